@@ -1,7 +1,10 @@
 //! Watching and stopping a long call from another thread.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use crate::Error;
 
 /// A handle on a long call, such as [`Universe::advance_with`](crate::Universe::advance_with).
 ///
@@ -16,7 +19,51 @@ struct Shared {
     progress: AtomicU64,
 }
 
+thread_local! {
+    /// The control of the innermost [`Control::scope`] on this thread.
+    static CURRENT: RefCell<Control> = RefCell::default();
+}
+
 impl Control {
+    /// Runs `work` under this control. Each call that `work` makes on this thread, and that takes
+    /// no control of its own, then reports its progress here, and fails once this is cancelled:
+    /// loading, saving, filling, editing and the algebra of snapshots.
+    ///
+    /// ```
+    /// use hashlife_engine::{Config, Control, Error, Rect, Rule, Universe};
+    ///
+    /// let mut universe = Universe::new(Rule::life(), &Config::default())?;
+    /// let control = Control::default();
+    /// control.cancel();
+    /// let filled = control.scope(|| universe.fill_random(&Rect::new(0, 0, 999_u32, 999_u32), 0.5, 1));
+    /// assert_eq!(filled, Err(Error::Cancelled));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn scope<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Control);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.set(self.0.clone());
+            }
+        }
+        let _outer = Restore(CURRENT.replace(self.clone()));
+        work()
+    }
+
+    /// The control of the innermost scope, or one that nobody else holds.
+    pub(crate) fn current() -> Control {
+        CURRENT.with_borrow(Control::clone)
+    }
+
+    /// Fails if the call has been cancelled.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        Ok(())
+    }
+
     /// Asks the call to stop. A cancelled control stays cancelled.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
@@ -28,8 +75,8 @@ impl Control {
         self.0.cancelled.load(Relaxed)
     }
 
-    /// The share of the current advance that is done, from 0 to 1. It measures generations, not
-    /// seconds: a jump speeds up as its pattern repeats.
+    /// The share of the current call that is done, from 0 to 1. In an advance it measures
+    /// generations, not seconds: a jump speeds up as its pattern repeats.
     pub fn progress(&self) -> f64 {
         f64::from_bits(self.0.progress.load(Relaxed))
     }

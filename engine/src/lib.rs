@@ -33,19 +33,17 @@
 #![warn(missing_debug_implementations, unnameable_types)]
 
 mod analysis;
+mod backends;
 mod config;
 mod control;
 mod count;
 mod error;
 mod formats;
 mod geometry;
-mod hashlife;
 mod kernel;
 mod raster;
 mod rule;
-mod streams;
 mod threads;
-mod tiles;
 mod tree;
 mod universe;
 

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::{Snapshot, Universe};
-use crate::hashlife::{self, Hop, Jump, Outcome};
-use crate::tiles::{self, End, Survey, Tiles};
+use crate::backends::hashlife::{self, Hop, Jump, Outcome};
+use crate::backends::tiles::{self, End, Survey, Tiles};
 use crate::tree::{Keep, Tree};
 use crate::{Control, Engine, Error};
 

@@ -8,8 +8,8 @@ use num_traits::ToPrimitive;
 use super::Universe;
 use super::advance::{Run, approximate};
 use super::pilot::after;
-use crate::hashlife::{self, Outcome};
-use crate::streams::{Flight, STRIDE};
+use crate::backends::hashlife::{self, Outcome};
+use crate::backends::streams::{Flight, STRIDE};
 use crate::{Control, Engine, Error};
 
 /// With fewer gliders passing each other, Hashlife has no trouble.

@@ -15,9 +15,9 @@ use num_bigint::BigUint;
 pub use edit::{PasteMode, Transform};
 pub use snapshot::Snapshot;
 
-use crate::hashlife::{Base, Hashlife};
+use crate::backends::hashlife::{Base, Hashlife};
+use crate::backends::tiles::Tiles;
 use crate::threads::Threads;
-use crate::tiles::Tiles;
 use crate::tree::{Builder, Heap, Keep, Square, Tree};
 use crate::{Config, Control, Engine, Error, Kernel, Rule};
 use pilot::Pilot;

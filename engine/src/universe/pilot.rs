@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 use super::advance::{Run, approximate};
 use super::trial::Trial;
 use crate::Error;
-use crate::tiles::Survey;
+use crate::backends::tiles::Survey;
 
 /// A jump that Hashlife finishes within this many seconds is not worth a survey.
 const FIRST_LOOK: f64 = 200e-6;

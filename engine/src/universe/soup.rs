@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::Universe;
 use crate::tree::{Block, Merge};
-use crate::{Error, Rect};
+use crate::{Control, Error, Rect};
 
 /// The most cells in a random fill: 65536 by 65536.
 const MAX_CELLS: u64 = 1 << 32;
@@ -44,10 +44,13 @@ impl Universe {
         if leaves * 32 > self.heap.limit() as u64 {
             return Err(self.heap.out_of_memory());
         }
+        let control = Control::current();
         self.change(|builder, now| {
             let mut leaves = Vec::new();
             for top in (0..height).step_by(side as usize) {
+                control.set_progress(top as f64 / height as f64);
                 for left in (0..width).step_by(side as usize) {
+                    control.check()?;
                     let mut block = Block::EMPTY;
                     for (y, row) in (top..height.min(top + side)).zip(&mut block.planes[0]) {
                         for x in left..width.min(left + side) {

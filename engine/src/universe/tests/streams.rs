@@ -5,7 +5,7 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use super::*;
-use crate::streams::{Flight, STRIDE};
+use crate::backends::streams::{Flight, STRIDE};
 use crate::universe::advance::Run;
 use crate::{Control, Engine};
 
