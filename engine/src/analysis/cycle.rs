@@ -5,7 +5,6 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::timeline::{Moment, Timeline};
-use crate::rule::Dynamics;
 use crate::{Error, Point, Rule, Snapshot, Universe};
 
 /// A proved motion: after `period` generations the same cells are back, moved by `shift`.
@@ -44,7 +43,7 @@ impl Cycle {
 /// Whether odd and even generations follow different rules, as with B0. Equal cells then have the
 /// same future only if their generations have the same parity.
 pub(super) fn alternates(rule: &Rule) -> bool {
-    matches!(rule.dynamics(), Dynamics::Bits { tables, .. } if tables[0] != tables[1])
+    rule.alternates()
 }
 
 /// Whether a moved pattern behaves the same, along x and along y. On a bounded side it need not,
@@ -70,6 +69,7 @@ fn displacement(
         && (free_x || by.x.is_zero())
         && (free_y || by.y.is_zero())
         && (earlier.generation().bit(0) == later.generation().bit(0) || !alternates(later.rule()))
+        && later.rule().ignores_shift(by.x.bit(0), by.y.bit(0))
         && earlier.population() == later.population();
     if !possible {
         return Ok(None);

@@ -4,33 +4,10 @@ use super::cycle::alternates;
 use super::orbit::{Cell, Orbit};
 use super::wechsler::encode;
 use crate::Rule;
-use crate::rule::Dynamics;
+use crate::rule::{Matrix, ORIENTATIONS, turned};
 
 /// The longest side of an object that is given an apgcode.
 const MAX_APGCODE_SIDE: i64 = 1024;
-
-/// `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
-type Matrix = [i64; 4];
-
-/// The rotations and reflections of the square grid, then those that only the hexagonal one has.
-const ORIENTATIONS: [Matrix; 16] = [
-    [1, 0, 0, 1],
-    [-1, 0, 0, 1],
-    [1, 0, 0, -1],
-    [-1, 0, 0, -1],
-    [0, 1, 1, 0],
-    [0, -1, 1, 0],
-    [0, 1, -1, 0],
-    [0, -1, -1, 0],
-    [1, -1, 1, 0],
-    [-1, 1, -1, 0],
-    [0, -1, 1, -1],
-    [0, 1, -1, 1],
-    [1, 0, 1, -1],
-    [-1, 0, -1, 1],
-    [1, -1, 0, -1],
-    [-1, 1, 0, 1],
-];
 
 const COMMON_NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
@@ -86,15 +63,8 @@ pub(super) struct Namer {
 
 impl Namer {
     pub fn new(rule: &Rule) -> Namer {
-        let symmetries: Vec<Matrix> = match rule.dynamics() {
-            Dynamics::Bits { tables, .. } => {
-                let keeps = |matrix: &Matrix| tables.iter().all(|table| is_symmetry(matrix, table));
-                ORIENTATIONS.into_iter().filter(keeps).collect()
-            }
-            // Turning an object of a rule table may mean changing its states too.
-            Dynamics::Table(_) => vec![ORIENTATIONS[0]],
-        };
-        let like_life = rule.states() == 2 && symmetries == ORIENTATIONS[..8];
+        let symmetries = rule.symmetries();
+        let like_life = rule.states() == 2 && rule.range() == 1 && symmetries == ORIENTATIONS[..8];
         Namer {
             symmetries,
             alternates: alternates(rule),
@@ -124,24 +94,6 @@ impl Namer {
             .find(|(code, _)| self.like_life && *code == apgcode)?;
         Some(name)
     }
-}
-
-fn turned([a, b, c, d]: &Matrix, x: i64, y: i64) -> (i64, i64) {
-    (a * x + b * y, c * x + d * y)
-}
-
-/// Whether every neighbourhood has the same result when turned. A hexagonal turn carries two
-/// corners out of the neighbourhood, so it passes only if the rule ignores them.
-fn is_symmetry(matrix: &Matrix, table: &[bool; 512]) -> bool {
-    (0..512).all(|index: usize| {
-        let live = (0..9).filter(|bit| index >> bit & 1 == 1);
-        let places = live.map(|bit| turned(matrix, 1 - bit % 3, 1 - bit / 3));
-        let inside = places.filter(|(x, y)| x.abs() <= 1 && y.abs() <= 1);
-        table[inside
-            .map(|(x, y)| 1 << (3 * (1 - y) + 1 - x))
-            .sum::<usize>()]
-            == table[index]
-    })
 }
 
 /// The code of one orientation: a layer for each bit of the states, all from the same corner.

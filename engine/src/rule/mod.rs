@@ -13,6 +13,7 @@ mod decision;
 mod error;
 mod file;
 mod hensel;
+mod invariance;
 mod list;
 mod notation;
 mod scan;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 use crate::geometry::Grid;
 pub(crate) use decision::{DecisionTree, Layer};
 pub use error::RuleError;
+pub(crate) use invariance::{Matrix, ORIENTATIONS, turned};
 
 /// The longest rule string, in bytes. The longest canonical one has under 200.
 const MAX_RULE_LENGTH: usize = 1000;
