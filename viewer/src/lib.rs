@@ -1,4 +1,4 @@
-//! The explorer of `hashlife`, in a window or a terminal, and pictures of patterns.
+//! The explorer of `hashlife`, in a window or a terminal.
 //!
 //! ```text
 //!  front end ──keys, mouse──> explorer ──orders──> worker (a thread that owns the universe)
@@ -14,24 +14,21 @@
 
 mod app;
 mod autosave;
-#[doc(hidden)]
-pub mod chart;
 mod explorer;
 mod launch;
-mod picture;
 mod protocol;
-#[doc(hidden)]
-pub mod render;
 mod settings;
 mod terminal;
 mod window;
 mod words;
 mod worker;
 
+use hashlife_picture as picture;
+
 #[doc(hidden)]
 pub use {
     launch::Launch,
-    picture::{ImageError, Style, Theme},
+    picture::{ImageError, Style, Theme, chart, render},
     terminal::{Glyphs, run_terminal},
     window::{Rig, WindowError, has_display, run_window},
 };

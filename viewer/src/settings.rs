@@ -163,11 +163,8 @@ mod tests {
             problems,
         } = Settings::load(&path);
         assert_eq!(problems, [""; 0]);
-        let style = crate::picture::Style {
-            theme: Theme::Light,
-            grid_lines: false,
-            ages: true,
-        };
+        let mut style = crate::picture::Style::from(Theme::Light);
+        style.ages = true;
         assert_eq!(
             preferences,
             Preferences {

@@ -6,6 +6,7 @@ use hashlife_engine::{BigInt, BigUint};
 use num_traits::Signed;
 
 use crate::picture::log2;
+pub(crate) use crate::picture::{grouped, plain};
 
 /// Numbers of up to this many bits, about fifteen digits, are shown in full.
 const EXACT_BITS: u64 = 49;
@@ -64,14 +65,6 @@ pub(crate) fn scale(zoom: f64) -> String {
     }
 }
 
-/// `text` on one line, with nothing that a terminal or a title bar would act on, that reorders the
-/// text after it, or that XML forbids.
-pub(crate) fn plain(text: &str) -> String {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let forbidden = |c| matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace(|c: char| c.is_control() || reorders(c) || forbidden(c), " ")
-}
-
 /// `text` with a capital, unless it starts with a name such as a file's.
 pub(crate) fn sentence(text: &str) -> String {
     let mut text = text.to_owned();
@@ -83,19 +76,6 @@ pub(crate) fn sentence(text: &str) -> String {
             .all(|byte| byte.is_ascii_lowercase())
     {
         text[..1].make_ascii_uppercase();
-    }
-    text
-}
-
-/// A whole number with commas between its thousands.
-pub(crate) fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (i, digit) in digits.chars().enumerate() {
-        if i > 0 && (digits.len() - i).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
     }
     text
 }
@@ -113,11 +93,6 @@ mod tests {
         assert_eq!(count(&(power(2, 100) + 5u32)), "2^100+5");
         assert_eq!(count(&power(10, 30)), "≈1.000e30");
         assert_eq!(count(&(power(10, 600) * 1234u32)), "≈1.234e603");
-    }
-
-    #[test]
-    fn plain_text_can_neither_steer_a_terminal_nor_reorder_a_line() {
-        assert_eq!(plain("a\u{1b}[2J\nb\u{202e}é"), "a [2J b é");
     }
 
     #[test]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 use hashlife_engine::{BigUint, parse_count};
-use hashlife_viewer::Theme;
-use hashlife_viewer::chart::{Chart, Scale, Series};
+use hashlife_picture::Theme;
+use hashlife_picture::chart::{Chart, Scale, Series};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::progress;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use hashlife_engine::{BigUint, Rect, parse_count};
-use hashlife_viewer::Theme;
-use hashlife_viewer::render::{Animation, Motion, View};
+use hashlife_picture::Theme;
+use hashlife_picture::render::{Animation, Motion, View};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::progress;

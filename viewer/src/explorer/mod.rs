@@ -55,10 +55,7 @@ pub(crate) struct Preferences {
 impl Default for Preferences {
     fn default() -> Preferences {
         Preferences {
-            style: Style {
-                grid_lines: true,
-                ..Style::default()
-            },
+            style: Style::default().with_grid_lines(true),
             minimap: true,
             graph: false,
             density: 35.0,

@@ -5,7 +5,7 @@ use hashlife_engine::Rect;
 use super::bars::BAR_ROWS;
 use super::screen::{Colors, Ink, Screen};
 use crate::explorer::{Explorer, paint_ghost};
-use crate::picture::{Color, Painter, Style, mix};
+use crate::picture::{Color, Painter, mix};
 
 /// The characters that a terminal draws cells with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -86,10 +86,7 @@ impl Cells {
 
     fn paint(&mut self, explorer: &Explorer, colors: Colors) -> Vec<Pixel> {
         let camera = explorer.camera();
-        let style = Style {
-            grid_lines: false,
-            ..explorer.preferences().style
-        };
+        let style = explorer.preferences().style.with_grid_lines(false);
         let (width, height) = camera.size();
         let mut painted = vec![0; width as usize * height as usize];
         self.painter

@@ -45,15 +45,7 @@ impl Thumbnail {
             camera.fit_closely(bounds, 3.0);
         }
         let mut pixels = vec![0; (width * height) as usize];
-        Painter::default().paint(
-            &snapshot,
-            &camera,
-            &Style {
-                theme,
-                ..Style::default()
-            },
-            &mut pixels,
-        );
+        Painter::default().paint(&snapshot, &camera, &Style::from(theme), &mut pixels);
 
         let mut caption = format!(
             "{}, {} cells.",

@@ -86,10 +86,7 @@ impl Ui<'_> {
         layer.update(
             explorer.frame(),
             &overview,
-            Style {
-                theme: explorer.preferences().style.theme,
-                ..Style::default()
-            },
+            Style::from(explorer.preferences().style.theme),
         );
         self.boxed(area.inset(-4), self.colors.well, self.colors.edge);
         self.surface.blit(area, layer.pixels());

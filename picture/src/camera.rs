@@ -14,14 +14,19 @@ const FAR: i32 = 1 << 24;
 
 /// A rectangle of pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Area {
+pub struct Area {
+    /// The first column.
     pub x: i32,
+    /// The first row.
     pub y: i32,
+    /// The number of columns.
     pub width: i32,
+    /// The number of rows.
     pub height: i32,
 }
 
 impl Area {
+    /// The area whose first pixel is (x, y).
     pub fn new(x: i32, y: i32, width: i32, height: i32) -> Area {
         Area {
             x,
@@ -31,14 +36,17 @@ impl Area {
         }
     }
 
+    /// The first column past it.
     pub fn right(self) -> i32 {
         self.x + self.width
     }
 
+    /// The first row past it.
     pub fn bottom(self) -> i32 {
         self.y + self.height
     }
 
+    /// Whether pixel (x, y) is inside.
     pub fn contains(self, x: i32, y: i32) -> bool {
         (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
     }
@@ -78,7 +86,7 @@ pub struct Camera {
 }
 
 /// The squares of cells that a picture samples, and which one each pixel shows.
-pub(super) struct Samples {
+pub(crate) struct Samples {
     /// A square is 2^shrink cells a side.
     pub shrink: u32,
     /// The first cell of the first square.
@@ -131,7 +139,7 @@ impl Camera {
 
     /// Centres on `cells` and shows them all, no closer than `closest`. Cells are a whole number of
     /// pixels, unless they are too small to be told apart anyway.
-    pub(crate) fn fit_closely(&mut self, cells: &Rect, closest: f64) {
+    pub fn fit_closely(&mut self, cells: &Rect, closest: f64) {
         let zoom = self.zoom_to_hold(cells).min(closest);
         self.set_zoom(if zoom > 0.0 {
             zoom.exp2().floor().log2()
@@ -142,27 +150,28 @@ impl Camera {
     }
 
     /// The zoom at which `cells` and a margin just fill the picture.
-    pub(crate) fn zoom_to_hold(&self, cells: &Rect) -> f64 {
+    pub fn zoom_to_hold(&self, cells: &Rect) -> f64 {
         let axis = |length, pixels| (f64::from(pixels) * 0.94).log2() - log2(length).max(0.0);
         axis(&cells.width, self.width).min(axis(&cells.height, self.height))
     }
 
     /// The nearest zoom to `zoom` that a camera takes.
-    pub(crate) fn reachable(zoom: f64) -> f64 {
+    pub fn reachable(zoom: f64) -> f64 {
         zoom.clamp(MIN_ZOOM, MAX_ZOOM)
     }
 
-    pub(crate) fn resize(&mut self, width: u32, height: u32) {
+    /// Changes the size in pixels, about the centre.
+    pub fn resize(&mut self, width: u32, height: u32) {
         (self.width, self.height) = (width.max(1), height.max(1));
     }
 
     /// The whole picture.
-    pub(crate) fn frame(&self) -> Area {
+    pub fn frame(&self) -> Area {
         Area::new(0, 0, self.width as i32, self.height as i32)
     }
 
     /// Zooms so that what is at pixel (x, y) stays there.
-    pub(crate) fn zoom_about(&mut self, zoom: f64, x: i32, y: i32) {
+    pub fn zoom_about(&mut self, zoom: f64, x: i32, y: i32) {
         let (dx, dy) = self.offset(x, y);
         self.pan(dx, dy);
         self.set_zoom(zoom);
@@ -170,26 +179,26 @@ impl Camera {
     }
 
     /// Moves the view right and down by a number of pixels.
-    pub(crate) fn pan(&mut self, dx: i32, dy: i32) {
+    pub fn pan(&mut self, dx: i32, dy: i32) {
         let unit = self.unit();
         self.centre.x += &unit * dx;
         self.centre.y += unit * dy;
     }
 
     /// Moves the view right and down by `cells / divisor`.
-    pub(crate) fn shift(&mut self, cells: &Point, divisor: &BigInt) {
+    pub fn shift(&mut self, cells: &Point, divisor: &BigInt) {
         self.centre.x += fixed(&cells.x) / divisor;
         self.centre.y += fixed(&cells.y) / divisor;
     }
 
     /// The cell at the middle of a pixel.
-    pub(crate) fn cell_at(&self, x: i32, y: i32) -> Point {
+    pub fn cell_at(&self, x: i32, y: i32) -> Point {
         let at = self.position(x, y);
         Point::new(at.x >> FRACTION, at.y >> FRACTION)
     }
 
     /// The cells in view.
-    pub(crate) fn visible(&self) -> Rect {
+    pub fn visible(&self) -> Rect {
         let (first, last) = (
             self.cell_at(0, 0),
             self.cell_at(self.width as i32 - 1, self.height as i32 - 1),
@@ -204,7 +213,7 @@ impl Camera {
     }
 
     /// The pixels that show `cells`: at least one, and perhaps outside the picture.
-    pub(crate) fn area_of(&self, cells: &Rect) -> Area {
+    pub fn area_of(&self, cells: &Rect) -> Area {
         let (first, unit) = (self.position(0, 0), self.unit());
         let axis = |start: &BigInt, length: &BigUint, first: &BigInt| {
             // The first pixel whose middle is at or past the cell's edge.
@@ -230,7 +239,7 @@ impl Camera {
         Area::new(x, y, width, height)
     }
 
-    pub(super) fn samples(&self) -> Samples {
+    pub(crate) fn samples(&self) -> Samples {
         let (step, shrink) = self.step();
         let first = self.position(0, 0);
         let axis = |first: BigInt, pixels: u32| {
@@ -287,7 +296,7 @@ fn fixed(cells: &BigInt) -> BigInt {
 }
 
 /// The base-2 logarithm of a number of any size.
-pub(crate) fn log2(number: &BigUint) -> f64 {
+pub fn log2(number: &BigUint) -> f64 {
     let dropped = number.bits().saturating_sub(64);
     (number >> dropped).to_f64().unwrap_or(0.0).log2() + dropped as f64
 }

@@ -1,7 +1,7 @@
 use hashlife_engine::{BigUint, Control, Pattern, ReadOptions, Universe};
 
 use super::*;
-use crate::picture::Theme;
+use crate::Theme;
 
 fn builtin(name: &str) -> Universe {
     let rle = hashlife_patterns::find(name).unwrap().rle;

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use hashlife_engine::{BigInt, Config, Point, Rect, Universe};
 
-use super::*;
+use crate::*;
 
 const GLIDER: [(i64, i64, u8); 5] = [(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)];
 

@@ -7,12 +7,12 @@ use num_traits::ToPrimitive;
 
 /// The value of a square that has just come alive. Older ones count up from it, and the trail of a
 /// dead one counts down from it to zero.
-pub(super) const NEWBORN: u8 = 128;
+pub(crate) const NEWBORN: u8 = 128;
 /// How much of a trail goes with each picture.
 const FADE: u8 = 4;
 
 #[derive(Default)]
-pub(super) struct Ages {
+pub(crate) struct Ages {
     values: Vec<u8>,
     width: usize,
     corner: Point,

@@ -7,8 +7,8 @@ use hashlife_engine::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use crate::picture::log2;
-use crate::words::grouped;
+use crate::grouped;
+use crate::log2;
 
 /// Labels up to this power of ten are written out in full.
 const PLAIN_POWER: u32 = 6;

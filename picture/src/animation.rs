@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::Image;
-use super::image::rgb_bytes;
+use crate::Image;
+use crate::image::rgb_bytes;
 
 /// Stands for a pixel that is as it was in the previous frame. No colour has these bits.
 const UNCHANGED: u32 = u32::MAX;

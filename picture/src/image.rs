@@ -74,7 +74,7 @@ impl Image {
     }
 }
 
-pub(super) fn rgb_bytes(pixels: &[u32]) -> Vec<u8> {
+pub(crate) fn rgb_bytes(pixels: &[u32]) -> Vec<u8> {
     let bytes = |pixel: &u32| {
         let [_, r, g, b] = pixel.to_be_bytes();
         [r, g, b]

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use hashlife_engine::{Config, Control, Point, Rule, Universe};
-//! use hashlife_viewer::render::{Animation, View};
+//! use hashlife_picture::render::{Animation, View};
 //!
 //! let mut universe = Universe::new(Rule::life(), &Config::default())?;
 //! universe.set_cells(&Point::default(), [(0, 0, 1), (1, 0, 1), (2, 0, 1)])?;
@@ -22,7 +22,7 @@ use std::io::{self, Write};
 
 use hashlife_engine::{Rect, Snapshot};
 
-use crate::picture::{Image, ImageError, Painter, Style};
+use crate::{Image, ImageError, Painter, Style};
 pub use film::{Animation, Motion};
 
 /// Why nothing, or not everything, was written.

@@ -9,7 +9,7 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
 
-use crate::picture::{Image, mix};
+use crate::{Image, mix};
 
 /// The height of a capital letter, as a share of a font's size.
 const CAPITAL: f32 = 0.63;

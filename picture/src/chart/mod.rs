@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use hashlife_engine::{Config, Control, Rect, Rule, Universe};
-//! use hashlife_viewer::chart::{Chart, Scale, Series};
+//! use hashlife_picture::chart::{Chart, Scale, Series};
 //!
 //! let mut universe = Universe::new(Rule::life(), &Config::default())?;
 //! universe.fill_random(&Rect::new(0, 0, 32u32, 32u32), 0.5, 1)?;
@@ -24,8 +24,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::picture::{Image, Theme, mix};
-use crate::words;
+use crate::{Image, Theme, mix};
 use axis::Axis;
 pub use axis::Scale;
 use canvas::Canvas;
@@ -232,5 +231,5 @@ fn rgb(color: u32) -> RGBColor {
 /// At most `letters` of `text`, made plain. Plotters escapes markup.
 fn plain(text: &str, letters: usize) -> String {
     let cut = text.chars().nth(letters).map(|_| '…');
-    words::plain(&text.chars().take(letters).chain(cut).collect::<String>())
+    crate::plain(&text.chars().take(letters).chain(cut).collect::<String>())
 }

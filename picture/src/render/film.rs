@@ -11,7 +11,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::framing::{FILM_SIZE, union};
 use super::{RenderError, View};
-use crate::picture::{Camera, GifWriter, Image, Painter};
+use crate::{Camera, GifWriter, Image, Painter};
 
 /// The most frames in an animation.
 const MAX_FRAMES: u32 = 100_000;

@@ -3,9 +3,9 @@
 use hashlife_engine::{Grid, Point, Rect, Snapshot};
 use num_traits::ToPrimitive;
 
-use super::ages::Ages;
-use super::camera::Samples;
-use super::{Area, Camera, Color, Theme, mix};
+use crate::ages::Ages;
+use crate::camera::Samples;
+use crate::{Area, Camera, Color, Theme, mix};
 
 /// Grid lines show from this zoom: below eight pixels a cell they would hide the cells.
 const GRID_ZOOM: f64 = 3.0;
@@ -22,6 +22,23 @@ pub struct Style {
     pub grid_lines: bool,
     /// Colour cells by how many successive pictures they have lived for, with fading trails.
     pub ages: bool,
+}
+
+impl Style {
+    /// The same, with grid lines or without.
+    #[must_use]
+    pub fn with_grid_lines(self, grid_lines: bool) -> Style {
+        Style { grid_lines, ..self }
+    }
+}
+
+impl From<Theme> for Style {
+    fn from(theme: Theme) -> Style {
+        Style {
+            theme,
+            ..Style::default()
+        }
+    }
 }
 
 /// Paints pictures. Use one for a whole animation: it keeps its buffers and the cells' ages.
@@ -97,7 +114,7 @@ impl Painter {
     }
 
     /// Paints the live cells inside `clip` in one colour, over what `pixels` already show.
-    pub(crate) fn overlay(
+    pub fn overlay(
         &mut self,
         snapshot: &Snapshot,
         camera: &Camera,
@@ -196,7 +213,7 @@ impl Lines {
 }
 
 /// The cells of a grid. Along an unbounded side, those of `view`.
-pub(crate) fn grid_cells(grid: &Grid, view: &Rect) -> Rect {
+pub fn grid_cells(grid: &Grid, view: &Rect) -> Rect {
     let mut cells = view.clone();
     let corner = Point::new(grid.left(), grid.top());
     if grid.width() > 0 {

@@ -4,10 +4,10 @@ use std::{fmt, str::FromStr};
 
 use hashlife_engine::Rule;
 
-use super::ages::NEWBORN;
+use crate::ages::NEWBORN;
 
 /// `0x00RRGGBB`.
-pub(crate) type Color = u32;
+pub type Color = u32;
 
 /// A set of colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,25 +22,32 @@ pub enum Theme {
 
 impl Theme {
     /// The colour of dead cells, as `0x00RRGGBB`.
-    pub(crate) fn background(self) -> u32 {
+    #[doc(hidden)]
+    pub fn background(self) -> u32 {
         self.pick(0x0e1117, 0xfcfcfa)
     }
 
     /// The colour of live cells under a two-state rule, as `0x00RRGGBB`.
-    pub(crate) fn foreground(self) -> u32 {
+    #[doc(hidden)]
+    pub fn foreground(self) -> u32 {
         self.pick(0xeaf2ff, 0x16202e)
     }
 
     /// The colour of what lies beyond a bounded grid.
-    pub(crate) fn outside(self) -> Color {
+    #[doc(hidden)]
+    pub fn outside(self) -> Color {
         mix(self.background(), self.foreground(), 0.13)
     }
 
-    pub(crate) fn accent(self) -> Color {
+    /// The colour of what stands out: borders and the lines of a chart.
+    #[doc(hidden)]
+    pub fn accent(self) -> Color {
         self.pick(0x4cb2ff, 0x0b6bcb)
     }
 
-    pub(crate) fn pick(self, dark: Color, light: Color) -> Color {
+    /// One of two colours, by the theme.
+    #[doc(hidden)]
+    pub fn pick(self, dark: Color, light: Color) -> Color {
         match self {
             Theme::Dark => dark,
             Theme::Light => light,
@@ -48,7 +55,8 @@ impl Theme {
     }
 
     /// The colour of one state: the rule's own where it has one that shows on the background.
-    pub(crate) fn state(self, rule: &Rule, state: u8) -> Color {
+    #[doc(hidden)]
+    pub fn state(self, rule: &Rule, state: u8) -> Color {
         if state == 0 {
             return self.background();
         }
@@ -72,13 +80,13 @@ impl Theme {
     }
 
     /// Colours by state.
-    pub(super) fn states(self, rule: &Rule) -> [Color; 256] {
+    pub(crate) fn states(self, rule: &Rule) -> [Color; 256] {
         let last = (rule.states() - 1) as usize;
         std::array::from_fn(|state| self.state(rule, state.min(last) as u8))
     }
 
     /// Colours by the engine's shade of density, spread over the shades that can occur at `shrink`.
-    pub(super) fn densities(self, shrink: u32) -> [Color; 256] {
+    pub(crate) fn densities(self, shrink: u32) -> [Color; 256] {
         let sparsest = 255.0 - 16.0 * shrink.min(8) as f32;
         // Life is rarely more than half full, so the brightest colour comes before a full square.
         let densest = 247.0;
@@ -99,7 +107,7 @@ impl Theme {
     }
 
     /// Colours by age: trails below `NEWBORN`, live cells from it up.
-    pub(super) fn ages(self) -> [Color; 256] {
+    pub(crate) fn ages(self) -> [Color; 256] {
         let trail = self.pick(0x5a2a78, 0xe9c2dc);
         let live = [
             self.pick(0xfff6c8, 0xe8590c),
@@ -135,7 +143,7 @@ impl FromStr for Theme {
 }
 
 /// The colour that is `amount` of the way from `from` to `to`.
-pub(crate) fn mix(from: Color, to: Color, amount: f32) -> Color {
+pub fn mix(from: Color, to: Color, amount: f32) -> Color {
     let weight = (amount * 256.0) as u32;
     let blend = |mask: u32| (((from & mask) * (256 - weight) + (to & mask) * weight) >> 8) & mask;
     blend(0xff00ff) | blend(0x00ff00)

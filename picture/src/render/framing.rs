@@ -4,7 +4,7 @@ use hashlife_engine::{BigInt, BigUint, Rect, Snapshot};
 use num_traits::ToPrimitive;
 
 use super::{RenderError, View};
-use crate::picture::{Camera, ImageError, MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, log2};
+use crate::{Camera, ImageError, MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, log2};
 
 /// The most pixels that a still picture takes unasked.
 pub(super) const STILL_SIZE: (u32, u32) = (1280, 1280);
