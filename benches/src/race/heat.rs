@@ -79,7 +79,7 @@ impl Heat {
             tuning.best.insert(key, lane.setting.label.clone());
             heat.lanes.push(lane);
         }
-        for _ in 1..options.repeats {
+        for _ in 1..options.repeats() {
             for mut lane in std::mem::take(&mut heat.lanes) {
                 if let Ok(samples) = &mut lane.samples {
                     match heat.measure(&lane.column, &lane.setting, options.timeout(), options)? {

@@ -4,6 +4,7 @@
 //! columns, the `heat` runs them in turn, and the `report` and `chart` show the medians.
 
 mod chart;
+mod collection;
 mod heat;
 mod options;
 mod process;
@@ -29,10 +30,11 @@ pub fn run(options: &Options) -> Result<()> {
     let rows = workload::read(options)?;
     let programs = Programs::find(options)?;
     let jobs = rows
-        .into_iter()
-        .map(|row| Job::prepare(row, &programs, options));
+        .iter()
+        .map(|row| Job::prepare(row.clone(), &programs, options));
     let (name, table) = match options.mode {
         Mode::Race => return race(jobs, &programs, options),
+        Mode::Collection => ("collection.md", collection::run(&rows, &programs, options)?),
         Mode::Memory => ("memory.md", targets::memory(jobs, &programs, options)?),
         Mode::Steps => ("steps.md", targets::steps(jobs, &programs, options)?),
         Mode::Small => ("small.md", targets::small(&programs, options)?),

@@ -17,7 +17,7 @@ pub struct Options {
     /// Tab-separated rows: name, class, pattern, generations, golly, population
     #[arg(long, value_name = "FILE", default_value = "benches/workloads.tsv")]
     workloads: PathBuf,
-    /// Only the rows with these names
+    /// Only the rows with these names, or with a part of their name between stars: '*worm*'
     #[arg(long, value_delimiter = ',')]
     pub(super) rows: Vec<String>,
     /// Only the rows of these classes
@@ -37,9 +37,18 @@ pub struct Options {
     /// Thread counts, for us and for the parallel engines of gol_engines
     #[arg(long, value_delimiter = ',', default_value = "1")]
     pub(super) threads: Vec<usize>,
-    /// Runs of each program on each row
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
-    pub(super) repeats: u32,
+    /// Our instruction set [default: the best that the machine has]
+    #[arg(long, value_parser = ["avx512", "avx2", "neon", "portable"])]
+    pub(super) kernel: Option<String>,
+    /// Runs of each program on each row [default: 3, or 1 for a collection]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    repeats: Option<u32>,
+    /// For a collection: count user and system time, which a busy machine disturbs less
+    #[arg(long)]
+    pub(super) cpu_time: bool,
+    /// For a collection: an older hashlife binary, to compare time and peak memory with
+    #[arg(long, value_name = "FILE")]
+    older: Option<PathBuf>,
     /// The memory limit of every program
     #[arg(long, value_name = "SIZE", default_value = "4GiB",
           value_parser = |text: &str| parse_size::Config::new().with_binary().parse_size(text))]
@@ -56,6 +65,9 @@ pub struct Options {
     /// The hashlife binary [default: build it in release mode]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
+    /// The bgolly binary [default: the one on the PATH]
+    #[arg(long, value_name = "FILE")]
+    bgolly: Option<PathBuf>,
     /// The folder that holds Golly's Patterns and Rules
     #[arg(long, value_name = "DIR", default_value = "/usr/share/golly")]
     golly_dir: PathBuf,
@@ -71,6 +83,8 @@ pub struct Options {
 pub(super) enum Mode {
     /// Time and peak memory beside the peers
     Race,
+    /// Many rows beside bgolly, whole process: means, the count under 2 times, and the ten worst
+    Collection,
     /// Each row with a quarter of the memory that it takes when unconstrained
     Memory,
     /// A jump of 10^k beside the nearest power of two
@@ -98,7 +112,30 @@ pub(super) fn from_root(path: impl AsRef<Path>) -> PathBuf {
 
 impl Options {
     pub(super) fn selects(&self, row: &Row) -> bool {
-        admits(&self.rows, &row.name) && admits(&self.classes, &row.class)
+        let named = self.rows.is_empty() || self.rows.iter().any(|name| row.is_named(name));
+        named && admits(&self.classes, &row.class)
+    }
+
+    pub(super) fn repeats(&self) -> u32 {
+        let collection = matches!(self.mode, Mode::Collection);
+        self.repeats.unwrap_or(if collection { 1 } else { 3 })
+    }
+
+    pub(super) fn older(&self) -> Option<PathBuf> {
+        self.older.as_ref().map(from_root)
+    }
+
+    pub(super) fn bgolly(&self) -> PathBuf {
+        self.bgolly.as_ref().map_or("bgolly".into(), from_root)
+    }
+
+    /// The `Rules` beside the workload file, or else Golly's own.
+    pub(super) fn rules_dir(&self) -> PathBuf {
+        let beside = self.workloads().with_file_name("Rules");
+        match beside.is_dir() {
+            true => beside,
+            false => self.golly_dir().join("Rules"),
+        }
     }
 
     pub(super) fn wants_streamlife(&self, row: &Row) -> bool {

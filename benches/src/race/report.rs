@@ -3,6 +3,7 @@
 use super::heat::{Heat, Lane, columns, mebibytes};
 use super::options::Options;
 use super::programs::{Column, Kind, Miss};
+use super::workload::Row;
 
 pub(super) fn markdown(heats: &[Heat], options: &Options) -> String {
     let mut text = method(options);
@@ -34,7 +35,7 @@ fn method(options: &Options) -> String {
          An empty cell is a program that does not run the row.\n\n\
          Memory is the peak resident size of the whole process. That of lifelib includes Python, \
          and gol_engines takes its whole table at the start.\n",
-        options.repeats,
+        options.repeats(),
         mebibytes(options.memory),
         options.patience,
     )
@@ -109,14 +110,8 @@ fn ratios(heats: &[Heat], ours: &Column) -> String {
     ratios.push(("time / our best other engine", Box::new(forced)));
     ratios.retain(|(_, ratio)| heats.iter().any(|heat| ratio(heat).is_some()));
 
-    let mut classes: Vec<&str> = Vec::new();
-    for heat in heats {
-        if !classes.contains(&heat.row.class.as_str()) {
-            classes.push(&heat.row.class);
-        }
-    }
     let mut rows = Vec::new();
-    for class in classes {
+    for class in classes(heats.iter().map(|heat| &heat.row)) {
         let members: Vec<_> = heats
             .iter()
             .filter(|heat| heat.row.class == class)
@@ -142,6 +137,17 @@ fn ratios(heats: &[Heat], ours: &Column) -> String {
         std::iter::once("row").chain(ratios.iter().map(|(title, _)| *title)),
         rows,
     )
+}
+
+/// Each class once, in the order of the rows.
+pub(super) fn classes<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<&'a str> {
+    let mut classes = Vec::new();
+    for row in rows {
+        if !classes.contains(&row.class.as_str()) {
+            classes.push(row.class.as_str());
+        }
+    }
+    classes
 }
 
 /// A mean that leaves rows out says so, since the missing rows may be the worst.

@@ -125,7 +125,7 @@ pub(super) fn steps(
 pub(super) fn small(programs: &Programs, options: &Options) -> Result<String> {
     let setting = programs.ours()?.run("glider", &BigUint::from(2u8).pow(64));
     let mut samples = Vec::new();
-    for _ in 0..options.repeats * SMALL_RUNS {
+    for _ in 0..options.repeats() * SMALL_RUNS {
         match setting.measure(options.timeout(), options)? {
             Ok(sample) if sample.population == 5u8.into() => samples.push(sample),
             _ => bail!("the glider did not arrive"),
@@ -157,7 +157,7 @@ pub(super) fn small(programs: &Programs, options: &Options) -> Result<String> {
 
 fn interleave(settings: [&Setting; 2], options: &Options) -> Result<[Samples; 2]> {
     let mut pair = [Ok(Vec::new()), Ok(Vec::new())];
-    for _ in 0..options.repeats {
+    for _ in 0..options.repeats() {
         for (setting, outcome) in settings.iter().zip(&mut pair) {
             if let Ok(samples) = outcome {
                 match setting.measure(options.timeout(), options)? {

@@ -31,6 +31,18 @@ pub(super) struct Row {
     pub population: BigUint,
 }
 
+impl Row {
+    pub fn is_named(&self, name: &str) -> bool {
+        match name
+            .strip_prefix('*')
+            .and_then(|rest| rest.strip_suffix('*'))
+        {
+            Some(part) => self.name.contains(part),
+            None => self.name == name,
+        }
+    }
+}
+
 /// The rows that the options select.
 pub(super) fn read(options: &Options) -> Result<Vec<Row>> {
     let path = options.workloads();
@@ -38,7 +50,7 @@ pub(super) fn read(options: &Options) -> Result<Vec<Row>> {
     let mut rows = parse(&text).with_context(|| path.display().to_string())?;
     for name in &options.rows {
         ensure!(
-            rows.iter().any(|row| row.name == *name),
+            rows.iter().any(|row| row.is_named(name)),
             "no row is named {name}"
         );
     }
@@ -121,7 +133,13 @@ impl Job {
     }
 }
 
-fn locate(row: &Row, scratch: &Path, programs: &Programs, options: &Options) -> Result<PathBuf> {
+/// The row's pattern file, which is made in `scratch` if it is not stored.
+pub(super) fn locate(
+    row: &Row,
+    scratch: &Path,
+    programs: &Programs,
+    options: &Options,
+) -> Result<PathBuf> {
     let made = scratch.join("pattern.rle");
     let path = match row.pattern.split_once(':') {
         Some(("builtin", name)) => {

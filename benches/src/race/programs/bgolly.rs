@@ -4,18 +4,20 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+use num_bigint::BigUint;
+
 use super::{Answer, Column, Entry, Kind, Setting, step_label, steps};
 use crate::race::options::Options;
 use crate::race::process::{Line, Marks};
 use crate::race::workload::{Job, Row};
 
-pub fn is_installed() -> bool {
-    Command::new("bgolly").output().is_ok()
+pub fn is_installed(options: &Options) -> bool {
+    Command::new(options.bgolly()).output().is_ok()
 }
 
 /// bgolly wants the final separator.
 fn rules_dir(options: &Options) -> OsString {
-    options.golly_dir().join("Rules").join("").into()
+    options.rules_dir().join("").into()
 }
 
 /// Writes `from` as macrocell, which QuickLife cannot do.
@@ -25,11 +27,23 @@ pub fn convert(row: &Row, from: &Path, to: &Path, options: &Options) -> Command 
     } else {
         &row.golly
     };
-    let mut command = Command::new("bgolly");
+    let mut command = Command::new(options.bgolly());
     command
         .args(["-q", "-q", "-m", "0", "-a", algorithm, "-s"])
         .arg(rules_dir(options));
     command.arg("-o").args([to, from]);
+    command
+}
+
+/// One jump by the row's algorithm, from generation `start`. It prints nothing, since on a bounded
+/// grid it would count the cells of every generation.
+pub fn silent(row: &Row, pattern: &Path, start: &BigUint, options: &Options) -> Command {
+    let mut command = Command::new(options.bgolly());
+    command.args(["-q", "-q", "-a", &row.golly]);
+    command.args(["-M", &(options.memory >> 20).to_string()]);
+    command.args(["-m", &(start + &row.generations).to_string()]);
+    command.args(["-i", &row.generations.to_string()]);
+    command.arg("-s").arg(rules_dir(options)).arg(pattern);
     command
 }
 
@@ -55,7 +69,7 @@ pub fn entry(job: &Job, options: &Options) -> Entry {
             let label = format!("{algorithm}, {}", step_label(count));
             let setting = Setting {
                 label,
-                words: vec!["bgolly".into(), "-b".into()],
+                words: vec![options.bgolly().into(), "-b".into()],
                 marks,
                 read,
             }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use num_bigint::BigUint;
 
-use super::options::{Options, Peer};
+use super::options::{Mode, Options, Peer};
 use super::process::{self, Line, Marks};
 use super::workload::Job;
 use ours::Ours;
@@ -84,14 +84,16 @@ impl Setting {
         self
     }
 
-    fn flag(self, name: &str, value: impl ToString) -> Self {
+    pub fn flag(self, name: &str, value: impl ToString) -> Self {
         self.arg(name).arg(value.to_string())
     }
 
     pub fn measure(&self, budget: Duration, options: &Options) -> Result<Result<Sample, Miss>> {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
-        let Some(run) = process::watch(command, self.marks, budget, options.timeout())? else {
+        command.envs(options.kernel.iter().map(|name| ("HASHLIFE_KERNEL", name)));
+        let timeout = self.marks.map_or(budget, |_| options.timeout());
+        let Some(run) = process::watch(command, self.marks, budget, timeout)? else {
             return Ok(Err(Miss::Stopped { after: budget }));
         };
         let Some(answer) = (self.read)(&run.lines).filter(|_| run.success) else {
@@ -118,8 +120,11 @@ pub(super) struct Programs {
 
 impl Programs {
     pub fn find(options: &Options) -> Result<Programs> {
-        let has_bgolly = bgolly::is_installed();
+        let has_bgolly = bgolly::is_installed(options);
         let mut peers = options.peers.clone();
+        if matches!(options.mode, Mode::Collection) {
+            peers.retain(|&peer| peer == Peer::Bgolly);
+        }
         peers.retain(|peer| {
             let (installed, how) = match peer {
                 Peer::Bgolly => (has_bgolly, "apt install golly"),
@@ -141,6 +146,10 @@ impl Programs {
             peers,
             has_bgolly,
         })
+    }
+
+    pub fn races(&self, peer: Peer) -> bool {
+        self.peers.contains(&peer)
     }
 
     pub fn ours(&self) -> Result<&Ours> {

@@ -1,6 +1,6 @@
 //! The `hashlife` binary.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
@@ -12,7 +12,7 @@ use crate::race::options::{Options, from_root};
 use crate::race::process::{self, Line};
 use crate::race::workload::Job;
 
-pub struct Ours(PathBuf);
+pub struct Ours(pub PathBuf);
 
 impl Ours {
     pub fn find(options: &Options) -> Result<Ours> {
@@ -59,6 +59,27 @@ impl Ours {
         .flag("--gens", generations)
     }
 
+    /// As [`run`](Self::run), on a given engine and with the race's rules.
+    pub fn run_on(
+        &self,
+        pattern: &Path,
+        generations: &BigUint,
+        engine: &str,
+        threads: usize,
+        options: &Options,
+    ) -> Setting {
+        let setting = self.run(pattern, generations).flag("--engine", engine);
+        rule_flags(options).fold(setting.flag("--threads", threads), Setting::arg)
+    }
+
+    /// The generation that a file starts at.
+    pub fn first_generation(&self, pattern: &Path, options: &Options) -> Result<BigUint> {
+        let mut info = self.command();
+        info.args(["info", "--json"]).args(rule_flags(options));
+        let report: Value = serde_json::from_str(&process::check(info.arg(pattern))?)?;
+        Ok(report["generation"].as_str().unwrap_or_default().parse()?)
+    }
+
     pub fn entries(&self, job: &Job, options: &Options) -> Vec<Entry> {
         self.entries_with(job, &job.row.generations, options.memory, options)
     }
@@ -71,13 +92,9 @@ impl Ours {
         memory: u64,
         options: &Options,
     ) -> Vec<Entry> {
-        let rules = options.golly_dir().join("Rules");
         let entry = |engine: &String, threads: usize| {
-            let mut setting = self.run(&job.pattern, generations).flag("--engine", engine);
-            setting = setting.flag("--threads", threads).flag("--memory", memory);
-            if rules.is_dir() {
-                setting = setting.arg("--rules-dir").arg(&rules);
-            }
+            let setting = self.run_on(&job.pattern, generations, engine, threads, options);
+            let setting = setting.flag("--memory", memory);
             let column = Column {
                 peer: None,
                 name: format!("hashlife {engine}"),
@@ -93,6 +110,13 @@ impl Ours {
             .flat_map(|engine| options.threads.iter().map(move |&n| entry(engine, n)))
             .collect()
     }
+}
+
+fn rule_flags(options: &Options) -> impl Iterator<Item = PathBuf> {
+    let rules = Some(options.rules_dir()).filter(|rules| rules.is_dir());
+    rules
+        .into_iter()
+        .flat_map(|rules| ["--rules-dir".into(), rules])
 }
 
 fn read(lines: &[Line]) -> Option<Answer> {
