@@ -65,4 +65,5 @@ pub use universe::{PasteMode, Snapshot, Stats, Transform, Universe};
 pub use {
     analysis::{Repeat, RepeatWatch},
     formats::AtomicFile,
+    raster::Raster,
 };

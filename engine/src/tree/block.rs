@@ -106,7 +106,7 @@ impl Layout {
 
     /// One bit of every cell's state, by rows.
     #[inline]
-    pub(super) fn plane(self, leaf: &[u32], bit: usize) -> [u32; 32] {
+    pub(crate) fn plane(self, leaf: &[u32], bit: usize) -> [u32; 32] {
         let mut rows = [0; 32];
         match self {
             Layout::Planes(_) => {

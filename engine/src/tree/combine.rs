@@ -22,7 +22,7 @@ impl Axis {
     }
 
     /// The coordinate of the first column or row of a root of `level`.
-    pub(super) fn start(self, level: Level) -> BigInt {
+    pub(crate) fn start(self, level: Level) -> BigInt {
         self as u8 - (BigInt::from(1) << (level - 1))
     }
 }
