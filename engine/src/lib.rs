@@ -57,7 +57,7 @@ pub use error::Error;
 pub use formats::{Format, FormatError, Metadata, Pattern, ReadOptions};
 pub use geometry::{Grid, GridError, Point, Rect};
 pub use kernel::Kernel;
-pub use rule::{Rule, RuleError};
+pub use rule::{Icon, Lattice, Rule, RuleError, Variant};
 pub use universe::{PasteMode, Snapshot, Stats, Transform, Universe};
 
 // For the viewer and the binary, which ask for this exact version. Not part of the stable interface.

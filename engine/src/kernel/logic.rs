@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::circuit::{Circuit, Wires};
+use super::marked::Marks;
 use super::rows::History;
 use super::sums::ByCount;
 use super::{Kernel, Lanes, Plane, VectorWork};
@@ -18,6 +19,8 @@ pub(crate) struct BitRule {
     logic: [Logic; 2],
     states: u16,
     alternates: bool,
+    /// What History, Super or Investigator adds to a rule of two states.
+    marks: Option<Marks>,
 }
 
 #[derive(Clone)]
@@ -39,7 +42,21 @@ impl BitRule {
             logic: [even, odd],
             states,
             alternates,
+            marks: None,
         }
+    }
+
+    pub(crate) fn marked(tables: &[[bool; 512]; 2], marks: Marks) -> BitRule {
+        BitRule {
+            marks: Some(marks),
+            ..BitRule::new(tables, marks.variant.states())
+        }
+    }
+
+    /// One generation of the live cells alone.
+    #[inline(always)]
+    pub(super) fn step<V: Lanes>(&self, live: &[V; 8], odd: bool, wires: &mut Wires) -> [V; 8] {
+        self.logic[usize::from(odd)].step(live, wires)
     }
 
     /// The bits in a state.
@@ -77,7 +94,10 @@ impl Evolve<'_> {
             // Clearing these for each block would be a large part of the work.
             static WIRES: RefCell<Wires> = const { RefCell::new(Wires::new()) };
         }
-        WIRES.with_borrow_mut(|wires| kernel.run((self, wires)));
+        WIRES.with_borrow_mut(|wires| match self.rule.marks {
+            None => kernel.run((self, wires)),
+            Some(marks) => marks.evolve(self, kernel, wires),
+        });
     }
 }
 

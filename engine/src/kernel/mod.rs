@@ -11,6 +11,7 @@ mod formula;
 mod halves;
 mod lanes;
 mod logic;
+mod marked;
 mod portable;
 mod program;
 mod rows;
@@ -21,6 +22,7 @@ mod x86;
 
 pub(crate) use lanes::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS, leaf_word, tile_word};
 pub(crate) use logic::{BitRule, Evolve, MAX_PLANES};
+pub(crate) use marked::Marks;
 pub(crate) use table::TableKernel;
 
 /// An instruction set for the rule kernels. All of them give the same cells.

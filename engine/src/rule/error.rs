@@ -16,13 +16,13 @@ pub enum RuleError {
         /// What is wrong with it.
         cause: String,
     },
-    /// The rule is of a family that Golly runs and this library does not.
+    /// The rule is of a family that other programs run and this library does not.
     #[error("rule \"{rule}\" is of the {family} family, which is not supported")]
     #[non_exhaustive]
     Unsupported {
         /// The rule string.
         rule: String,
-        /// The family's name, such as `Larger than Life`.
+        /// The family's name, such as `BSFKL`.
         family: &'static str,
     },
     /// The name is not built in, and no rule file has it.

@@ -1,113 +1,191 @@
-//! Golly's `.rule` files: their sections, their name and their colours.
+//! Golly's `.rule` files and their sections.
 
 use std::sync::Arc;
 
 use super::error::{Fault, excerpt};
-use super::{Definition, Dynamics, RuleError, Transitions, table, tree};
+use super::section::Line;
+use super::{
+    Appearance, Definition, Dynamics, Lattice, RuleError, Transitions, icons, table, tree,
+};
 
 /// The largest rule file, in bytes.
 pub(super) const MAX_RULE_FILE_BYTES: usize = 32 << 20;
 /// The longest name of a rule file's rule, in bytes: a file name's limit, less the extension.
 const MAX_NAME_LENGTH: usize = 250;
 
-/// Compiles a rule file. `None` if it has no transitions, as a file of colours or icons has not.
-pub(super) fn parse(bytes: &[u8], file_name: &str) -> Result<Option<Definition>, RuleError> {
-    let definition = match bytes.len() {
-        0..=MAX_RULE_FILE_BYTES => parse_text(&decode(bytes)),
-        _ => Err(Fault::new(
-            1,
-            format!("a rule file can be at most {MAX_RULE_FILE_BYTES} bytes"),
-        )),
-    };
-    definition.map_err(|fault| fault.in_file(file_name))
-}
-
-/// Whether `name` can be both one word of a pattern's header and one component of a path.
+/// Whether `name` can be one word of a pattern's header, and cannot be taken for a path that leaves
+/// a folder.
 pub(super) fn is_valid_name(name: &str) -> bool {
-    let forbidden = |c: char| c.is_control() || c.is_whitespace() || "/\\:".contains(c);
-    (1..=MAX_NAME_LENGTH).contains(&name.len()) && !name.contains(forbidden)
+    let forbidden = |c: char| c.is_control() || c.is_whitespace() || c == ':';
+    let climbs =
+        name.contains(['/', '\\']) && (name.contains("..") || name.starts_with(['/', '\\']));
+    (1..=MAX_NAME_LENGTH).contains(&name.len()) && !name.contains(forbidden) && !climbs
 }
 
-/// The text with `\n` for line ends. Only comments hold more than ASCII, so lossy decoding is safe.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units).into()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
-    };
-    let text = text.trim_start_matches('\u{feff}');
+/// A rule file, or one block of a pattern file, not yet compiled.
+pub(super) struct RuleFile {
+    /// With `\n` for line ends.
+    text: String,
+    file_name: String,
+    first_line: usize,
+    /// The lines at the start of `text` that the file does not have.
+    added_lines: usize,
+}
+
+/// The first word of a line that starts a section.
+fn keyword(line: &str) -> Option<&str> {
+    (line.split([' ', '\t', '#']).next()).filter(|word| word.starts_with('@'))
+}
+
+fn starts_section(line: &str, wanted: &str) -> bool {
+    keyword(line).is_some_and(|word| word.eq_ignore_ascii_case(wanted))
+}
+
+fn without_comment(line: &str) -> &str {
+    line.split('#').next().unwrap_or(line).trim_end()
+}
+
+/// The name on a `@RULE` line.
+fn name_on(line: &str) -> &str {
+    (without_comment(line).split_whitespace().nth(1)).unwrap_or_default()
+}
+
+fn with_plain_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn parse_text(text: &str) -> Result<Option<Definition>, Fault> {
-    let lines = (1..)
-        .zip(text.lines())
-        .map(|(number, line)| (number, line.split('#').next().unwrap_or(line).trim()))
-        .filter(|(_, line)| !line.is_empty());
-    let is = |line: &str, keyword: &str| {
-        let word = line.split_whitespace().next();
-        line.starts_with('@') && word.is_some_and(|word| word.eq_ignore_ascii_case(keyword))
-    };
-    // The header of the first section of one of these kinds, and the section's lines.
-    let section = |keywords: &[&str]| {
-        let mut rest = lines.clone();
-        let header = rest.find(|(_, line)| keywords.iter().any(|keyword| is(line, keyword)))?;
+impl RuleFile {
+    pub(super) fn new(bytes: &[u8], file_name: &str) -> Result<RuleFile, RuleError> {
+        if bytes.len() > MAX_RULE_FILE_BYTES {
+            let cause = format!("a rule file can be at most {MAX_RULE_FILE_BYTES} bytes");
+            return Err(Fault::new(1, cause).in_file(file_name));
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        Ok(RuleFile {
+            text: with_plain_line_ends(&text),
+            file_name: file_name.into(),
+            first_line: 1,
+            added_lines: 0,
+        })
+    }
+
+    /// Makes an old `.table` or `.tree` file, which is one section with no header, a whole file.
+    pub(super) fn with_headers(self, name: &str, section: &str) -> RuleFile {
+        RuleFile {
+            text: format!("@RULE {name}\n{section}\n{}", self.text),
+            added_lines: 2,
+            ..self
+        }
+    }
+
+    /// The block of this name, among those that each start with a `@RULE` line.
+    pub(super) fn among(
+        blocks: &str,
+        name: &str,
+        file_name: &str,
+        first_line: usize,
+    ) -> Result<Option<RuleFile>, RuleError> {
+        let blocks = with_plain_line_ends(blocks);
+        let is_header = |line: &str| starts_section(line.trim(), "@RULE");
+        let place = |same: fn(&str, &str) -> bool| {
+            (blocks.lines()).position(|line| is_header(line) && same(name_on(line), name))
+        };
+        let Some(start) = place(|a, b| a == b).or_else(|| place(str::eq_ignore_ascii_case)) else {
+            return Ok(None);
+        };
+        let lines = blocks.split_inclusive('\n').skip(start).enumerate();
+        let lines = lines.take_while(|&(i, line)| i == 0 || !is_header(line));
+        let text: String = lines.map(|(_, line)| line).collect();
+        Ok(Some(RuleFile {
+            first_line: first_line + start,
+            ..RuleFile::new(text.trim_start().as_bytes(), file_name)?
+        }))
+    }
+
+    /// Those that are neither blank nor a comment, trimmed.
+    fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        let number = |i: usize| self.first_line + i.saturating_sub(self.added_lines);
+        (self.text.lines().enumerate())
+            .map(move |(i, line)| (number(i), line.trim()))
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    }
+
+    /// The first line that `is_header`, and the lines from there to the next section.
+    fn section(
+        &self,
+        is_header: impl Fn(&str) -> bool,
+    ) -> Option<(Line<'_>, impl Iterator<Item = Line<'_>> + Clone)> {
+        let mut rest = self.lines();
+        let header = rest.find(|(_, line)| is_header(line))?;
         Some((header, rest.take_while(|(_, line)| !line.starts_with('@'))))
-    };
+    }
 
-    let ((number, header), _) =
-        section(&["@RULE"]).ok_or_else(|| Fault::new(1, "not a rule file: no @RULE line"))?;
-    let name = header.split_whitespace().nth(1).unwrap_or_default();
-    if !is_valid_name(name) {
-        let cause = format!("\"{}\" cannot be the name of a rule", excerpt(name));
-        return Err(Fault::new(number, cause));
+    fn body(&self, wanted: &'static str) -> impl Iterator<Item = &str> {
+        let section = self.section(move |line| starts_section(line, wanted));
+        (section.into_iter()).flat_map(|(_, body)| body.map(|(_, line)| line))
     }
-    let Some(((number, header), body)) = section(&["@TABLE", "@TREE"]) else {
-        return Ok(None);
-    };
-    let transitions = match is(header, "@TREE") {
-        true => Transitions::Tree(tree::parse(number, body)?),
-        false => table::parse(number, body)?,
-    };
-    if transitions.next([0; 9]) != 0 {
-        let cause = "a rule under which cells grow from empty space is not supported";
-        return Err(Fault::new(number, cause));
-    }
-    let mut colors = vec![None; transitions.states().into()];
-    for (_, line) in section(&["@COLORS"]).into_iter().flat_map(|(_, body)| body) {
-        apply_color(line, &mut colors);
-    }
-    Ok(Some(Definition {
-        name: name.into(),
-        dynamics: Dynamics::Table(Arc::new(transitions)),
-        colors,
-    }))
-}
 
-/// Applies `state r g b`, or `r g b r g b` for a gradient over the live states. Golly ignores any
-/// other line, and a colour is no reason to refuse a rule.
-fn apply_color(line: &str, colors: &mut [Option<[u8; 3]>]) {
-    let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-    let numbers: Vec<u8> = words.map_while(|word| word.parse().ok()).take(6).collect();
-    match numbers[..] {
-        [_, _, _, _, _, _] => {
-            let steps = (colors.len() - 2).max(1);
-            for (step, color) in colors[1..].iter_mut().enumerate() {
-                *color = Some(std::array::from_fn(|i| {
-                    let (from, to) = (usize::from(numbers[i]), usize::from(numbers[i + 3]));
-                    ((from * (steps - step) + to * step) / steps) as u8
-                }));
-            }
+    /// The line that starts the transitions. A description may have a line that starts with
+    /// `@TABLE` too, so one with nothing else on it comes first.
+    fn transitions_header(&self) -> Option<&str> {
+        let headers = (self.lines().map(|(_, line)| line))
+            .filter(|line| starts_section(line, "@TABLE") || starts_section(line, "@TREE"));
+        headers.min_by_key(|line| keyword(line) != Some(without_comment(line)))
+    }
+
+    /// A file of colours or icons has none.
+    pub(super) fn has_transitions(&self) -> bool {
+        self.transitions_header().is_some()
+    }
+
+    /// Compiles the file. `None` if it has no transitions.
+    pub(super) fn definition(&self) -> Result<Option<Definition>, RuleError> {
+        (self.compile()).map_err(|fault| fault.in_file(&self.file_name))
+    }
+
+    fn compile(&self) -> Result<Option<Definition>, Fault> {
+        let ((number, header), _) = (self.section(|line| starts_section(line, "@RULE")))
+            .ok_or_else(|| Fault::new(1, "not a rule file: no @RULE line"))?;
+        let name = name_on(header);
+        if !is_valid_name(name) {
+            let cause = format!("\"{}\" cannot be the name of a rule", excerpt(name));
+            return Err(Fault::new(number, cause));
         }
-        [state, red, green, blue, ..] => {
-            if let Some(color) = colors.get_mut(usize::from(state)) {
-                *color = Some([red, green, blue]);
-            }
+        let header = self.transitions_header();
+        let Some(((number, header), body)) = self.section(|line| Some(line) == header) else {
+            return Ok(None);
+        };
+        let body = body.map(|(number, line)| (number, without_comment(line)));
+        let (transitions, lattice) = match starts_section(header, "@TREE") {
+            true => (
+                Transitions::Tree(tree::parse(number, body)?),
+                Lattice::Square,
+            ),
+            false => table::parse(number, body)?,
+        };
+        if transitions.next([0; 9]) != 0 {
+            let cause = "a rule under which cells grow from empty space is not supported";
+            return Err(Fault::new(number, cause));
         }
-        _ => {}
+        Ok(Some(Definition {
+            appearance: Appearance {
+                lattice,
+                ..self.appearance(transitions.states())
+            },
+            source: Some(self.text.clone()),
+            ..Definition::new(name.into(), Dynamics::Table(Arc::new(transitions)))
+        }))
+    }
+
+    /// The colours, names and icons, for a rule of so many states.
+    pub(super) fn appearance(&self, states: u16) -> Appearance {
+        let mut appearance = Appearance {
+            icons: icons::parse(self.body("@ICONS"), states),
+            ..Appearance::default()
+        };
+        (self.body("@COLORS"))
+            .for_each(|line| appearance.read_color(without_comment(line), states));
+        (self.body("@NAMES")).for_each(|line| appearance.read_name(line, states));
+        appearance
     }
 }

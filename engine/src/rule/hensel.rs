@@ -1,4 +1,4 @@
-//! Alan Hensel's letters for the arrangements of a number of neighbours.
+//! The letters for the arrangements of a number of neighbours: Alan Hensel's, and the hexagon's.
 //!
 //! Two arrangements have the same letter if a rotation or reflection turns one into the other.
 
@@ -14,12 +14,12 @@ pub(super) const S: usize = 1 << 1;
 pub(super) const SE: usize = 1;
 
 /// The neighbours, clockwise.
-const RING: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
-pub(super) const MOORE: usize = 511 - CENTRE;
+pub(super) const SQUARE: &[usize] = &[N, NE, E, SE, S, SW, W, NW];
+pub(super) const HEXAGON: &[usize] = &[N, E, SE, S, W, NW];
 
 /// One arrangement for each letter of 0 to 4 neighbours, in alphabetical order. The letters of 5
 /// to 8 neighbours stand for the complements of those of 3 to 0.
-const ARRANGEMENTS: [&[(char, usize)]; 5] = [
+const ON_SQUARE: [&[(char, usize)]; 5] = [
     &[],
     &[('c', NE), ('e', N)],
     &[
@@ -59,19 +59,35 @@ const ARRANGEMENTS: [&[(char, usize)]; 5] = [
     ],
 ];
 
-/// The letters for `count` neighbours in alphabetical order, each with one of its arrangements.
-pub(super) fn letters(count: usize) -> impl Iterator<Item = (char, usize)> {
-    let flip = if count > 4 { MOORE } else { 0 };
-    let arrangements = ARRANGEMENTS[count.min(8 - count)].iter();
-    arrangements.map(move |&(letter, cells)| (letter, cells ^ flip))
+/// The same for 0 to 3 of six neighbours: ortho, meta and para, as on a benzene ring.
+const ON_HEXAGON: [&[(char, usize)]; 4] = [
+    &[],
+    &[],
+    &[('o', N | E), ('m', N | SE), ('p', N | S)],
+    &[('o', N | E | SE), ('m', N | E | S), ('p', N | SE | W)],
+];
+
+/// The letters for `count` of the cells of `ring` in the order of a canonical spelling, each with
+/// one of its arrangements.
+pub(super) fn letters(ring: &[usize], count: usize) -> impl Iterator<Item = (char, usize)> {
+    let fewer = count.min(ring.len() - count);
+    let flip = if fewer < count { ring.iter().sum() } else { 0 };
+    let arrangements = match ring {
+        SQUARE => ON_SQUARE[fewer],
+        HEXAGON => ON_HEXAGON[fewer],
+        _ => &[],
+    };
+    (arrangements.iter()).map(move |&(letter, cells)| (letter, cells ^ flip))
 }
 
-/// The eight rotations and reflections of an arrangement; some may be equal.
-pub(super) fn images(cells: usize) -> impl Iterator<Item = usize> {
-    (0..8).map(move |image| {
-        let (turn, step) = (image / 2 * 2, if image % 2 == 0 { 1 } else { 7 });
-        let live = (0..8).filter(|&i| cells & RING[i] != 0);
-        live.map(|i| RING[(i * step + turn) % 8]).sum()
+/// The rotations and reflections of an arrangement; some may be equal.
+pub(super) fn images(ring: &[usize], cells: usize) -> impl Iterator<Item = usize> {
+    let size = ring.len();
+    let turns = (0..size).step_by(if ring == SQUARE { 2 } else { 1 });
+    let moves = turns.flat_map(move |turn| [(turn, 1), (turn, size - 1)]);
+    moves.map(move |(turn, step)| {
+        let live = (0..size).filter(|&i| cells & ring[i] != 0);
+        live.map(|i| ring[(i * step + turn) % size]).sum()
     })
 }
 
@@ -82,8 +98,13 @@ mod tests {
 
     #[test]
     fn every_arrangement_has_exactly_one_letter() {
-        for (count, arrangements) in (1..).zip([8, 28, 56, 70, 56, 28, 8]) {
-            let classes = letters(count).map(|(_, cells)| images(cells).collect::<HashSet<_>>());
+        let square = (1..)
+            .zip([8, 28, 56, 70, 56, 28, 8])
+            .map(|row| (SQUARE, row));
+        let hexagon = (2..).zip([15, 20, 15]).map(|row| (HEXAGON, row));
+        for (ring, (count, arrangements)) in square.chain(hexagon) {
+            let classes = letters(ring, count).map(|(_, cells)| images(ring, cells));
+            let classes = classes.map(HashSet::<usize>::from_iter);
             let all: Vec<usize> = classes.flatten().collect();
             assert!(all.iter().all(|cells| cells.count_ones() as usize == count));
             assert_eq!(all.len(), arrangements);

@@ -41,7 +41,7 @@ impl Rule {
     /// Whether odd and even generations follow different rules, as with B0. Equal cells then have
     /// the same future only if their generations have the same parity.
     pub(crate) fn alternates(&self) -> bool {
-        matches!(self.dynamics(), Dynamics::Bits { tables, .. } if tables[0] != tables[1])
+        matches!(self.dynamics(), Dynamics::Bits { tables, .. } | Dynamics::Marked { tables, .. } if tables[0] != tables[1])
     }
 
     /// Whether a pattern on the plane behaves the same when it is moved by a distance with these
@@ -56,7 +56,8 @@ impl Rule {
         let keeps = |matrix: &Matrix| match self.dynamics() {
             Dynamics::Bits { tables, .. } => tables.iter().all(|table| is_symmetry(matrix, table)),
             // Turning an object of a rule table may mean changing its states too.
-            Dynamics::Table(_) => *matrix == ORIENTATIONS[0],
+            // LifeHistory's apgcodes are those of a table too.
+            Dynamics::Table(_) | Dynamics::Marked { .. } => *matrix == ORIENTATIONS[0],
         };
         ORIENTATIONS.into_iter().filter(keeps).collect()
     }

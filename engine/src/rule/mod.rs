@@ -1,39 +1,53 @@
-//! Rules: their spellings, Golly's rule files, and the two forms that both compile to.
+//! Rules: their spellings, Golly's rule files, and the forms that they compile to.
+//!
+//! `lookup` decides which of these a rule string is.
 //!
 //! ```text
-//! "B3/S23", "/2/3", "MAP..." -- notation, hensel ------------------> Dynamics::Bits
+//! "B3/S23", "/2/3", "MAP..." -- notation, conditions --------------> Dynamics::Bits
+//! "LifeHistory" -- variant ----------------------------------------> Dynamics::Marked
+//! "JvN29", "2PCA4,..." -- jvn, partitioned ---------------.
 //! "Codd" -- search -- file -+-- tree ------------------- decision -> Dynamics::Table
 //!                           `-- table -- list -+- compile ------------^
 //!                                              `- scan ---------------'
 //! ```
 
+mod appearance;
 mod builtin;
 mod compile;
+mod conditions;
 mod decision;
 mod error;
 mod file;
+mod foreign;
 mod hensel;
+mod icons;
 mod invariance;
+mod jvn;
 mod list;
+mod lookup;
 mod notation;
+mod partitioned;
 mod scan;
 mod search;
 mod section;
 mod table;
 mod tree;
+mod variant;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::geometry::Grid;
+use appearance::Appearance;
+pub use appearance::Lattice;
+pub(crate) use conditions::Neighbours;
 pub(crate) use decision::{DecisionTree, Layer};
 pub use error::RuleError;
+pub use icons::Icon;
 pub(crate) use invariance::{Matrix, ORIENTATIONS, turned};
-
-/// The longest rule string, in bytes. The longest canonical one has under 200.
-const MAX_RULE_LENGTH: usize = 1000;
+pub use variant::Variant;
 
 /// What a rule does to a cell.
 #[derive(Debug, PartialEq, Eq)]
@@ -46,6 +60,15 @@ pub(crate) enum Dynamics {
         /// The two tables are equal unless the rule alternates.
         tables: Box<[[bool; 512]; 2]>,
         states: u16,
+    },
+    /// A two-state rule, with more states that mark its cells.
+    Marked {
+        /// Those of the two-state rule.
+        tables: Box<[[bool; 512]; 2]>,
+        /// The cells that a mark acts on.
+        neighbours: Neighbours,
+        /// Never `Plain`.
+        variant: Variant,
     },
     /// Any rule under which nothing grows from an empty neighbourhood.
     Table(Arc<Transitions>),
@@ -83,13 +106,51 @@ impl fmt::Debug for Transitions {
 }
 
 /// A rule without its grid.
-#[derive(PartialEq, Eq)]
 struct Definition {
     name: String,
     dynamics: Dynamics,
-    /// By state; may be short.
-    colors: Vec<Option<[u8; 3]>>,
+    appearance: Appearance,
+    /// The text of its rule file.
+    source: Option<String>,
+    /// Whether that text lay in a pattern file.
+    embedded: bool,
 }
+
+impl Definition {
+    fn new(name: String, dynamics: Dynamics) -> Definition {
+        Definition {
+            name,
+            dynamics,
+            appearance: Appearance::default(),
+            source: None,
+            embedded: false,
+        }
+    }
+
+    fn of_tree(name: String, tree: DecisionTree) -> Definition {
+        Definition::new(name, Dynamics::Table(Arc::new(Transitions::Tree(tree))))
+    }
+
+    fn states(&self) -> u16 {
+        match &self.dynamics {
+            Dynamics::Bits { states, .. } => *states,
+            Dynamics::Marked { variant, .. } => variant.states(),
+            Dynamics::Table(transitions) => transitions.states(),
+        }
+    }
+}
+
+/// Colours are part of a rule file's rule. A notation is the same rule whatever colours it is lent.
+impl PartialEq for Definition {
+    fn eq(&self, other: &Definition) -> bool {
+        let is_table = matches!(self.dynamics, Dynamics::Table(_));
+        self.name == other.name
+            && self.dynamics == other.dynamics
+            && (!is_table || self.appearance.colors == other.appearance.colors)
+    }
+}
+
+impl Eq for Definition {}
 
 /// A cellular automaton's rule, and the bounded grid that it runs on, if any. Cheap to clone.
 ///
@@ -120,23 +181,52 @@ impl Rule {
     /// `dirs`, among the built-in rules, in the user's data folder, and in an installed Golly, in
     /// that order.
     pub fn find(text: &str, dirs: &[PathBuf]) -> Result<Rule, RuleError> {
-        Rule::resolve(text, |name| search::find(name, dirs))
+        lookup::resolve(text, Some(dirs), |_| Ok(None))
+    }
+
+    /// As [`Rule::find`], for a pattern that holds its own rule. `blocks` is the pattern file from
+    /// its first `@RULE` line on, which is line `first_line` of `file_name`. The block that has the
+    /// rule's name beats every file.
+    pub fn find_embedded(
+        text: &str,
+        blocks: &str,
+        file_name: &str,
+        first_line: usize,
+        dirs: &[PathBuf],
+    ) -> Result<Rule, RuleError> {
+        lookup::resolve(text, Some(dirs), |name| {
+            file::RuleFile::among(blocks, name, file_name, first_line)
+        })
+    }
+
+    /// The folders that may hold the rule of a pattern in `folder`, nearest first.
+    #[doc(hidden)]
+    pub fn dirs_near(folder: &Path) -> Vec<PathBuf> {
+        search::dirs_near(folder)
     }
 
     /// Compiles the contents of a Golly `.rule` file. `file_name` is for error messages.
     pub fn from_rule_file(text: &[u8], file_name: &str) -> Result<Rule, RuleError> {
-        match file::parse(text, file_name)? {
+        match file::RuleFile::new(text, file_name)?.definition()? {
             Some(definition) => Ok(Rule::unbounded(definition)),
             None => Err(error::Fault::new(1, "no @TABLE or @TREE section").in_file(file_name)),
         }
     }
 
+    /// The text of the rule file that the rule came from, with `\n` for line ends.
+    pub fn source(&self) -> Option<&str> {
+        self.definition.source.as_deref()
+    }
+
+    /// Whether the [`source`](Rule::source) lay in a pattern file, so that a pattern saved under
+    /// this rule must hold it too.
+    pub fn is_embedded(&self) -> bool {
+        self.definition.embedded
+    }
+
     /// The number of states, from 2 to 256. State 0 is the empty background.
     pub fn states(&self) -> u16 {
-        match self.dynamics() {
-            Dynamics::Bits { states, .. } => *states,
-            Dynamics::Table(transitions) => transitions.states(),
-        }
+        self.definition.states()
     }
 
     /// The bounded grid, or `None` on the unbounded plane.
@@ -153,11 +243,6 @@ impl Rule {
         }
     }
 
-    /// The red, green and blue that the rule gives to a state, if it gives any.
-    pub fn color(&self, state: u8) -> Option<[u8; 3]> {
-        *self.definition.colors.get(usize::from(state))?
-    }
-
     pub(crate) fn dynamics(&self) -> &Dynamics {
         &self.definition.dynamics
     }
@@ -167,42 +252,6 @@ impl Rule {
             definition: Arc::new(definition),
             grid: None,
         }
-    }
-
-    /// Reads a rule string, asking `look_up` about one that is not notation.
-    fn resolve(
-        text: &str,
-        look_up: impl FnOnce(&str) -> Result<Option<Definition>, RuleError>,
-    ) -> Result<Rule, RuleError> {
-        let text = text.trim();
-        let invalid = |cause| RuleError::Invalid {
-            rule: error::excerpt(text),
-            cause,
-        };
-        if text.len() > MAX_RULE_LENGTH {
-            return Err(invalid(format!("longer than {MAX_RULE_LENGTH} bytes")));
-        }
-        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let name = name.trim_end();
-        let definition = match notation::parse(name) {
-            Ok(definition) => definition,
-            Err(cause) => {
-                look_up(name)?.ok_or_else(|| match builtin::unsupported_family(name) {
-                    Some(family) => RuleError::Unsupported {
-                        rule: error::excerpt(name),
-                        family,
-                    },
-                    None if notation::resembles(name) => invalid(cause),
-                    None => RuleError::NotFound {
-                        name: error::excerpt(name),
-                    },
-                })?
-            }
-        };
-        Ok(Rule {
-            definition: Arc::new(definition),
-            grid: Grid::parse_suffix(suffix).map_err(|cause| invalid(cause.to_string()))?,
-        })
     }
 }
 
@@ -216,7 +265,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Rule, RuleError> {
-        Rule::resolve(text, builtin::find)
+        lookup::resolve(text, None, |_| Ok(None))
     }
 }
 

@@ -1,23 +1,74 @@
-//! Rules that are spelled out: B/S and S/B, Hensel's letters, Generations, MAP and Wolfram.
+//! Rules that are spelled out: B/S and S/B, Generations, MAP and Wolfram, and two that alternate.
 
 use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::hensel::{self, CENTRE, E, MOORE, N, NE, NW, S, SE, SW, W};
-use super::{Definition, Dynamics};
+use super::conditions::{self, Neighbours, Table};
+use super::hensel::{CENTRE, E, N, NE, NW, S, SE, SW, W};
+use super::{Definition, Dynamics, Lattice};
 
-const HEXAGONAL: usize = MOORE - NE - SW;
-const VON_NEUMANN: usize = N | W | E | S;
+/// What a notation says.
+pub(super) struct Spelled {
+    /// The canonical spelling.
+    pub(super) name: String,
+    /// For even and odd generations, with B0 emulated.
+    pub(super) tables: [Table; 2],
+    pub(super) states: u16,
+    pub(super) neighbours: Neighbours,
+    /// Whether cells are born on no neighbours and then die again.
+    pub(super) strobes: bool,
+    births_on_none: bool,
+}
 
-/// Whether a cell lives next, by the index of its neighbourhood.
-type Table = [bool; 512];
+impl Spelled {
+    fn new(name: String, table: Table, states: u16, neighbours: Neighbours) -> Spelled {
+        Spelled {
+            name,
+            tables: emulate_b0(table),
+            states,
+            neighbours,
+            strobes: table[0] && !table[511],
+            births_on_none: table[0],
+        }
+    }
+
+    pub(super) fn definition(self) -> Definition {
+        let (tables, states) = (Box::new(self.tables), self.states);
+        let mut definition = Definition::new(self.name, Dynamics::Bits { tables, states });
+        if self.neighbours == Neighbours::Hexagonal {
+            definition.appearance.lattice = Lattice::Hexagonal;
+        }
+        definition
+    }
+
+    /// The rule that follows this one in even generations, and `odd` in the others.
+    pub(super) fn alternating_with(self, odd: Spelled) -> Result<Spelled, String> {
+        if self.births_on_none || odd.births_on_none {
+            return Err("rules that alternate cannot have birth on 0 neighbours".into());
+        }
+        if (self.states, self.neighbours) != (odd.states, odd.neighbours) {
+            return Err("rules that alternate need the same states and neighbourhood".into());
+        }
+        Ok(Spelled {
+            name: format!("{}|{}", self.name, odd.name),
+            tables: [self.tables[0], odd.tables[0]],
+            ..self
+        })
+    }
+}
 
 /// Reads a rule without its grid suffix. The error is the cause alone.
 pub(super) fn parse(text: &str) -> Result<Definition, String> {
+    read(text, false).map(Spelled::definition)
+}
+
+/// Reads one rule that does not alternate with another. `marked` is whether a suffix such as
+/// `History` followed it.
+pub(super) fn read(text: &str, marked: bool) -> Result<Spelled, String> {
     let text: String = text.split_whitespace().collect();
     let lower = text.to_ascii_lowercase();
-    let (name, table, states) = if lower.starts_with("map") {
-        parse_map(&text[3..])?
+    let spelled = if lower.starts_with("map") {
+        parse_map(&text[3..], marked)?
     } else if let Some(number) = lower.strip_prefix('w') {
         parse_wolfram(number)?
     } else if lower == "life" {
@@ -26,22 +77,36 @@ pub(super) fn parse(text: &str) -> Result<Definition, String> {
     } else {
         parse_counts(&lower)?
     };
-    if states > 2 && table[0] {
+    if spelled.states > 2 && spelled.births_on_none {
         return Err("a Generations rule cannot have birth on 0 neighbours".into());
     }
-    let tables = Box::new(emulate_b0(table));
-    Ok(Definition {
-        name,
-        dynamics: Dynamics::Bits { tables, states },
-        colors: Vec::new(),
-    })
+    Ok(spelled)
+}
+
+/// Whether `text` is Generations with birth on no neighbours, which lifelib runs.
+pub(super) fn is_generations_with_b0(text: &str) -> bool {
+    let reordered = without_states_prefix(text);
+    parse_counts(reordered.as_deref().unwrap_or(text))
+        .is_ok_and(|spelled| spelled.states > 2 && spelled.births_on_none)
+}
+
+/// Catagolue's `g4b2s345` or `G4/B2/S345`, with its count of states moved to the end.
+pub(super) fn without_states_prefix(text: &str) -> Option<String> {
+    let text = text.strip_prefix(['g', 'G'])?;
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let states = &text[..text.len() - rest.len()];
+    let rest = rest.trim_start_matches('/');
+    let counts = rest.trim_end_matches(['h', 'H', 'v', 'V']);
+    (!states.is_empty() && rest.starts_with(['b', 'B', 's', 'S']))
+        .then(|| format!("{counts}/{states}{}", &rest[counts.len()..]))
 }
 
 /// Whether `text` was probably meant as notation rather than as a name.
 pub(super) fn resembles(text: &str) -> bool {
     let after_letter = text.strip_prefix(['b', 'B', 's', 'S', 'w', 'W']);
     text.is_empty()
-        || text.contains('/')
+        || text.contains(['/', '|'])
+        || without_states_prefix(text).is_some()
         || text.starts_with("MAP")
         || (after_letter.unwrap_or(text)).starts_with(|c: char| c.is_ascii_digit())
 }
@@ -60,24 +125,65 @@ fn emulate_b0(table: Table) -> [Table; 2] {
 }
 
 /// Wolfram's one-dimensional rules: each row grows the next one below it, and no cell dies.
-fn parse_wolfram(number: &str) -> Result<(String, Table, u16), String> {
+fn parse_wolfram(number: &str) -> Result<Spelled, String> {
     match number.parse::<u8>() {
         Ok(number) if number % 2 == 0 => {
             let table = std::array::from_fn(|i| i & CENTRE != 0 || number >> (i >> 6) & 1 != 0);
-            Ok((format!("W{number}"), table, 2))
+            Ok(Spelled::new(
+                format!("W{number}"),
+                table,
+                2,
+                Neighbours::Moore,
+            ))
         }
         _ => Err("a Wolfram rule is W and an even number from 0 to 254".into()),
     }
 }
 
-fn parse_map(text: &str) -> Result<(String, Table, u16), String> {
+/// The cells of a `MAP`'s index, from its high bit down.
+fn map_order(neighbours: Neighbours, many_states: bool) -> &'static [usize] {
+    match (neighbours, many_states) {
+        (Neighbours::Moore, _) => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
+        // With two states, Golly reads the hexagon's bottom row first.
+        (Neighbours::Hexagonal, false) => &[S, SE, W, CENTRE, E, NW, N],
+        (Neighbours::Hexagonal, true) => &[NW, N, W, CENTRE, E, S, SE],
+        (Neighbours::VonNeumann, _) => &[N, W, CENTRE, E, S],
+    }
+}
+
+/// A hexagonal `MAP` of two states, in the order that it has when a suffix such as `History` is
+/// added or taken away. Any other spelling is as it was.
+pub(super) fn with_other_map_order(name: &str) -> String {
+    let digits = name.strip_prefix("MAP").filter(|digits| digits.len() == 22);
+    let Some(bytes) = digits.and_then(|digits| BASE64.decode(digits).ok()) else {
+        return name.into();
+    };
+    let mut swapped = [0; 16];
+    for bit in (0..128).filter(|bit| bytes[bit / 8] << (bit % 8) & 0x80 != 0) {
+        // The top and the bottom row change places.
+        let to = bit >> 5 | bit & 0b11100 | (bit & 3) << 5;
+        swapped[to / 8] |= 0x80 >> (to % 8);
+    }
+    format!("MAP{}", BASE64.encode(swapped))
+}
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_encode_padding(false)
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+fn parse_map(text: &str, marked: bool) -> Result<Spelled, String> {
+    use Neighbours::{Hexagonal, Moore, VonNeumann};
+    let wrong_length = || "MAP takes 86, 22 or 6 base64 characters".to_string();
     // A slash is also a base64 digit, so only the length tells where a count of states starts.
-    let (length, neighbours) = [(86, MOORE), (22, HEXAGONAL), (6, VON_NEUMANN)]
+    let (length, neighbours) = [(86, Moore), (22, Hexagonal), (6, VonNeumann)]
         .into_iter()
         .find(|&(length, _)| text.is_char_boundary(length))
-        .unwrap_or((usize::MAX, 0));
-    let wrong_length = || "MAP takes 86, 22 or 6 base64 characters".to_string();
-    let (digits, rest) = text.split_at_checked(length).ok_or_else(wrong_length)?;
+        .ok_or_else(wrong_length)?;
+    let (digits, rest) = text.split_at(length);
     let states = match rest.trim_start_matches('=') {
         "" => 2,
         rest => parse_states(rest.strip_prefix('/').ok_or_else(wrong_length)?)?,
@@ -85,20 +191,9 @@ fn parse_map(text: &str) -> Result<(String, Table, u16), String> {
     if let Some(c) = (digits.chars()).find(|&c| !c.is_ascii_alphanumeric() && !"+/".contains(c)) {
         return Err(format!("{c:?} is not a base64 character"));
     }
-    let lenient = GeneralPurposeConfig::new()
-        .with_decode_allow_trailing_bits(true)
-        .with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient)
-        .decode(digits)
-        .map_err(|error| error.to_string())?;
+    let bytes = BASE64.decode(digits).map_err(|error| error.to_string())?;
     let generations = rest.contains('/');
-    let order: &[usize] = match (neighbours, generations) {
-        (MOORE, _) => &[NW, N, NE, W, CENTRE, E, SW, S, SE],
-        // Outside Generations, Golly reads the hexagon's bottom row first.
-        (HEXAGONAL, false) => &[S, SE, W, CENTRE, E, NW, N],
-        (HEXAGONAL, true) => &[NW, N, W, CENTRE, E, S, SE],
-        _ => &[N, W, CENTRE, E, S],
-    };
+    let order = map_order(neighbours, generations || marked);
     let table = std::array::from_fn(|cells| {
         let bit = (order.iter()).fold(0, |index, cell| 2 * index + usize::from(cells & cell != 0));
         bytes[bit / 8] << (bit % 8) & 0x80 != 0
@@ -107,7 +202,7 @@ fn parse_map(text: &str) -> Result<(String, Table, u16), String> {
         false => format!("MAP{digits}"),
         true => format!("MAP{digits}/{states}"),
     };
-    Ok((name, table, states))
+    Ok(Spelled::new(name, table, states, neighbours))
 }
 
 fn parse_states(text: &str) -> Result<u16, String> {
@@ -121,25 +216,26 @@ fn parse_states(text: &str) -> Result<u16, String> {
 }
 
 /// Reads the notations that list neighbour counts. `text` is in lower case.
-fn parse_counts(text: &str) -> Result<(String, Table, u16), String> {
+fn parse_counts(text: &str) -> Result<Spelled, String> {
     let (neighbours, suffix) = match text.chars().last() {
-        Some('h') => (HEXAGONAL, "H"),
-        Some('v') => (VON_NEUMANN, "V"),
-        Some(_) => (MOORE, ""),
+        Some('h') => (Neighbours::Hexagonal, "H"),
+        Some('v') => (Neighbours::VonNeumann, "V"),
+        Some(_) => (Neighbours::Moore, ""),
         None => return Err("it is empty".into()),
     };
     let (birth, survival, states) = split_fields(&text[..text.len() - suffix.len()])?;
     let halves = [
-        parse_conditions(birth, neighbours)?,
-        parse_conditions(survival, neighbours)?,
+        conditions::parse(birth, neighbours)?,
+        conditions::parse(survival, neighbours)?,
     ];
-    let table = std::array::from_fn(|i| halves[usize::from(i & CENTRE != 0)][i & neighbours]);
-    let [birth, survival] = halves.map(|half| spell_conditions(&half, neighbours));
+    let cells = neighbours.cells();
+    let table = std::array::from_fn(|i| halves[usize::from(i & CENTRE != 0)][i & cells]);
+    let [birth, survival] = halves.map(|half| conditions::spell(&half, neighbours));
     let name = match states {
         2 => format!("B{birth}/S{survival}{suffix}"),
         _ => format!("{survival}/{birth}/{states}{suffix}"),
     };
-    Ok((name, table, states))
+    Ok(Spelled::new(name, table, states, neighbours))
 }
 
 /// The birth conditions, the survival conditions and the number of states.
@@ -172,58 +268,4 @@ fn split_fields(text: &str) -> Result<(&str, &str, u16), String> {
         survival.strip_prefix('s').unwrap_or(survival),
         states,
     ))
-}
-
-/// Which arrangements of `neighbours` a list such as `2-a34` names.
-fn parse_conditions(text: &str, neighbours: usize) -> Result<Table, String> {
-    let most = neighbours.count_ones();
-    let mut table = [false; 512];
-    let mut chars = text.chars().peekable();
-    while let Some(digit) = chars.next() {
-        let count = match digit.to_digit(10) {
-            Some(count) if count <= most => count,
-            Some(_) => return Err(format!("'{digit}' is more than the {most} neighbours")),
-            None => return Err(format!("unexpected {digit:?}")),
-        };
-        let except = chars.next_if_eq(&'-').is_some();
-        let mut named = [false; 512];
-        let mut all = true;
-        while let Some(letter) = chars.next_if(char::is_ascii_alphabetic) {
-            let (_, cells) = hensel::letters(count as usize)
-                .find(|&(known, _)| known == letter && neighbours == MOORE)
-                .ok_or_else(|| format!("{letter:?} cannot follow '{count}' here"))?;
-            hensel::images(cells).for_each(|image| named[image] = true);
-            all = false;
-        }
-        for cells in (0..512usize).filter(|c| c & !neighbours == 0 && c.count_ones() == count) {
-            table[cells] |= all || named[cells] != except;
-        }
-    }
-    Ok(table)
-}
-
-/// The shortest list that names the arrangements in `table`; on a tie, the one with no minus.
-fn spell_conditions(table: &Table, neighbours: usize) -> String {
-    let mut text = String::new();
-    for count in 0..=neighbours.count_ones() {
-        let mut all = (0..512usize).filter(|c| c & !neighbours == 0 && c.count_ones() == count);
-        if !all.any(|cells| table[cells]) {
-            continue;
-        }
-        text += &count.to_string();
-        let letters = |present: bool| -> String {
-            let chosen = hensel::letters(count as usize).filter(|&(_, c)| table[c] == present);
-            chosen.map(|(letter, _)| letter).collect()
-        };
-        let (with, without) = (letters(true), letters(false));
-        if neighbours != MOORE || without.is_empty() {
-            continue;
-        }
-        if with.len() > without.len() + 1 {
-            text = text + "-" + &without;
-        } else {
-            text += &with;
-        }
-    }
-    text
 }

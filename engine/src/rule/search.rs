@@ -1,25 +1,35 @@
-//! Where a rule's file is looked for.
+//! Where a rule's files are looked for.
 
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::error::printable;
-use super::{Definition, RuleError, builtin, file};
+use super::file::{MAX_RULE_FILE_BYTES, RuleFile, is_valid_name};
+use super::{Definition, RuleError};
 
-/// The first rule of this name in `dirs`, the built-in rules, the user's folder and Golly's.
-pub(super) fn find(name: &str, dirs: &[PathBuf]) -> Result<Option<Definition>, RuleError> {
-    if let Some(definition) = find_file(name, dirs)? {
-        return Ok(Some(definition));
+/// The extension of a kind of rule file, and the section that the whole of such a file is.
+pub(super) type Kind = (&'static str, Option<&'static str>);
+
+pub(super) const RULE: Kind = ("rule", None);
+/// What Golly had before `.rule` files.
+pub(super) const OLD_KINDS: [Kind; 2] = [("table", Some("@TABLE")), ("tree", Some("@TREE"))];
+
+/// The folder, the one above it, and the `Rules` beside each `Patterns` that it lies in.
+pub(super) fn dirs_near(folder: &Path) -> Vec<PathBuf> {
+    let mut dirs = vec![Path::new(".").join(folder)];
+    if let Ok(folder) = dirs[0].canonicalize() {
+        dirs.extend(folder.parent().map(PathBuf::from));
+        let is_patterns = |name: &std::ffi::OsStr| name.eq_ignore_ascii_case("Patterns");
+        let collections =
+            (folder.ancestors()).filter(|dir| dir.file_name().is_some_and(is_patterns));
+        dirs.extend(collections.map(|patterns| patterns.with_file_name("Rules")));
     }
-    match builtin::find(name)? {
-        Some(definition) => Ok(Some(definition)),
-        None => find_file(name, &standard_dirs()),
-    }
+    dirs
 }
 
 /// The user's rule folder, Golly's folder for the user's rules, and the folders that it ships.
-fn standard_dirs() -> Vec<PathBuf> {
+pub(super) fn standard_dirs() -> Vec<PathBuf> {
     let data = dirs::data_dir();
     let golly = match cfg!(any(windows, target_os = "macos")) {
         true => data.as_ref().map(|data| data.join("Golly/Rules")),
@@ -33,21 +43,61 @@ fn standard_dirs() -> Vec<PathBuf> {
         .collect()
 }
 
-fn find_file(name: &str, dirs: &[PathBuf]) -> Result<Option<Definition>, RuleError> {
-    // The name comes from a pattern file, which must not be able to point at other folders.
-    if !file::is_valid_name(name) {
+/// A name comes from a pattern file, which must not be able to point at other folders.
+fn file_name(name: &str, extension: &str) -> String {
+    format!("{}.{extension}", name.replace(['/', '\\', ':'], "_"))
+}
+
+/// The first file of this name and kind in `dirs` that has transitions.
+pub(super) fn find_file(
+    name: &str,
+    (extension, section): Kind,
+    dirs: &[PathBuf],
+) -> Result<Option<Definition>, RuleError> {
+    if !is_valid_name(name) {
         return Ok(None);
     }
-    let file_name = format!("{name}.rule");
+    let file_name = file_name(name, extension);
     for path in dirs.iter().filter_map(|dir| locate(dir, &file_name)) {
-        if let Some(mut definition) = file::parse(&read(&path)?, &path.to_string_lossy())? {
-            // The name that we write into patterns has to find this file again.
-            let stem = path.file_stem().and_then(|stem| stem.to_str());
-            definition.name = stem.unwrap_or(name).into();
+        // The name that we write into patterns has to find this file again.
+        let stem = path.file_stem().and_then(|stem| stem.to_str());
+        let name = (stem.filter(|stem| stem.eq_ignore_ascii_case(name))).unwrap_or(name);
+        let mut file = read(&path)?;
+        if let Some(section) = section {
+            file = file.with_headers(name, section);
+        }
+        if let Some(mut definition) = file.definition()? {
+            definition.name = name.into();
             return Ok(Some(definition));
         }
     }
     Ok(None)
+}
+
+/// Gives a rule the colours, names and icons of other files. A rule with no file of its own takes
+/// them from one of its name with no transitions. What `A-b` lacks comes from `A-shared.rule`.
+pub(super) fn dress(definition: &mut Definition, dirs: &[PathBuf]) {
+    let states = definition.states();
+    // Every rule string comes here, so no folder is listed. A picture is no reason to refuse a rule.
+    let files = |name: &str| {
+        let file_name = file_name(name, "rule");
+        let paths = dirs.iter().map(move |dir| dir.join(&file_name));
+        (paths.filter(|path| path.is_file())).filter_map(|path| read(&path).ok())
+    };
+    let own = &mut definition.appearance;
+    if definition.source.is_none()
+        && let Some(file) = files(&definition.name).find(|file| !file.has_transitions())
+    {
+        let mut lent = file.appearance(states);
+        lent.lattice = own.lattice;
+        let usual = std::mem::replace(own, lent);
+        own.fill_from(usual);
+    }
+    if let Some((prefix, _)) = definition.name.rsplit_once('-')
+        && let Some(file) = files(&format!("{prefix}-shared")).next()
+    {
+        own.fill_from(file.appearance(states));
+    }
 }
 
 /// The file of this name in `dir`, or else one that differs in letter case: patterns written on
@@ -66,11 +116,11 @@ fn locate(dir: &Path, file_name: &str) -> Option<PathBuf> {
 }
 
 /// Reads the file, or enough of it to show that it is too large.
-fn read(path: &Path) -> Result<Vec<u8>, RuleError> {
+fn read(path: &Path) -> Result<RuleFile, RuleError> {
     let mut bytes = Vec::new();
-    let enough = file::MAX_RULE_FILE_BYTES as u64 + 1;
+    let enough = MAX_RULE_FILE_BYTES as u64 + 1;
     match File::open(path).and_then(|file| file.take(enough).read_to_end(&mut bytes)) {
-        Ok(_) => Ok(bytes),
+        Ok(_) => RuleFile::new(&bytes, &path.to_string_lossy()),
         Err(cause) => Err(RuleError::Unreadable {
             file: printable(&path.to_string_lossy()),
             cause: cause.to_string(),

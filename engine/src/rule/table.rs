@@ -2,12 +2,12 @@
 
 use ahash::AHashMap;
 
-use super::Transitions;
 use super::compile::compile;
 use super::error::{Fault, excerpt};
 use super::list::{List, SetId, StateSet};
 use super::scan::Scanner;
 use super::section::{Line, parse_state_count};
+use super::{Lattice, Transitions};
 
 /// The most variables in a table.
 const MAX_VARIABLES: usize = 1 << 16;
@@ -97,19 +97,27 @@ impl Neighbourhood {
     }
 }
 
-/// Reads the section whose header is on line `header`.
+/// The key and the value of a line such as `n_states:4`. A remark after a transition may hold a
+/// colon too.
+fn setting(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let (key, value) = (key.trim(), value.split_whitespace().next());
+    let is_word = key.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+    is_word.then_some((key, value.unwrap_or_default()))
+}
+
+/// Reads the section whose header is on line `header`. As in Golly, a setting may stand anywhere,
+/// and its last value holds for every transition.
 pub(super) fn parse<'a>(
     header: usize,
-    lines: impl Iterator<Item = Line<'a>>,
-) -> Result<Transitions, Fault> {
-    let mut lines = lines.peekable();
+    lines: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<(Transitions, Lattice), Fault> {
     let (mut states, mut neighbourhood, mut symmetry) = (None, None, (header, "none"));
-    while let Some((number, (key, value))) =
-        lines.next_if_map(|line| Ok((line.0, line.1.split_once(':').ok_or(line)?)))
+    for (number, (key, value)) in
+        (lines.clone()).filter_map(|line| Some((line.0, setting(line.1)?)))
     {
         let fault = |cause| Fault::new(number, cause);
-        let value = value.split_whitespace().next().unwrap_or_default();
-        match key.trim().to_ascii_lowercase().as_str() {
+        match key.to_ascii_lowercase().as_str() {
             "n_states" => states = Some(parse_state_count(value).map_err(fault)?),
             "neighborhood" => neighbourhood = Some(Neighbourhood::named(value).map_err(fault)?),
             "symmetries" => symmetry = (number, value),
@@ -127,13 +135,23 @@ pub(super) fn parse<'a>(
         definitions: 0,
         list: List::new(states, neighbourhood.cells),
     };
-    for (number, line) in lines {
+    for (number, line) in lines.filter(|(_, line)| setting(line).is_none()) {
         (table.read(line)).map_err(|cause| Fault::new(number, cause))?;
     }
-    Ok(match compile(&table.list) {
+    let transitions = match compile(&table.list) {
         Some(tree) => Transitions::Tree(tree),
         None => Transitions::List(Box::new(Scanner::new(table.list))),
+    };
+    Ok(match neighbourhood.name {
+        "hexagonal" => (transitions, Lattice::Hexagonal),
+        _ => (transitions, Lattice::Square),
     })
+}
+
+/// Golly reads a state from these and ignores the rest, so tables end lines with `;` unnoticed.
+fn leading_digits(word: &str) -> &str {
+    let word = word.strip_prefix('+').unwrap_or(word);
+    &word[..word.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
 struct Variable {
@@ -162,20 +180,13 @@ struct Table<'a> {
 
 impl<'a> Table<'a> {
     fn read(&mut self, line: &'a str) -> Result<(), String> {
-        if let Some((key, value)) = line.split_once(':') {
-            if !key.trim().eq_ignore_ascii_case("symmetries") {
-                return Err(format!("\"{}\" cannot be set here", excerpt(key)));
-            }
-            self.symmetry = self.neighbourhood.symmetry(value.trim())?;
-            return Ok(());
-        }
         let mut words = line
             .split(|c: char| c.is_whitespace() || ",={}".contains(c))
             .filter(|word| !word.is_empty());
         let length = self.neighbourhood.cells.len() + 1;
         let words: Vec<&str> = match words.next() {
             Some(word) if word.eq_ignore_ascii_case("var") => return self.define(words),
-            Some(word) if word.len() == length && word.bytes().all(|b| b.is_ascii_digit()) => {
+            Some(word) if leading_digits(word).len() >= length => {
                 (0..length).map(|i| &word[i..=i]).collect()
             }
             // Golly ignores what follows the last entry, and tables keep remarks there.
@@ -191,7 +202,7 @@ impl<'a> Table<'a> {
     }
 
     fn state(&self, word: &str) -> Result<u8, String> {
-        match word.parse::<u64>() {
+        match leading_digits(word).parse::<u64>() {
             Ok(state) if state < self.list.states.into() => Ok(state as u8),
             Ok(state) => Err(format!("there is no state {state}")),
             Err(_) => Err(format!(

@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::kernel::{
-    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Plane, TableKernel, VectorWork,
+    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Marks, Plane, TableKernel, VectorWork,
 };
 use crate::rule::Dynamics;
 use crate::tree::{Cursors, Full, Heap, Key, Layout, NodeId};
@@ -44,6 +44,17 @@ impl Base {
         let stepper = match rule.dynamics() {
             Dynamics::Bits { tables, states } => {
                 Stepper::Bits(Box::new(BitRule::new(tables, *states)))
+            }
+            &Dynamics::Marked {
+                ref tables,
+                neighbours,
+                variant,
+            } => {
+                let marks = Marks {
+                    variant,
+                    neighbours,
+                };
+                Stepper::Bits(Box::new(BitRule::marked(tables, marks)))
             }
             Dynamics::Table(tree) => {
                 let layout = Layout::Bytes((rule.states().max(2) - 1).ilog2() as usize + 1);

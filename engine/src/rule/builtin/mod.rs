@@ -1,9 +1,16 @@
-//! Rules that are known by name: those that we run, and those that we refuse.
+//! Rules that are known by name.
+//!
+//! Names are compared in lower case, by their letters and digits alone.
 
-use super::{Definition, RuleError, file, notation};
+mod names;
 
-/// Names are compared in lower case, by their letters and digits alone.
-const NOTATIONS: &[(&str, &str)] = &[
+use super::file::RuleFile;
+use super::lookup::spelled;
+use super::{Definition, RuleError, jvn};
+
+/// These beat the files in the user's and Golly's folders, several of which are slower tables of
+/// the same rules. A name that is added must not: it goes in [`names`].
+const FIRST: &[(&str, &str)] = &[
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
     ("highlife", "B36/S23"),
@@ -27,44 +34,37 @@ const NOTATIONS: &[(&str, &str)] = &[
     ("tlife", "B3/S2-i34q"),
     ("briansbrain", "/2/3"),
     ("starwars", "345/2/4"),
+    ("lifehistory", "B3/S23History"),
 ];
 
-const FILES: &[(&str, &str)] = &[
-    ("wireworld", include_str!("WireWorld.rule")),
-    ("lifehistory", include_str!("LifeHistory.rule")),
-];
-
-pub(super) fn find(name: &str) -> Result<Option<Definition>, RuleError> {
-    let key = name.replace([' ', '-', '_', '&', '\'', '’'], "");
-    let look_in = |list: &[(&str, &'static str)]| {
-        let entry = list.iter().find(|entry| entry.0.eq_ignore_ascii_case(&key));
-        entry.map(|entry| entry.1)
-    };
-    match look_in(FILES) {
-        Some(text) => file::parse(text.as_bytes(), name),
-        None => Ok(look_in(NOTATIONS).and_then(|text| notation::parse(text).ok())),
-    }
+fn key(name: &str) -> String {
+    (name.replace([' ', '-', '_', '&', '\'', '’'], "")).to_ascii_lowercase()
 }
 
-/// The family of a rule that Golly runs with an algorithm that we lack.
-pub(super) fn unsupported_family(name: &str) -> Option<&'static str> {
-    let name = name.to_ascii_lowercase();
-    let is_number = |text: &str| text.trim().parse::<u32>().is_ok();
-    let fields: Vec<&str> = name.split(',').collect();
-    let larger_than_life = match fields[..] {
-        [range, _, ..] if range.strip_prefix('r').is_some_and(is_number) => true,
-        // Kellie Evans's notation.
-        [_, _, _, _, _] => fields.iter().all(|field| is_number(field)),
-        _ => false,
-    };
-    let base = ["history", "super"].map(|suffix| name.strip_suffix(suffix));
-    if larger_than_life {
-        Some("Larger than Life")
-    } else if ["jvn29", "jvn-29", "nobili32", "hutton32"].contains(&name.as_str()) {
-        Some("JvN")
-    } else if (base.into_iter().flatten()).any(|base| notation::parse(base).is_ok()) {
-        Some("Super")
-    } else {
-        None
+fn look_in(list: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    let key = key(name);
+    list.iter()
+        .find(|entry| entry.0 == key)
+        .map(|entry| entry.1)
+}
+
+pub(super) fn first_name(name: &str) -> Result<Option<Definition>, RuleError> {
+    if key(name) != "wireworld" {
+        return Ok(look_in(FIRST, name).and_then(spelled));
     }
+    let compiled = RuleFile::new(include_bytes!("WireWorld.rule"), name)?.definition()?;
+    Ok(compiled.map(|definition| Definition {
+        source: None,
+        ..definition
+    }))
+}
+
+/// The rule of a name that any file beats.
+pub(super) fn later_name(name: &str) -> Option<Definition> {
+    jvn::named(&key(name)).or_else(|| spelled(look_in(names::LATER, name)?))
+}
+
+/// The notation that a name stands for.
+pub(super) fn notation_of(name: &str) -> Option<&'static str> {
+    look_in(FIRST, name).or_else(|| look_in(names::LATER, name))
 }

@@ -1,6 +1,7 @@
 //! Both engines, on every kernel, against a naive stepper.
 
 mod editing;
+mod families;
 mod naive;
 mod pressure;
 mod stepping;

@@ -33,7 +33,7 @@ pub(super) fn random_rule(rng: &mut Rng) -> String {
             "{survival}/{birth}/{}",
             [3, 4, 5, 8, 21, 256][rng.usize(..6)]
         ),
-        _ => ["WireWorld", "LifeHistory"][rng.usize(..2)].into(),
+        _ => ["WireWorld", "LifeHistory", "JvN29"][rng.usize(..3)].into(),
     }
 }
 
@@ -61,16 +61,16 @@ pub(super) fn random_grid(rng: &mut Rng) -> String {
     }
 }
 
-/// Runs the same random edits and steps through the naive stepper and through every engine.
 fn agree(seed: u64, bounded: bool) {
     let rng = &mut Rng::with_seed(seed);
-    let text = random_rule(rng)
-        + &if bounded {
-            random_grid(rng)
-        } else {
-            String::new()
-        };
-    let (rule, mut cells, mut generation) = (rule(&text), Cells::default(), rng.u64(..2));
+    let rule = rule(&random_rule(rng));
+    agree_under(&rule, rng, seed, bounded);
+}
+
+/// Runs the same random edits and steps through the naive stepper and through every engine.
+pub(super) fn agree_under(rule: &Rule, rng: &mut Rng, seed: u64, bounded: bool) {
+    let rule = rule.with_grid(bounded.then(|| random_grid(rng)[1..].parse().unwrap()));
+    let (text, mut cells, mut generation) = (rule.to_string(), Cells::default(), rng.u64(..2));
     let is_table = matches!(rule.dynamics(), crate::rule::Dynamics::Table(_));
     let mut universes = Vec::new();
     for engine in ENGINES

@@ -1,0 +1,284 @@
+//! John von Neumann's rule of 29 states, and Renato Nobili's and Tim Hutton's of 32.
+//!
+//! | States | Kind | Does |
+//! |---|---|---|
+//! | 0 | Ground | A signal makes it sensitized |
+//! | 1 to 8 | Sensitized | Reads a train of signals, and becomes the cell that they spell |
+//! | 9 to 16 | Ordinary arrow, quiet then excited | Passes a signal on; kills a special arrow |
+//! | 17 to 24 | Special arrow, quiet then excited | Passes a signal on; kills the other kinds |
+//! | 25 to 28 | Confluent | The AND of its ordinary inputs, a generation late |
+//! | 29 to 31 | Crossing | Excited across, upright, or both: not in von Neumann's rule |
+//!
+//! Arrows come in fours: east, north, west, south. Where the authors' descriptions are silent, as
+//! when two arrows write one cell, the cells are those that `bgolly` gives.
+
+use super::Definition;
+use super::decision::DecisionTree;
+use super::icons::{self, Shape};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    VonNeumann,
+    /// Adds crossings, and a confluent cell with no output that holds its state.
+    Nobili,
+    /// Has crossings, and makes one ordinary wire an arm that writes in any direction and retracts.
+    Hutton,
+}
+
+const GROUND: u8 = 0;
+const SENSITIZED: u8 = 1;
+const ORDINARY: u8 = 9;
+const SPECIAL: u8 = 17;
+/// Added to a quiet arrow.
+const EXCITED: u8 = 4;
+/// Add 1 if it will be excited next, and 2 if it is now.
+const CONFLUENT: u8 = 25;
+const CROSSING: u8 = 29;
+
+/// What ground and each sensitized state become with no signal, and with one.
+const GROWTH: [[u8; 9]; 2] = [
+    [0, 2, 4, 6, 8, 12, 18, 20, 9],
+    [1, 3, 5, 7, 11, 17, 19, 25, 10],
+];
+/// The same under Hutton's rule, for a cell that has lost the arm which was writing it.
+const ABANDONED: [u8; 9] = [0, 2, 4, 6, 8, 7, 17, 15, 8];
+
+/// The centre, then the neighbours in the order of the directions.
+const CELLS: [usize; 5] = [4, 5, 1, 3, 7];
+/// Sets of directions have a bit for each.
+const ACROSS: u8 = 0b0101;
+const UPRIGHT: u8 = 0b1010;
+
+/// An arrow's direction.
+fn heading(arrow: u8) -> u8 {
+    (arrow - ORDINARY) % 4
+}
+
+fn is_arrow(state: u8) -> bool {
+    (ORDINARY..CONFLUENT).contains(&state)
+}
+
+/// A cell, and what matters about its neighbours. Each set has the directions in which something
+/// travels into the cell.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Cell {
+    state: u8,
+    ordinary_arrows: u8,
+    ordinary_signals: u8,
+    special_signals: u8,
+    confluent_signals: u8,
+    /// For a confluent cell: how many arrows point at it, and how many elsewhere.
+    inputs: u8,
+    outputs: u8,
+    /// For Hutton's arrows: the state that it points at.
+    ahead: u8,
+}
+
+impl Cell {
+    /// Takes in the neighbour that lies in the direction `side`.
+    fn see(mut self, side: u8, neighbour: u8, author: Author) -> Cell {
+        let inwards = (side + 2) % 4;
+        let (bit, confluent) = (1 << inwards, u8::from(self.state >= CONFLUENT));
+        if is_arrow(neighbour) && heading(neighbour) == inwards {
+            self.inputs += confluent;
+            self.ordinary_arrows |= bit * u8::from(neighbour < SPECIAL);
+            self.ordinary_signals |= bit * u8::from(neighbour == ORDINARY + EXCITED + inwards);
+            self.special_signals |= bit * u8::from(neighbour == SPECIAL + EXCITED + inwards);
+        } else if is_arrow(neighbour) {
+            self.outputs += confluent;
+        }
+        if is_arrow(self.state) {
+            let emits = matches!(neighbour, 27 | 28 | 31) || neighbour == CROSSING + side % 2;
+            self.confluent_signals |= bit * u8::from(emits);
+            if author == Author::Hutton && heading(self.state) == side {
+                self.ahead = neighbour;
+            }
+        }
+        self
+    }
+
+    fn next(self, author: Author) -> u8 {
+        match self.state {
+            ..ORDINARY if author == Author::Hutton => self.written_by_arm(),
+            ..ORDINARY => {
+                let signal = self.ordinary_signals | self.special_signals != 0;
+                GROWTH[usize::from(signal)][usize::from(self.state)]
+            }
+            ORDINARY..SPECIAL => self.ordinary_arrow(author),
+            SPECIAL..CONFLUENT => self.special_arrow(author),
+            CONFLUENT.. => self.confluent(author),
+        }
+    }
+
+    /// Whether an arrow takes in any of these: it takes nothing from the cell that it points at.
+    fn receives(self, directions: u8) -> bool {
+        directions & !(1 << ((heading(self.state) + 2) % 4)) != 0
+    }
+
+    /// The end of Hutton's arm is an excited ordinary arrow for a 1 and a special one for a 0. What
+    /// it writes is turned as the arm is.
+    fn written_by_arm(self) -> u8 {
+        let (signals, state) = (self.ordinary_signals | self.special_signals, self.state);
+        if signals == 0 {
+            return ABANDONED[usize::from(state)];
+        }
+        let (turn, one) = (signals.trailing_zeros() as u8, self.ordinary_signals != 0);
+        match GROWTH[usize::from(one)][usize::from(state)] {
+            GROUND => ORDINARY + turn,
+            SPECIAL if self.special_signals >> turn & 1 == 1 => CONFLUENT + turn,
+            next if is_arrow(next) => next - heading(next) + (heading(next) + turn) % 4,
+            next => next,
+        }
+    }
+
+    fn ordinary_arrow(self, author: Author) -> u8 {
+        if self.special_signals != 0 {
+            return GROUND;
+        }
+        let quiet = ORDINARY + heading(self.state);
+        let fed = self.receives(self.ordinary_signals | self.confluent_signals);
+        let usual = quiet + EXCITED * u8::from(fed);
+        if author != Author::Hutton {
+            return usual;
+        }
+        match (self.state != quiet, self.ahead, fed) {
+            // The cell ahead is written, or is about to be, and a further signal retracts the arm.
+            (_, 8 | 17..=20, true) | (true, 4, true) | (false, 5, true) => GROUND,
+            // A confluent cell is about to be written; a further signal writes on in this cell.
+            (true, 7, true) => SENSITIZED,
+            (true, 7, false) => GROUND,
+            (true, 0..=3, false) => SPECIAL + EXCITED + heading(self.state),
+            _ => usual,
+        }
+    }
+
+    fn special_arrow(self, author: Author) -> u8 {
+        let (quiet, ordinary) = (
+            SPECIAL + heading(self.state),
+            ORDINARY + heading(self.state),
+        );
+        let killed = self.ordinary_signals != 0;
+        if author == Author::Hutton && self.state != quiet {
+            let ends_an_arm = self.receives(self.ordinary_arrows);
+            match self.ahead {
+                GROUND if self.receives(self.ordinary_signals | self.confluent_signals) => {
+                    return quiet + EXCITED * u8::from(self.receives(self.special_signals));
+                }
+                1..=4 if ends_an_arm => return EXCITED + if killed { ordinary } else { quiet },
+                5..=8 if ends_an_arm && !killed => return ordinary,
+                _ => {}
+            }
+        }
+        match killed {
+            true => GROUND,
+            false => {
+                let fed = self.receives(self.special_signals | self.confluent_signals);
+                quiet + EXCITED * u8::from(fed)
+            }
+        }
+    }
+
+    fn confluent(self, author: Author) -> u8 {
+        if self.special_signals != 0 {
+            return GROUND;
+        }
+        let (arrows, signals) = (self.ordinary_arrows, self.ordinary_signals);
+        let crosses = match author {
+            Author::VonNeumann => false,
+            Author::Nobili => self.outputs == 2 && arrows & ACROSS != 0 && arrows & UPRIGHT != 0,
+            Author::Hutton => {
+                self.state >= CROSSING
+                    || (self.state, self.inputs, self.outputs) == (CONFLUENT, 2, 2)
+            }
+        };
+        if crosses {
+            let axes = u8::from(signals & ACROSS != 0) + 2 * u8::from(signals & UPRIGHT != 0);
+            return if axes == 0 {
+                CONFLUENT
+            } else {
+                CROSSING + axes - 1
+            };
+        }
+        let fed = arrows != 0 && signals == arrows;
+        if author == Author::Nobili && self.outputs == 0 && !fed && self.state < CROSSING {
+            return self.state;
+        }
+        CONFLUENT + u8::from(fed) + 2 * u8::from(matches!(self.state, 26 | 28))
+    }
+}
+
+/// The rule of this name, in lower case and without hyphens.
+pub(super) fn named(key: &str) -> Option<Definition> {
+    let (name, states, author) = match key {
+        "jvn29" => ("JvN29", 29, Author::VonNeumann),
+        "nobili32" | "jvn32" => ("Nobili32", 32, Author::Nobili),
+        "hutton32" | "modjvn32" => ("Hutton32", 32, Author::Hutton),
+        _ => return None,
+    };
+    let see = |cell: Cell, depth: usize, state| match depth {
+        0 => Cell { state, ..cell },
+        _ => cell.see(depth as u8 - 1, state, author),
+    };
+    let tree = DecisionTree::folding(states, &CELLS, see, |cell| cell.next(author));
+    let mut definition = Definition::of_tree(name.into(), tree);
+    let appearance = &mut definition.appearance;
+    appearance.set_live_colors(&COLORS[..usize::from(states) - 1]);
+    appearance.names = (0..states as u8)
+        .map(|state| Some(state_name(state)))
+        .collect();
+    let shapes: Vec<_> = (1..states as u8)
+        .map(|state| move |x, y| covers(state, x, y))
+        .collect();
+    appearance.icons = icons::draw(
+        &shapes
+            .iter()
+            .map(|shape| shape as Shape)
+            .collect::<Vec<_>>(),
+    );
+    Some(definition)
+}
+
+const COLORS: [u32; 31] = [
+    0xff0000, 0xff7d00, 0xff9619, 0xffaf32, 0xffc84b, 0xffe164, 0xfffa7d, 0xfbff00, 0x5959ff,
+    0x6a6aff, 0x7a7aff, 0x8b8bff, 0x1bb01b, 0x24c824, 0x49ff49, 0x6aff6a, 0xeb2424, 0xff3838,
+    0xff4949, 0xff5959, 0xb938ff, 0xbf49ff, 0xc559ff, 0xcb6aff, 0x00ff80, 0xff8040, 0xffff80,
+    0x21d7d7, 0x1bb0b0, 0x189c9c, 0x158989,
+];
+
+fn state_name(state: u8) -> String {
+    let pick = |names: &[&'static str], index: u8| names[usize::from(index)];
+    match state {
+        GROUND => "ground".into(),
+        SENSITIZED..ORDINARY => {
+            let bits = ["", "0", "1", "00", "01", "10", "11", "000"];
+            format!("sensitized S{}", pick(&bits, state - SENSITIZED))
+        }
+        ORDINARY..CONFLUENT => {
+            let kinds = ["ordinary", "excited ordinary", "special", "excited special"];
+            let direction = pick(&["east", "north", "west", "south"], heading(state));
+            format!("{} {direction}", pick(&kinds, (state - ORDINARY) / 4))
+        }
+        CONFLUENT..CROSSING => {
+            format!(
+                "confluent C{}",
+                pick(&["00", "01", "10", "11"], state - CONFLUENT)
+            )
+        }
+        CROSSING.. => {
+            let axes = ["across", "upright", "both ways"];
+            format!("crossing, {}", pick(&axes, state - CROSSING))
+        }
+    }
+}
+
+/// A state's icon: a disc, an arrow or a diamond.
+fn covers(state: u8, x: f32, y: f32) -> bool {
+    match state {
+        ..ORDINARY => x * x + y * y < 0.6,
+        ORDINARY..CONFLUENT => {
+            let (along, aside) = [(x, y), (-y, x), (-x, y), (y, x)][usize::from(heading(state))];
+            aside.abs() < if along < 0.0 { 0.25 } else { 0.95 - along }
+        }
+        CONFLUENT.. => x.abs() + y.abs() < 1.0,
+    }
+}

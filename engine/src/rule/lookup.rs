@@ -1,0 +1,150 @@
+//! What a rule string stands for.
+//!
+//! A string that could be a file's name is looked for as one before it is read in any of the later
+//! notations, or as any of the later names. So adding one never hides a user's rule file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::error::excerpt;
+use super::file::RuleFile;
+use super::notation::{self, Spelled};
+use super::search::{self, OLD_KINDS, RULE, find_file};
+use super::{Definition, Rule, RuleError, builtin, foreign, partitioned, variant};
+use crate::geometry::Grid;
+
+/// The longest rule string, in bytes.
+const MAX_RULE_LENGTH: usize = 1000;
+
+/// Reads a rule string. With no `dirs`, it reads no file. `block` gives the pattern's own `@RULE`
+/// block of a name.
+pub(super) fn resolve(
+    text: &str,
+    dirs: Option<&[PathBuf]>,
+    block: impl FnOnce(&str) -> Result<Option<RuleFile>, RuleError>,
+) -> Result<Rule, RuleError> {
+    let text = text.trim();
+    let invalid = |cause| RuleError::Invalid {
+        rule: excerpt(text),
+        cause,
+    };
+    if text.len() > MAX_RULE_LENGTH {
+        return Err(invalid(format!("longer than {MAX_RULE_LENGTH} bytes")));
+    }
+    let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+    let name = name.trim_end();
+    let given = dirs.unwrap_or_default();
+    let standard = dirs.map_or(Vec::new(), |_| search::standard_dirs());
+    let all = [given, &standard].concat();
+
+    let mut definition = match notation::parse(name) {
+        Ok(definition) => definition,
+        Err(cause) => match later_notation(name) {
+            // No file has a slash in its name.
+            Some(Ok(definition)) if name.contains('/') => definition,
+            later => match (find_named(name, block(name)?, given, &standard)?, later) {
+                (Some(found), Some(Ok(spelled))) => variant::faster_of(found, spelled),
+                (Some(found), _) => found,
+                (None, Some(Ok(spelled))) => spelled,
+                (None, later) => match builtin::later_name(name) {
+                    Some(definition) => definition,
+                    None => return Err(refusal(name, later.and_then(Result::err), cause, invalid)),
+                },
+            },
+        },
+    };
+    search::dress(&mut definition, &all);
+    Ok(Rule {
+        definition: Arc::new(definition),
+        grid: Grid::parse_suffix(suffix).map_err(|cause| invalid(cause.to_string()))?,
+    })
+}
+
+/// The rule of this name in the pattern's own block, in a file, or among the first built-in names.
+fn find_named(
+    name: &str,
+    block: Option<RuleFile>,
+    given: &[PathBuf],
+    standard: &[PathBuf],
+) -> Result<Option<Definition>, RuleError> {
+    if let Some(block) = block
+        && let Some(definition) = block.definition()?
+    {
+        return Ok(Some(Definition {
+            embedded: true,
+            ..definition
+        }));
+    }
+    if let Some(definition) = find_file(name, RULE, given)? {
+        return Ok(Some(definition));
+    }
+    if let Some(definition) = builtin::first_name(name)? {
+        return Ok(Some(definition));
+    }
+    let old = [given, standard].map(|dirs| OLD_KINDS.map(|kind| (kind, dirs)));
+    let places = [(RULE, standard)].into_iter().chain(old.concat());
+    let mut found = places.filter_map(|(kind, dirs)| find_file(name, kind, dirs).transpose());
+    found.next().transpose()
+}
+
+/// Why `name` is no rule, given what the later notations and the first ones made of it.
+fn refusal(
+    name: &str,
+    later_cause: Option<String>,
+    cause: String,
+    invalid: impl FnOnce(String) -> RuleError,
+) -> RuleError {
+    let rule = excerpt(name);
+    match (foreign::family(name), later_cause) {
+        (Some(family), _) => RuleError::Unsupported { rule, family },
+        (None, Some(cause)) => invalid(cause),
+        (None, None) if notation::resembles(name) => invalid(cause),
+        (None, None) => RuleError::NotFound { name: rule },
+    }
+}
+
+/// A rule in any notation.
+pub(super) fn spelled(text: &str) -> Option<Definition> {
+    (notation::parse(text).ok()).or_else(|| later_notation(text)?.ok())
+}
+
+/// Reads the notations that a file of the same name beats. `None` if `text` looks like none.
+fn later_notation(text: &str) -> Option<Result<Definition, String>> {
+    if let Some(found) = partitioned::parse(text).filter(|_| !text.contains('|')) {
+        return Some(found);
+    }
+    let (base, variant) = variant::split(text);
+    let spelled = match base.split_once('|') {
+        Some((_, odd)) if odd.contains('|') => Err("only two rules can alternate".into()),
+        Some((even, odd)) => {
+            // Both halves may have the suffix.
+            let (even, suffix) = variant::split(even);
+            if suffix.is_some() && suffix != variant {
+                return Some(Err("rules that alternate need the same states".into()));
+            }
+            let half = |text: &str| {
+                let unknown =
+                    || format!("\"{}\" is not a notation that can alternate", excerpt(text));
+                one_rule(text, variant.is_some()).unwrap_or_else(|| Err(unknown()))
+            };
+            half(even).and_then(|even| even.alternating_with(half(odd)?))
+        }
+        None if variant.is_some() || notation::without_states_prefix(base).is_some() => {
+            one_rule(base, variant.is_some())?
+        }
+        None => return None,
+    };
+    Some(spelled.and_then(|spelled| match variant {
+        Some(variant) => variant.over(spelled),
+        None => Ok(spelled.definition()),
+    }))
+}
+
+/// A rule that does not alternate, in notation or by its name.
+fn one_rule(text: &str, marked: bool) -> Option<Result<Spelled, String>> {
+    let text = text.trim();
+    let reordered = notation::without_states_prefix(text);
+    let spelling = reordered.as_deref().or(builtin::notation_of(text));
+    let spelled = notation::read(spelling.unwrap_or(text), marked);
+    (!text.is_empty() && (spelled.is_ok() || notation::resembles(text))).then_some(spelled)
+}
