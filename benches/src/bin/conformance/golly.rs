@@ -8,12 +8,21 @@ use anyhow::{Context, Result, ensure};
 use hashlife_engine::{BigUint, Pattern, Point, ReadOptions, Snapshot};
 use tempfile::TempDir;
 
-/// Tried in turn, so that our reading of a rule plays no part in Golly's. Golly's other two
-/// algorithms run the families that we refuse.
-const ALGORITHMS: [&str; 4] = ["HashLife", "Generations", "QuickLife", "RuleLoader"];
+/// Tried in turn, so that our reading of a rule plays no part in Golly's.
+const ALGORITHMS: [&str; 6] = [
+    "HashLife",
+    "Generations",
+    "QuickLife",
+    "JvN",
+    "Super",
+    "RuleLoader",
+];
 
 pub struct Golly {
     root: PathBuf,
+    program: PathBuf,
+    /// Whether it has the Super algorithm, which came with Golly 4.
+    pub has_super: bool,
     scratch: TempDir,
 }
 
@@ -25,16 +34,27 @@ pub struct Answer {
 }
 
 impl Golly {
-    pub fn new(root: &Path) -> Result<Golly> {
+    pub fn new(root: &Path, program: &Path) -> Result<Golly> {
         let hint = "install Golly (Debian: apt install golly), or name its folder with --golly";
         ensure!(
             root.join("Patterns").is_dir(),
             "no Patterns in {}: {hint}",
             root.display()
         );
-        (Command::new("bgolly").output()).with_context(|| format!("cannot run bgolly: {hint}"))?;
+        // It is also run from another folder.
+        let program = match program.components().count() {
+            1 => program.into(),
+            _ => std::path::absolute(program)?,
+        };
+        let probe = (Command::new(&program)
+            .args(["-a", "Super", "none.rle"])
+            .output())
+        .with_context(|| format!("cannot run {}: {hint}", program.display()))?;
+        let said = [probe.stdout, probe.stderr].concat();
         Ok(Golly {
             root: std::path::absolute(root)?,
+            program,
+            has_super: !String::from_utf8_lossy(&said).contains("No such algorithm"),
             scratch: tempfile::tempdir()?,
         })
     }
@@ -63,7 +83,7 @@ impl Golly {
             let quick_life = algorithm == "QuickLife";
             let out = (self.scratch.path()).join(if quick_life { "out.rle" } else { "out.mc" });
             fs::write(&out, "")?;
-            let status = Command::new("bgolly")
+            let status = Command::new(&self.program)
                 .args(["-q", "-q", "-a", algorithm, "-s"])
                 .arg(rules.join(""))
                 .args([
@@ -111,7 +131,7 @@ impl Golly {
             folder.join("script"),
             format!("load pattern\n{steps}edges\n"),
         )?;
-        let output = Command::new("bgolly")
+        let output = Command::new(&self.program)
             .args(["-a", "QuickLife", "--exec", "script"])
             .current_dir(folder)
             .output()?;

@@ -1,5 +1,6 @@
 //! Runs patterns here and in `bgolly`, and compares the cells and their positions.
 
+mod answers;
 mod collection;
 mod golly;
 mod judge;
@@ -26,7 +27,13 @@ struct Options {
     /// The folder that holds Golly's Patterns and Rules
     #[arg(long, value_name = "DIR", default_value = "/usr/share/golly")]
     golly: PathBuf,
-    /// Run only the collection's files whose path contains this
+    /// The bgolly to run
+    #[arg(long, value_name = "PATH", default_value = "bgolly")]
+    bgolly: PathBuf,
+    /// Check these tables of Golly's answers instead, with no bgolly
+    #[arg(long, value_name = "TABLE", num_args = 1.., conflicts_with = "part")]
+    answers: Vec<PathBuf>,
+    /// Run only the collection's files, or the tables' rows, that contain this
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,
     /// How far to run the collection [default: 1237, or 37 with --quick]
@@ -54,7 +61,27 @@ const QUICK_FILE_BYTES: u64 = 20_000;
 
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
-    let golly = Golly::new(&options.golly)?;
+    let passed = match options.answers.is_empty() {
+        true => against_bgolly(&options)?,
+        false => against_answers(&options)?,
+    };
+    Ok(if passed {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}
+
+fn against_answers(options: &Options) -> Result<bool> {
+    let mut tally = Tally::new(options.verbose);
+    for table in &options.answers {
+        answers::check(table, &options.only, &mut tally)?;
+    }
+    Ok(tally.report("answers"))
+}
+
+fn against_bgolly(options: &Options) -> Result<bool> {
+    let golly = Golly::new(&options.golly, &options.bgolly)?;
     let (gens, largest, cases) = match options.quick {
         true => (37, QUICK_FILE_BYTES, 400),
         false => (1237, u64::MAX, 5000),
@@ -78,9 +105,5 @@ fn main() -> Result<ExitCode> {
         }
         passed &= tally.report("random");
     }
-    Ok(if passed {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(passed)
 }

@@ -17,7 +17,7 @@ const GENERATED: &str = "Generated";
 pub fn check(golly: &Golly, seed: u64, tally: &mut Tally) -> Result<()> {
     let rng = &mut Rng::with_seed(seed);
     let mut folder = tempfile::tempdir()?;
-    let (rule, states) = rule(rng, folder.path())?;
+    let (rule, states) = rule(rng, folder.path(), golly.has_super)?;
     let (suffix, width, height) = grid(rng);
     let start = rng.u64(..4);
     let gens = pick(rng, &[1..4, 1..40, 40..200]);
@@ -57,7 +57,7 @@ fn check_file(golly: &Golly, path: &Path, rules: &Path, start: u64, gens: u64) -
             let mut universe = Pattern::open(path, &options)?.universe;
             let rule = universe.rule().to_string();
             ensure!(rule == answer.rule, "{rule} is {} in Golly", answer.rule);
-            let is_table = [GENERATED, "WireWorld", "LifeHistory"]
+            let is_table = [GENERATED, "WireWorld", "JvN29", "Nobili32", "Hutton32"]
                 .iter()
                 .any(|name| rule.starts_with(name));
             match universe.advance(gens) {
@@ -76,7 +76,7 @@ fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
 }
 
 /// A rule and its number of states. A rule file goes into `folder`.
-fn rule(rng: &mut Rng, folder: &Path) -> Result<(String, u16)> {
+fn rule(rng: &mut Rng, folder: &Path, has_super: bool) -> Result<(String, u16)> {
     let (neighbours, suffix, bits) = pick(
         rng,
         &[(8, "", 512), (8, "", 512), (6, "H", 128), (4, "V", 32)],
@@ -87,7 +87,7 @@ fn rule(rng: &mut Rng, folder: &Path) -> Result<(String, u16)> {
     let survival = conditions(rng, 0..=neighbours, letters);
     let states = pick(rng, &[3, 3, 4, 5, 8, 9, 17, 64, 129, 256]);
     let b0 = rng.bool();
-    Ok(match rng.u8(..16) {
+    Ok(match rng.u8(..if has_super { 22 } else { 18 }) {
         0..3 => (format!("B{birth}/S{survival}{suffix}"), 2),
         3..5 => (format!("B0{birth}/S{survival}{suffix}"), 2),
         5 => (map(rng, bits, b0), 2),
@@ -97,6 +97,23 @@ fn rule(rng: &mut Rng, folder: &Path) -> Result<(String, u16)> {
         11 => {
             let (name, states) = pick(rng, &[("WireWorld", 4), ("LifeHistory", 7)]);
             (name.into(), states)
+        }
+        16 | 17 => {
+            let (name, states) = pick(rng, &[("JvN29", 29), ("Nobili32", 32), ("Hutton32", 32)]);
+            (name.into(), states)
+        }
+        18.. => {
+            let base = match rng.u8(..6) {
+                0 => "Life".into(),
+                1 => map(rng, bits, false),
+                2 => format!(
+                    "B0{birth}/S{}{neighbours}{suffix}",
+                    survival.replace(&neighbours.to_string(), "")
+                ),
+                _ => format!("B{birth}/S{survival}{suffix}"),
+            };
+            let (name, states) = pick(rng, &[("History", 7), ("Super", 26), ("Investigator", 21)]);
+            (base + name, states)
         }
         kind => {
             let states = pick(rng, &[2, 3, 3, 4, 5, 9, 20]);
@@ -133,7 +150,9 @@ fn map(rng: &mut Rng, bits: usize, b0: bool) -> String {
     let mut text = String::from("MAP");
     // The first digit's highest bit is birth on no neighbours.
     text.push(digits[32 * usize::from(b0) + rng.usize(..32)].into());
-    text.extend((1..bits.div_ceil(6)).map(|_| char::from(pick(rng, digits))));
+    text.extend((1..bits / 6).map(|_| char::from(pick(rng, digits))));
+    // Two bits are left. Whether Golly's spelling keeps the other four depends on its version.
+    text.push(digits[16 * rng.usize(..4)].into());
     text
 }
 
