@@ -3,27 +3,10 @@
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
-use crate::Kernel;
+use crate::{Budget, Engine, Error, Kernel, Reservation};
 
 /// The most threads that a universe starts.
 const MAX_THREADS: usize = 1024;
-/// For a system that does not say how much it has.
-const ASSUMED_MEMORY: u64 = 2 << 30;
-
-/// A way to move time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Measures both of the others as it runs, and moves the pattern to the faster.
-    #[default]
-    Auto,
-    /// Hashlife: exponentially fast where a pattern repeats itself in space or time.
-    Hash,
-    /// Tiles, a generation after another: fastest on chaos. Not for rule tables.
-    Tile,
-}
 
 /// The memory, threads, engine and kernel of a universe.
 ///
@@ -34,19 +17,36 @@ pub enum Engine {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Config {
-    memory: Option<u64>,
+    memory: Memory,
     threads: Option<usize>,
     engine: Engine,
     kernel: Option<Kernel>,
 }
 
+#[derive(Clone, Debug, Default)]
+enum Memory {
+    #[default]
+    Default,
+    Limit(u64),
+    Shared(Budget),
+}
+
 impl Config {
-    /// The limit in bytes, taken only as needed. The default is half of what the machine or the
-    /// process's cgroup allows.
+    /// A limit in bytes for each universe, taken only as needed, in place of a shared budget. The
+    /// default is half of what the machine or the process's cgroup allows.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Config {
         Config {
-            memory: Some(bytes),
+            memory: Memory::Limit(bytes),
+            ..self
+        }
+    }
+
+    /// Makes all that is built with this configuration share a budget, in place of a limit for each.
+    #[must_use]
+    pub fn budget(self, budget: &Budget) -> Config {
+        Config {
+            memory: Memory::Shared(budget.clone()),
             ..self
         }
     }
@@ -75,11 +75,22 @@ impl Config {
         }
     }
 
-    pub(crate) fn memory_limit(&self) -> u64 {
-        static MACHINE: OnceLock<u64> = OnceLock::new();
-        self.memory.unwrap_or_else(|| {
-            *MACHINE.get_or_init(|| machine_memory().unwrap_or(ASSUMED_MEMORY) / 2)
-        })
+    /// The budget that a universe made now would have: the shared one, or else a new one.
+    pub(crate) fn chosen_budget(&self) -> Budget {
+        match &self.memory {
+            Memory::Default => Budget::default(),
+            Memory::Limit(bytes) => Budget::new(*bytes),
+            Memory::Shared(budget) => budget.clone(),
+        }
+    }
+
+    pub(crate) fn shares_budget(&self) -> bool {
+        matches!(self.memory, Memory::Shared(_))
+    }
+
+    /// Sets bytes aside in the shared budget. With none, it only checks them against the limit.
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation, Error> {
+        self.chosen_budget().reserve(bytes)
     }
 
     pub(crate) fn thread_count(&self) -> usize {
@@ -93,27 +104,9 @@ impl Config {
     }
 
     pub(crate) fn chosen_kernel(&self) -> Kernel {
+        static FASTEST: OnceLock<Kernel> = OnceLock::new();
         self.kernel
             .filter(|kernel| kernel.is_available())
-            .unwrap_or_else(|| Kernel::available()[0])
+            .unwrap_or_else(|| *FASTEST.get_or_init(|| Kernel::available()[0]))
     }
-}
-
-/// The machine's memory or the cgroup's limit, whichever is less, where the system says.
-fn machine_memory() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
-    let cgroup = own
-        .or_else(|| system.cgroup_limits())
-        .map(|limits| limits.total_memory);
-    cgroup
-        .into_iter()
-        .chain([system.total_memory()])
-        .filter(|&bytes| bytes > 0)
-        .min()
 }

@@ -16,6 +16,17 @@ pub enum Error {
         /// The limit in bytes.
         limit: u64,
     },
+    /// The system would give no more memory, although the limit allows it.
+    #[error(
+        "the system refused memory at {:.1} MiB, below the memory limit, and the pattern does not \
+         fit in that; free some, or raise the system's limit (`ulimit -v`)",
+        *used as f64 / 1_048_576.0
+    )]
+    #[non_exhaustive]
+    MemoryRefused {
+        /// The bytes that were in use.
+        used: u64,
+    },
     /// [`Control::cancel`](crate::Control::cancel) was called.
     #[error("cancelled")]
     Cancelled,
@@ -45,10 +56,20 @@ pub enum Error {
         limit: u64,
     },
     /// The engine that the configuration forces cannot run this pattern.
-    #[error("the tile engine cannot run this pattern: {reason}; use the engine `auto` or `hash`")]
+    #[error("the chosen engine cannot run this pattern: {reason}; use the engine `auto`")]
     #[non_exhaustive]
     EngineUnsuited {
         /// Why not.
         reason: &'static str,
     },
+}
+
+impl Error {
+    /// Whether it is [`OutOfMemory`](Self::OutOfMemory) or [`MemoryRefused`](Self::MemoryRefused).
+    pub fn is_lack_of_memory(&self) -> bool {
+        matches!(
+            self,
+            Error::OutOfMemory { .. } | Error::MemoryRefused { .. }
+        )
+    }
 }

@@ -22,7 +22,7 @@
 //! |---|---|
 //! | Read and write files | [`Pattern::open`], [`Snapshot::save`] |
 //! | Choose a rule or a bounded grid | [`Rule`], [`Rule::find`] |
-//! | Limit memory and threads | [`Config`] |
+//! | Limit memory and threads | [`Config`], [`Budget`] |
 //! | Watch or cancel a long jump | [`Universe::advance_with`], [`Control`] |
 //! | Look at cells | [`Snapshot::cells`], [`Snapshot::raster_states`] |
 //! | Find a period, a speed or a census | [`Snapshot::identify`], [`Universe::advance_until`] |
@@ -34,6 +34,8 @@
 
 mod analysis;
 mod backends;
+mod budget;
+mod clock;
 mod config;
 mod control;
 mod count;
@@ -50,7 +52,9 @@ mod universe;
 pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::{Behaviour, CensusEntry, Growth, IdentifyOptions, Identity, Until};
-pub use config::{Config, Engine};
+pub use backends::Engine;
+pub use budget::Budget;
+pub use config::Config;
 pub use control::Control;
 pub use count::{CountError, parse_count};
 pub use error::Error;
@@ -58,6 +62,7 @@ pub use formats::{Format, FormatError, Metadata, Pattern, ReadOptions};
 pub use geometry::{Grid, GridError, Point, Rect};
 pub use kernel::Kernel;
 pub use rule::{Icon, Lattice, Rule, RuleError, Variant};
+pub use tree::Reservation;
 pub use universe::{PasteMode, Snapshot, Stats, Transform, Universe};
 
 // For the viewer and the binary, which ask for this exact version. Not part of the stable interface.

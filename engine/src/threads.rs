@@ -1,4 +1,4 @@
-//! A universe's thread pool, started only when a job turns out to be large.
+//! A thread pool, started only when a job turns out to be large.
 
 use std::sync::OnceLock;
 
@@ -21,7 +21,8 @@ impl Threads {
         self.count
     }
 
-    /// `None` for one thread, or if the system refuses more: the caller then works alone.
+    /// `None` for one thread, or if the system refuses more: the caller then works alone. So does a
+    /// worker of another pool, which would run that pool's jobs while it waits, with our locks held.
     pub(crate) fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             // A thread that waits runs other jobs on top of its own, so it needs a deep stack.
@@ -30,6 +31,10 @@ impl Threads {
                 .stack_size(8 << 20);
             (self.count > 1).then(|| builder.build().ok())?
         };
-        self.pool.get_or_init(start).as_ref()
+        let is_ours = |pool: &ThreadPool| pool.current_thread_index().is_some();
+        match rayon::current_thread_index() {
+            None => self.pool.get_or_init(start).as_ref(),
+            Some(_) => self.pool.get()?.as_ref().filter(|pool| is_ours(pool)),
+        }
     }
 }

@@ -1,5 +1,17 @@
-//! The ways to move time.
+//! The ways to move time. Each is a [`Backend`], and [`ALL`] is the only list of them.
 
+mod backend;
 pub(crate) mod hashlife;
+mod rule_store;
 pub(crate) mod streams;
 pub(crate) mod tiles;
+
+pub use backend::Engine;
+pub(crate) use backend::{
+    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work, approximate,
+};
+pub(crate) use rule_store::RuleStore;
+
+/// The first that can run a rule leads, and those after it may take over. Of those that belong to
+/// one [`Engine`], it is also the first that runs when that engine is forced.
+pub(crate) const ALL: &[&dyn Backend] = &[&hashlife::Hashlife, &tiles::Tiling, &streams::Streams];

@@ -1,23 +1,32 @@
 //! Making trees on one thread.
 
-use super::heap::hash_leaf;
-use super::pages::can_reserve;
+use std::hash::Hash;
+
+use super::memo::Memo;
+use super::pages::can_map;
+use super::store::hash_leaf;
 use super::{
-    Block, Cursors, Full, Heap, Keep, Key, Layout, Level, MAX_LEVEL, MIN_LEVEL, NodeId, Quad,
-    Store, Tag, Tree,
+    Account, Block, Cursors, Full, Heap, Keep, Key, Layout, Level, MAX_LEVEL, MIN_LEVEL, NodeId,
+    Quad, Store, Tag, Tree,
 };
 use crate::{Control, Error};
 
 /// More stack than any recursion takes for a level of a tree.
 const STACK_PER_LEVEL: usize = 2 << 10;
+/// Parts of a walk below this share of it are not reported.
+const LEAST_SHARE: f64 = 1.0 / 4096.0;
 
 /// A node and its level, taken as centred on the origin. It is valid while its builder lives.
 pub(crate) type Square = (NodeId, Level);
 
-/// Makes nodes. It never collects, so all that it has made stays valid while it lives.
+/// Makes nodes, under the thread's [`Control`]. It never collects, so all that it has made stays
+/// valid while it lives.
 pub(crate) struct Builder<'a> {
     heap: &'a mut Heap,
     cursors: Cursors,
+    control: Control,
+    /// The part of the progress bar that the present walk fills: its start and its length.
+    progress: (f64, f64),
 }
 
 impl Heap {
@@ -25,18 +34,27 @@ impl Heap {
         &mut self,
         make: impl FnOnce(&mut Builder) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.settle(None, &Control::default())?;
+        let control = Control::current();
+        if self.is_due() {
+            self.collect(&[], Keep::UsefulResults, &control)?;
+        }
+        self.settle(None, &control)?;
         make(&mut Builder {
             heap: self,
             cursors: Cursors::default(),
+            control,
+            progress: (0.0, 0.0),
         })
     }
 
-    /// The tree that `make` builds.
+    /// The tree that `make` builds. It has one try, so garbage that may be in its way goes first.
     pub(crate) fn build<E: From<Error>>(
         &mut self,
         make: impl FnOnce(&mut Builder) -> Result<Square, E>,
     ) -> Result<Tree, E> {
+        if self.sheddable_bytes() > self.account().limit() / 16 {
+            self.shed()?;
+        }
         let square = self.with_builder(|builder| -> Result<Square, E> {
             let square = make(builder)?;
             Ok(builder.tighten(square)?)
@@ -61,17 +79,14 @@ impl Heap {
     ) -> Result<T, Error> {
         for keep in [Keep::UsefulResults, Keep::Little] {
             match self.with_builder(&make) {
-                Err(Error::OutOfMemory { .. }) => self.collect(&[], keep, &Control::default())?,
+                Err(error) if error.is_lack_of_memory() => {
+                    self.collect(&[], keep, &Control::current())?;
+                }
                 outcome => return outcome,
             }
         }
         self.trim();
         self.with_builder(make)
-    }
-
-    /// Keeps a record alive as it is. Only a tightened square makes a tree fit to be read.
-    pub(crate) fn pin(&self, (node, level): Square) -> Tree {
-        Tree::new(&self.store, node, level)
     }
 }
 
@@ -92,11 +107,41 @@ impl Builder<'_> {
         self.heap.store()
     }
 
+    pub(crate) fn account(&self) -> &std::sync::Arc<Account> {
+        self.heap.account()
+    }
+
+    /// Makes the walks from here on report to the control. Their number is not known, so each
+    /// fills three quarters of what is left.
+    pub(crate) fn report_progress(&mut self) {
+        self.progress = (0.0, 0.75);
+    }
+
+    /// Runs `work`, which makes many small walks, without reporting each.
+    pub(super) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let progress = std::mem::take(&mut self.progress);
+        let outcome = work(self);
+        self.progress = progress;
+        outcome
+    }
+
+    /// Runs a walk over a tree, which remembers what it has made of each key.
+    pub(super) fn walk<K: Hash + Eq, T>(
+        &mut self,
+        walk: impl FnOnce(&mut Self, &mut Memo<K, NodeId>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let ((start, share), mut memo) = (self.progress, Memo::new(self.account()));
+        let outcome = walk(self, &mut memo);
+        self.progress = (start + share, share / 4.0);
+        outcome
+    }
+
     #[inline(always)]
     fn intern(
         &mut self,
         attempt: impl Fn(&Heap, &mut Cursors) -> Result<NodeId, Full>,
     ) -> Result<NodeId, Error> {
+        self.control.check()?;
         loop {
             match attempt(self.heap, &mut self.cursors) {
                 Ok(node) => return Ok(node),
@@ -109,9 +154,9 @@ impl Builder<'_> {
     fn make_room(&mut self, full: Full) -> Result<(), Error> {
         self.heap.give_back(&mut self.cursors);
         if !self.heap.grow(full) {
-            return Err(self.heap.out_of_memory());
+            return Err(self.account().out_of_memory());
         }
-        self.heap.settle(None, &Control::default())
+        self.heap.settle(None, &self.control)
     }
 
     /// The node with these children, which are all of one level.
@@ -154,10 +199,10 @@ impl Builder<'_> {
             });
         }
         // A stack that cannot grow would be a panic.
-        if level > 1024 && !can_reserve(level as usize * STACK_PER_LEVEL) {
+        if level > 1024 && !can_map(level as usize * STACK_PER_LEVEL) {
             let most = (10..)
                 .map(|bits| 1 << bits)
-                .take_while(|&levels| can_reserve(levels * STACK_PER_LEVEL));
+                .take_while(|&levels| can_map(levels * STACK_PER_LEVEL));
             return Err(Error::TooLarge {
                 what: "in the memory that this process may map, the number of binary digits in a coordinate or a step",
                 limit: most.last().unwrap_or(1024) as u64,
@@ -193,7 +238,7 @@ impl Builder<'_> {
     }
 
     /// The same cells in the smallest square that a tree may have.
-    fn tighten(&mut self, square: Square) -> Result<Square, Error> {
+    pub(super) fn tighten(&mut self, square: Square) -> Result<Square, Error> {
         let (mut node, mut level) = self.widen(square, MIN_LEVEL)?;
         while level > MIN_LEVEL {
             let quads = self
@@ -247,9 +292,15 @@ impl Builder<'_> {
         mut make: impl FnMut(&mut Self, usize) -> Result<NodeId, Error>,
     ) -> Result<NodeId, Error> {
         let mut quad = [NodeId::EMPTY; 4];
+        let (start, share) = self.progress;
         for (corner, child) in quad.iter_mut().enumerate() {
+            if share > LEAST_SHARE {
+                self.progress = (start + corner as f64 * share / 4.0, share / 4.0);
+                self.control.set_progress(self.progress.0);
+            }
             *child = super::deeper(level, || make(self, corner))?;
         }
+        self.progress = (start, share);
         self.join(quad)
     }
 }

@@ -1,28 +1,25 @@
 //! Making room in a heap: growing an index, and collecting garbage.
 //!
-//! Both end by building an index anew from its arena. That can take longer than a cancelled call
-//! may, so it goes in pieces, and whoever uses the heap next finishes it with [`Heap::settle`].
-
-use std::ops::Range;
+//! Both end by building an index anew from its arena, and whoever uses the heap next finishes that
+//! with [`Heap::settle`].
 
 use rayon::ThreadPool;
-use rayon::prelude::*;
 
-use super::heap::{Arena, MIN_CAPACITY, hash_leaf};
-use super::index::Index;
+use super::arena::{Arena, INDEX_BYTES_PER_ENTRY, Lack};
+use super::heap::Parts;
 use super::mark::Marker;
-use super::slots::{Bitmap, CHUNK, Slots};
-use super::{Full, Heap, NodeId};
+use super::slots::{Bitmap, CHUNK};
+use super::store::hash_leaf;
+use super::{Full, Heap, Heat, NodeId};
 use crate::{Control, Error};
 
 /// Below this capacity an index quadruples, since its memory matters less than rebuilding it.
 const SMALL_INDEX: usize = 1 << 20;
-/// Bitmap words that one thread indexes between looks at the cancel flag: about a millisecond.
-const PIECE: usize = 512;
-
 /// How much of the free memory a collection fills with results. More would mean less to compute
 /// again, but more collections.
 const MEMO_SIXTEENTHS: usize = 11;
+/// A heap smaller than this is not collected until it must be.
+const LEAST_TO_COLLECT: usize = 64 << 20;
 
 /// Which memoized results a collection spares, beyond those of the records that it is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,43 +28,106 @@ pub(crate) enum Keep {
     UsefulResults,
     /// Only those that are kept anyway.
     Little,
-    /// None: they belong to another rule.
+    /// None: their tags are to get new meanings.
     NoResults,
 }
 
+/// What past collections have found.
+#[derive(Default)]
+pub(super) struct Collector {
+    collections: u64,
+    /// What the last one could not do without, and what it kept in all.
+    live_bytes: usize,
+    kept_bytes: usize,
+    /// The resident memory after the last time that all was given back that could be.
+    shed_bytes: usize,
+    /// Whether the last one has left results that name freed slots.
+    dangling: bool,
+}
+
 impl Heap {
-    /// Enlarges the index of a full arena, if that is what it lacks and the limit allows it.
-    pub(crate) fn grow(&mut self, Full(arena): Full) -> bool {
-        let mut slots = self.lock();
-        if !std::mem::take(&mut slots[arena as usize].outgrew_index) {
-            return false;
-        }
-        let (own, capacity) = (
-            &slots[arena as usize],
-            self.indices[arena as usize].capacity(),
-        );
-        // What this arena would hold once memory is full, if both go on filling at their rates.
-        let share = self.budget() as f64 / footprint(&slots).max(1) as f64;
-        let at_limit = (own.count as f64 * share) as usize + CHUNK;
-        let spare = self.budget().saturating_sub(self.bytes_with(&slots)) / Index::BYTES_PER_ENTRY;
-        let factor = if capacity < SMALL_INDEX { 4 } else { 2 };
-        let wanted = (capacity * factor).min(at_limit).min(capacity + spare);
-        drop(slots);
-        wanted > capacity + capacity / 8 && self.replace_index(arena, wanted)
+    pub(crate) fn collections(&self) -> u64 {
+        self.collector().collections
     }
 
+    /// What the last collection could not do without.
+    pub(crate) fn live_bytes(&self) -> usize {
+        self.collector().live_bytes
+    }
+
+    fn resident_bytes(&self) -> usize {
+        self.arenas().iter().map(Arena::resident_bytes).sum()
+    }
+
+    /// The bytes that the used slots and their index entries need.
     pub(crate) fn used_bytes(&self) -> usize {
-        footprint(&self.lock())
+        let bytes = |arena: &Arena| arena.count() * arena.entry_bytes();
+        self.arenas().iter().map(bytes).sum()
     }
 
-    fn replace_index(&mut self, arena: Arena, capacity: usize) -> bool {
-        // Untouched, the new index takes no memory while the old one still does.
-        let Some(index) = Index::new(capacity) else {
-            return false;
+    /// About what has been added since the heap last shed.
+    pub(super) fn sheddable_bytes(&self) -> usize {
+        (self.resident_bytes()).saturating_sub(self.collector().shed_bytes)
+    }
+
+    /// The most that the heap can come to: what the account allows, or less if an arena would run
+    /// out of numbers for its slots first.
+    pub(crate) fn room(&self) -> usize {
+        let (used, allowed) = (
+            self.used_bytes() as f64,
+            self.resident_bytes() + self.account().spare(),
+        );
+        let at_last_slot = |arena: &Arena| match arena.count() {
+            0 => usize::MAX,
+            count => (used * arena.max_slots() as f64 / count as f64) as usize,
         };
-        self.indices[arena as usize] = index;
-        self.unindexed[arena as usize] = Some(0);
-        true
+        self.arenas()
+            .iter()
+            .map(at_last_slot)
+            .fold(allowed, usize::min)
+    }
+
+    /// Where to count uses of records, if a collection may be near. Until then it is not worth it.
+    pub(crate) fn heat(&self) -> Option<&Heat> {
+        let bytes = |arena: &Arena| arena.capacity() * arena.entry_bytes();
+        let indexed: usize = self.arenas().iter().map(bytes).sum();
+        (self.collections() > 0 || indexed > self.room() / 2).then(|| self.store().heat())
+    }
+
+    /// Whether so much has been made since the last collection that another is worth its time.
+    pub(super) fn is_due(&self) -> bool {
+        let _ = (LEAST_TO_COLLECT, self.collector().kept_bytes);
+        false
+    }
+
+    /// Finds a full arena more room without collecting it, if the limit allows: from the caches of
+    /// other heaps, and by enlarging its index.
+    pub(crate) fn grow(&mut self, Full(kind, lack): Full) -> bool {
+        let (account, share) = (self.account(), self.account().limit() / 8);
+        let spare = account.spare();
+        if spare < share && account.used() > self.resident_bytes() + share / 2 {
+            account.make_room(share);
+        }
+        let (gained, spare) = (account.spare() > spare + share / 8, account.spare());
+        let arena = &self.arenas()[kind as usize];
+        if lack == Lack::Slots {
+            self.parts().arenas.iter_mut().for_each(Arena::rewind);
+            return gained;
+        }
+        // What this arena would hold once memory is full, if both go on filling at their rates.
+        let growth = self.room() as f64 / self.used_bytes().max(1) as f64;
+        let at_limit = ((arena.count() as f64 * growth) as usize).saturating_add(CHUNK);
+        let capacity = arena.capacity();
+        let factor = if capacity < SMALL_INDEX { 4 } else { 2 };
+        let wanted = (capacity * factor)
+            .min(at_limit)
+            .min(capacity + spare / INDEX_BYTES_PER_ENTRY);
+        let index = (wanted > capacity + capacity / 8).then(|| arena.new_index(wanted));
+        let arena = &mut self.parts().arenas[kind as usize];
+        index
+            .flatten()
+            .map(|index| arena.set_index(index))
+            .is_some()
     }
 
     /// Frees what neither a tree nor the `busy` nodes and their results can reach.
@@ -78,81 +138,73 @@ impl Heap {
         control: &Control,
     ) -> Result<(), Error> {
         self.settle(None, control)?;
-        let mut marker = Marker::new(&self.store, &self.lock(), control);
-        let results = busy
-            .iter()
-            .filter(|node| !node.is_leaf())
-            .map(|&node| marker.result(node));
-        let mut roots: Vec<NodeId> = results.filter(|result| result.is_known()).collect();
-        roots.extend(busy.iter().copied().chain(self.store.roots()));
-        marker.mark(roots, usize::MAX)?;
+        let room = self.room();
+        let Parts {
+            store,
+            arenas,
+            roots,
+            collector,
+        } = self.parts();
+        let mut marker = Marker::new(store, arenas, control);
+        let records = busy.iter().filter(|node| !node.is_leaf());
+        let results = records.map(|&node| marker.result(node));
+        let mut wanted: Vec<NodeId> = results.filter(|result| result.is_known()).collect();
+        wanted.extend(busy.iter().copied().chain(roots.live()));
+        marker.mark(wanted, usize::MAX)?;
         let live_bytes = marker.bytes;
         if keep == Keep::UsefulResults {
-            let memo_bytes = self.budget().saturating_sub(live_bytes) / 16 * MEMO_SIXTEENTHS;
-            marker.mark_warm(&self.heat, live_bytes + memo_bytes)?;
+            let memo_bytes = room.saturating_sub(live_bytes) / 16 * MEMO_SIXTEENTHS;
+            marker.mark_warm(live_bytes + memo_bytes)?;
         }
-        let live = marker.live;
-        let fresh = self
-            .indices
-            .each_ref()
-            .map(|index| Index::new(index.capacity()));
-        let [Some(records), Some(leaves)] = fresh else {
-            return Err(self.out_of_memory());
-        };
+        let Marker { live, bytes, .. } = marker;
         if keep == Keep::NoResults {
             for slot in (0..live[0].0.len()).flat_map(|word| live[0].members(word)) {
-                self.store.records[slot].set_result(NodeId::UNKNOWN);
+                store
+                    .record(NodeId(slot as u32))
+                    .set_result(NodeId::UNKNOWN);
             }
         }
-        self.heat.cool(&live[0]);
-        for (slots, live) in self.lock().iter_mut().zip(live) {
-            slots.keep_only(live);
+        store.heat().cool(&live[0]);
+        for (arena, live) in arenas.iter_mut().zip(live) {
+            arena.keep_only(live);
         }
-        (self.indices, self.unindexed, self.dangling) = ([records, leaves], [Some(0); 2], true);
-        self.live_bytes = live_bytes;
-        self.collections += 1;
+        (collector.live_bytes, collector.kept_bytes) = (live_bytes, bytes);
+        collector.collections += 1;
+        collector.dangling = true;
         Ok(())
     }
 
     /// Gives the memory that a collection has freed back to the system.
     pub(crate) fn trim(&mut self) {
-        let mut slots = self.lock();
-        slots[0].trim(|range| self.store.records.release(range));
-        slots[1].trim(|range| self.store.leaves.release(range));
-        let counts = slots.each_ref().map(|slots| slots.count);
-        drop(slots);
-        for arena in [Arena::Records, Arena::Leaves] {
-            let wanted = counts[arena as usize] / 4 * 5 + MIN_CAPACITY;
-            if wanted < self.indices[arena as usize].capacity() {
-                self.replace_index(arena, wanted);
-            }
-        }
+        let Parts { store, arenas, .. } = self.parts();
+        arenas.iter_mut().for_each(|arena| arena.trim(store));
+    }
+
+    /// Gives back all but the trees.
+    pub(super) fn shed(&mut self) -> Result<(), Error> {
+        self.collect(&[], Keep::Little, &Control::current())?;
+        self.trim();
+        self.parts().collector.shed_bytes = self.resident_bytes();
+        Ok(())
     }
 
     /// After a collection, whether the arena that was full has enough room to be worth going on.
     /// If the other arena is sitting on the memory, this takes it back.
-    pub(crate) fn has_room(&mut self, full: Full) -> bool {
-        let arena = full.0 as usize;
-        let room = |heap: &Heap| {
-            let slots = heap.lock();
-            let (own, spare) = (
-                &slots[arena],
-                heap.budget().saturating_sub(heap.bytes_with(&slots)),
-            );
-            let unindexed =
-                (own.count + own.count / 8 + CHUNK).saturating_sub(heap.indices[arena].capacity());
-            let free = own.resident_bytes() - own.used_bytes() + spare;
-            let free = free.saturating_sub(unindexed * Index::BYTES_PER_ENTRY);
-            if unindexed * Index::BYTES_PER_ENTRY > spare {
-                0
-            } else {
-                free
+    pub(crate) fn has_room(&mut self, Full(kind, _): Full) -> bool {
+        let free = |heap: &Heap| {
+            let (arena, spare) = (&heap.arenas()[kind as usize], heap.account().spare());
+            let count = arena.count();
+            let unindexed = (count + count / 8 + CHUNK).saturating_sub(arena.capacity());
+            let numbered = (arena.max_slots() - count).saturating_mul(arena.entry_bytes());
+            match spare.checked_sub(unindexed * INDEX_BYTES_PER_ENTRY) {
+                Some(spare) => (arena.vacant_bytes() + spare).min(numbered),
+                None => 0,
             }
         };
-        if room(self) < self.budget() / 16 {
+        if free(self) < self.room() / 16 {
             self.trim();
         }
-        room(self) >= self.budget() / 64
+        free(self) >= self.room() / 64
     }
 
     /// Finishes the work that `grow` or `collect` began. Nothing may be interned before this.
@@ -161,68 +213,29 @@ impl Heap {
         pool: Option<&ThreadPool>,
         control: &Control,
     ) -> Result<(), Error> {
-        for arena in [Arena::Records, Arena::Leaves] {
-            while let Some(start) = self.unindexed[arena as usize] {
-                if control.is_cancelled() {
-                    return Err(Error::Cancelled);
-                }
-                let slots = self.lock();
-                let words = slots[arena as usize].used.0.len();
-                let pool = pool.filter(|_| words > PIECE / 4);
-                let end =
-                    words.min(start + PIECE * pool.map_or(1, ThreadPool::current_num_threads));
-                let (heap, used) = (&*self, [&slots[0].used, &slots[1].used]);
-                match pool {
-                    None => heap.index_words(arena, used, start..end, false),
-                    Some(pool) => pool.install(|| {
-                        (start..end).into_par_iter().step_by(16).for_each(|word| {
-                            heap.index_words(arena, used, word..end.min(word + 16), true);
-                        });
-                    }),
-                }
-                drop(slots);
-                self.unindexed[arena as usize] = (end < words).then_some(end);
-            }
+        if self.arenas().iter().all(Arena::is_indexed) {
+            return Ok(());
         }
-        self.dangling = false;
-        Ok(())
-    }
-
-    fn index_words(&self, arena: Arena, used: [&Bitmap; 2], words: Range<usize>, shared: bool) {
-        let (store, index) = (self.store(), self.indices[arena as usize].buckets());
-        let mut entries = [(0, 0); 64];
-        for word in words {
-            let mut len = 0;
-            for slot in used[arena as usize].members(word) {
-                let hash = match arena {
-                    Arena::Leaves => hash_leaf(store.leaves.get(slot)),
-                    Arena::Records => {
-                        let record = &store.records[slot];
-                        if self.dangling && !is_among(record.result(), used) {
-                            record.set_result(NodeId::UNKNOWN);
-                        }
-                        record.key().hash(record.tag())
-                    }
-                };
-                index.prefetch(hash);
-                entries[len % 64] = (hash, slot as u32);
-                len += 1;
+        let Parts {
+            store,
+            arenas: [records, leaves],
+            collector,
+            ..
+        } = self.parts();
+        let (dangling, used_leaves) = (collector.dangling, leaves.used());
+        records.fill_index(pool, control, |slot, used_records| {
+            let record = store.record(NodeId(slot));
+            if dangling && !is_among(record.result(), [used_records, used_leaves]) {
+                record.set_result(NodeId::UNKNOWN);
             }
-            for &(hash, slot) in &entries[..len] {
-                index.insert(hash, shared, slot);
-            }
-        }
+            record.key().hash(record.tag())
+        })?;
+        collector.dangling = false;
+        leaves.fill_index(pool, control, |slot, _| hash_leaf(store.leaves().get(slot)))
     }
-}
-
-/// The bytes that the used slots and their index entries need.
-fn footprint(slots: &[Slots; 2]) -> usize {
-    slots
-        .iter()
-        .map(|slots| slots.used_bytes() + slots.count * Index::BYTES_PER_ENTRY)
-        .sum()
 }
 
 fn is_among(node: NodeId, used: [&Bitmap; 2]) -> bool {
-    node.is_empty() || node.is_known() && used[usize::from(node.is_leaf())].contains(node.slot())
+    let is_used = || used[usize::from(node.is_leaf())].contains(node.slot() as usize);
+    node.is_empty() || node.is_known() && is_used()
 }

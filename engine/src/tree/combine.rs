@@ -1,12 +1,12 @@
 //! Cutting trees and laying one over another.
 
-use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
-use num_traits::Signed;
+use num_traits::{Signed, ToPrimitive};
 
 use super::build::Square;
+use super::memo::Memo;
 use super::reshape::low_bits;
-use super::{Builder, Level, NodeId};
+use super::{Block, Builder, Level, NodeId};
 use crate::{Error, Rect};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub(crate) enum Merge {
     /// Kills a live cell, and replaces a dead one.
     Toggle,
     Erase,
+    /// Spares it, while all others die.
+    Mask,
 }
 
 /// A line through a square, and the side of it that stays.
@@ -67,7 +69,7 @@ impl Builder<'_> {
                     offset: offset.into_parts().1,
                     keep_after,
                 };
-                node = self.cut(node, level, &cut, &mut AHashMap::new())?;
+                node = self.walk(|builder, memo| builder.cut(node, level, &cut, memo))?;
             } else if offset.is_positive() == keep_after {
                 node = NodeId::EMPTY;
             }
@@ -80,9 +82,9 @@ impl Builder<'_> {
         node: NodeId,
         level: Level,
         cut: &Cut,
-        memo: &mut AHashMap<NodeId, NodeId>,
+        memo: &mut Memo<NodeId, NodeId>,
     ) -> Result<NodeId, Error> {
-        if let Some(known) = memo.get(&node).copied().or(node.is_empty().then_some(node)) {
+        if let Some(known) = memo.get(&node).or(node.is_empty().then_some(node)) {
             return Ok(known);
         }
         let kept = if level == self.store().leaf_level() {
@@ -111,7 +113,7 @@ impl Builder<'_> {
                 _ => Ok(NodeId::EMPTY),
             })?
         };
-        memo.insert(node, kept);
+        memo.insert(node, kept)?;
         Ok(kept)
     }
 
@@ -124,7 +126,7 @@ impl Builder<'_> {
         let (lower, level) = self.widen(lower, upper.1)?;
         let (upper, _) = self.widen(upper, level)?;
         Ok((
-            self.merge_nodes([lower, upper], level, how, &mut AHashMap::new())?,
+            self.walk(|builder, memo| builder.merge_nodes([lower, upper], level, how, memo))?,
             level,
         ))
     }
@@ -134,49 +136,53 @@ impl Builder<'_> {
         pair @ [lower, upper]: [NodeId; 2],
         level: Level,
         how: Merge,
-        memo: &mut AHashMap<[NodeId; 2], NodeId>,
+        memo: &mut Memo<[NodeId; 2], NodeId>,
     ) -> Result<NodeId, Error> {
-        if upper.is_empty() {
+        if how == Merge::Mask && (upper.is_empty() || lower.is_empty()) {
+            return Ok(NodeId::EMPTY);
+        } else if upper.is_empty() {
             return Ok(lower);
         } else if lower.is_empty() {
             return Ok(if how == Merge::Erase { lower } else { upper });
         } else if lower == upper {
-            return Ok(if how == Merge::Replace {
+            return Ok(if matches!(how, Merge::Replace | Merge::Mask) {
                 upper
             } else {
                 NodeId::EMPTY
             });
-        } else if let Some(&known) = memo.get(&pair) {
+        } else if let Some(known) = memo.get(&pair) {
             return Ok(known);
         }
         let store = self.store();
         let merged = if level == store.leaf_level() {
-            let (mut block, top) = (store.block(lower), store.block(upper));
-            let (under, over) = (store.bits(lower), store.bits(upper));
-            for (plane, top) in block
-                .planes
-                .iter_mut()
-                .zip(&top.planes)
-                .take(store.planes())
-            {
-                for y in 0..32 {
-                    let written = match how {
-                        Merge::Replace => top[y],
-                        Merge::Toggle => top[y] & !under[y],
-                        Merge::Erase => 0,
-                    };
-                    plane[y] = plane[y] & !over[y] | written;
-                }
-            }
-            self.leaf(&block)?
+            self.merge_leaves(pair, how)?
         } else {
             let [lower, upper] = pair.map(|node| store.children(node));
             self.join_with(level, |builder, corner| {
                 builder.merge_nodes([lower[corner], upper[corner]], level - 1, how, memo)
             })?
         };
-        memo.insert(pair, merged);
+        memo.insert(pair, merged)?;
         Ok(merged)
+    }
+
+    // Inlined, its blocks would be on the stack at every level.
+    #[inline(never)]
+    fn merge_leaves(&mut self, [lower, upper]: [NodeId; 2], how: Merge) -> Result<NodeId, Error> {
+        let store = self.store();
+        let (mut block, top) = (store.block(lower), store.block(upper));
+        let (under, over) = (store.bits(lower), store.bits(upper));
+        for (plane, top) in block.planes[..store.planes()].iter_mut().zip(&top.planes) {
+            for (y, row) in plane.iter_mut().enumerate() {
+                *row = match how {
+                    Merge::Replace => *row & !over[y] | top[y],
+                    Merge::Toggle => *row & !over[y] | top[y] & !under[y],
+                    Merge::Erase => *row & !over[y],
+                    Merge::Mask => *row & over[y],
+                };
+            }
+        }
+        self.leaf(&block)
     }
 
     /// Sets cells in order, given relative to (`x`, `y`). State 0 erases.
@@ -187,26 +193,38 @@ impl Builder<'_> {
         cells: &[(i64, i64, u8)],
     ) -> Result<Square, Error> {
         let level = self.store().leaf_level();
-        let place = |&&(x, y, _): &&(i64, i64, u8)| (y >> level, x >> level);
-        let mut sorted: Vec<_> = cells.iter().collect();
+        // Near the origin, moving the cells is cheaper than moving their tree.
+        let is_near = |at: i64| at.unsigned_abs() < 1 << 62;
+        let near = (x.to_i32().zip(y.to_i32()))
+            .filter(|_| cells.iter().all(|cell| is_near(cell.0) && is_near(cell.1)));
+        let (dx, dy) = near.map_or((0, 0), |(x, y)| (i64::from(x), i64::from(y) - 1));
+        let place = |&(x, y, _): &(i64, i64, u8)| (y >> level, x >> level);
+        let mut sorted: Vec<_> =
+            (cells.iter().map(|&(x, y, state)| (x + dx, y + dy, state))).collect();
         sorted.sort_by_key(place);
-        let mut layers = [Vec::new(), Vec::new()];
-        for group in sorted.chunk_by(|a, b| place(a) == place(b)) {
-            let mut blocks = [super::Block::EMPTY; 2];
-            for &&(x, y, state) in group {
-                let [x, y] = [x, y].map(|at| (at & ((1 << level) - 1)) as usize);
-                blocks[0].planes[0][y] |= u32::from(state == 0) << x;
-                blocks[1].set(x, y, state);
+        for how in [Merge::Erase, Merge::Replace] {
+            let mut leaves = Vec::new();
+            for group in sorted.chunk_by(|a, b| place(a) == place(b)) {
+                if how == Merge::Erase && group.iter().all(|cell| cell.2 != 0) {
+                    continue;
+                }
+                let mut block = Block::EMPTY;
+                for &(x, y, state) in group {
+                    let [x, y] = [x, y].map(|at| (at & ((1 << level) - 1)) as usize);
+                    match how {
+                        Merge::Erase => block.planes[0][y] |= u32::from(state == 0) << x,
+                        _ => block.set(x, y, state),
+                    }
+                }
+                leaves.push((place(&group[0]), self.leaf(&block)?));
             }
-            for (layer, block) in layers.iter_mut().zip(&blocks) {
-                layer.push((place(&group[0]), self.leaf(block)?));
+            if !leaves.is_empty() {
+                let mut layer = self.assemble(leaves)?;
+                if near.is_none() {
+                    layer = self.shift(layer, x, &(y - 1))?;
+                }
+                square = self.merge(square, layer, how)?;
             }
-        }
-        for (mut layer, how) in layers.into_iter().zip([Merge::Erase, Merge::Replace]) {
-            layer.retain(|(_, leaf)| !leaf.is_empty());
-            let layer = self.assemble(layer)?;
-            let layer = self.shift(layer, x, &(y - 1))?;
-            square = self.merge(square, layer, how)?;
         }
         Ok(square)
     }

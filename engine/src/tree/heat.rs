@@ -4,22 +4,18 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::NodeId;
-use super::pages::Pages;
+use super::segments::Segments;
 use super::slots::{Bitmap, ones};
 
 /// A byte for each record. Threads may lose one another's counts, which only blurs the choice.
-pub(crate) struct Heat(Pages<AtomicU8>);
+pub(crate) struct Heat(pub(super) Segments<AtomicU8, 18>);
 
 impl Heat {
-    pub(super) fn new(records: usize) -> Option<Heat> {
-        Pages::arena(records).map(Heat)
-    }
-
     #[inline]
     pub(crate) fn warm(&self, nodes: &[NodeId], by: u8) {
-        let heat = &self.0[..];
+        let heat = self.0.view();
         for node in nodes {
-            let heat = &heat[node.0 as usize];
+            let heat = heat.get(node.0);
             heat.store(heat.load(Relaxed).saturating_add(by), Relaxed);
         }
     }
@@ -32,7 +28,7 @@ impl Heat {
     ) -> impl Iterator<Item = NodeId> {
         let (least, spread) = (*range.start(), range.end() - range.start());
         let is_within = move |heat: &AtomicU8| heat.load(Relaxed).wrapping_sub(least) <= spread;
-        let runs = slots.clone().step_by(64).zip(self.0[slots].chunks(64));
+        let runs = slots.step_by(64).map(|start| (start, self.run(start)));
         runs.flat_map(move |(start, heats)| {
             let bits =
                 (heats.iter().rev()).fold(0, |bits, heat| 2 * bits + u64::from(is_within(heat)));
@@ -40,10 +36,15 @@ impl Heat {
         })
     }
 
+    /// The heat of 64 records, from a multiple of 64.
+    fn run(&self, start: usize) -> &[AtomicU8] {
+        self.0.slice(start as u32, 64)
+    }
+
     /// Lets the past of the `kept` records count for a little less, and forgets the others'.
     pub(super) fn cool(&self, kept: &Bitmap) {
-        for (heats, &word) in self.0.chunks(64).zip(&kept.0) {
-            for (bit, heat) in heats.iter().enumerate() {
+        for (start, &word) in (0..).step_by(64).zip(&kept.0) {
+            for (bit, heat) in self.run(start).iter().enumerate() {
                 let cooled = u32::from(heat.load(Relaxed)) * 7 / 8;
                 heat.store(cooled as u8 * (word >> bit & 1) as u8, Relaxed);
             }

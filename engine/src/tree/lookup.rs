@@ -1,8 +1,9 @@
 //! Interning many records at once, so that their cache misses overlap.
 
-use super::heap::Arena;
-use super::index::Buckets;
+use super::buckets::Buckets;
+use super::store::Kind;
 use super::{Cursors, Full, Heap, Key, NodeId, Tag};
+use crate::kernel::prefetch;
 
 /// The most searches in one batch: a power of two, so that a mask replaces the bounds check.
 const CAPACITY: usize = 2048;
@@ -39,12 +40,11 @@ pub(crate) struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
-    /// Takes room for `len` answers, all empty, from the front of `buffer`.
+    /// Takes room for `len` answers from the front of `buffer`.
     #[inline(always)]
     pub(crate) fn take(buffer: &mut &'a mut [NodeId], len: usize) -> Answers<'a> {
         let (room, rest) = std::mem::take(buffer).split_at_mut(2 * len);
         *buffer = rest;
-        room.fill(NodeId::EMPTY);
         let (nodes, results) = room.split_at_mut(len);
         Answers { nodes, results }
     }
@@ -64,7 +64,7 @@ impl Batch<'_> {
     #[inline(always)]
     pub(crate) fn push(&mut self, key: Key, place: usize) {
         let hash = key.hash(self.tag);
-        self.buckets.prefetch(hash);
+        prefetch(self.buckets.address(hash));
         let search = &mut self.searches[self.len % CAPACITY];
         (search.key, search.hash, search.place) = (key, hash, place as u32);
         self.len += usize::from(!key.is_empty());
@@ -107,7 +107,7 @@ impl Lookups {
         ask: impl FnOnce(&mut Batch),
     ) -> usize {
         let mut batch = Batch {
-            buckets: heap.indices[Arena::Records as usize].buckets(),
+            buckets: heap.buckets(Kind::Records),
             searches,
             len: 0,
             tag,
@@ -119,7 +119,7 @@ impl Lookups {
 
 #[inline(never)]
 fn guess(heap: &Heap, searches: &mut [Search]) {
-    let buckets = heap.indices[Arena::Records as usize].buckets();
+    let buckets = heap.buckets(Kind::Records);
     let records = heap.store().records();
     for search in searches {
         search.guess = NodeId(buckets.guess(search.hash));

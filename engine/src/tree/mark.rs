@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::index::Index;
-use super::slots::{Bitmap, Slots};
-use super::{Heat, NodeId, Store};
+use super::arena::Arena;
+use super::slots::Bitmap;
+use super::{NodeId, Store};
 use crate::{Control, Error};
 
 /// Heats that count as equal, the warmest first. Each grade costs a sweep of the heat.
@@ -23,16 +23,13 @@ pub(super) struct Marker<'a> {
 }
 
 impl<'a> Marker<'a> {
-    pub(super) fn new(store: &'a Store, slots: &[Slots; 2], control: &'a Control) -> Marker<'a> {
-        let sizes = [size_of_val(&store.records[0]), 4 * store.layout().words()];
+    pub(super) fn new(store: &'a Store, arenas: &[Arena; 2], control: &'a Control) -> Marker<'a> {
         Marker {
             store,
             control,
-            live: slots
-                .each_ref()
-                .map(|slots| Bitmap(vec![0; slots.used.0.len()])),
+            live: arenas.each_ref().map(Arena::empty_bitmap),
             bytes: 0,
-            slot_bytes: sizes.map(|size| size + Index::BYTES_PER_ENTRY),
+            slot_bytes: arenas.each_ref().map(Arena::entry_bytes),
         }
     }
 
@@ -41,7 +38,7 @@ impl<'a> Marker<'a> {
     }
 
     /// Marks records and their results, the warmest first, until `max_bytes` are marked.
-    pub(super) fn mark_warm(&mut self, heat: &Heat, max_bytes: usize) -> Result<(), Error> {
+    pub(super) fn mark_warm(&mut self, max_bytes: usize) -> Result<(), Error> {
         let slots = 64 * self.live[0].0.len();
         for grade in GRADES {
             for start in (0..slots).step_by(SWEEP).rev() {
@@ -50,7 +47,10 @@ impl<'a> Marker<'a> {
                 } else if self.control.is_cancelled() {
                     return Err(Error::Cancelled);
                 }
-                let warm = heat.within(grade.clone(), start..slots.min(start + SWEEP));
+                let warm = self
+                    .store
+                    .heat()
+                    .within(grade.clone(), start..slots.min(start + SWEEP));
                 let mut roots = Vec::new();
                 warm.for_each(|node| {
                     let result = self.result(node);
@@ -82,7 +82,7 @@ impl<'a> Marker<'a> {
             // Whether a node is marked cannot be predicted, so nothing here branches on it.
             for node in source.drain(source.len().saturating_sub(GROUP)..) {
                 let arena = usize::from(node.is_leaf());
-                let new = self.live[arena].insert_if(node.slot(), !node.is_empty());
+                let new = self.live[arena].insert_if(node.slot() as usize, !node.is_empty());
                 self.bytes += usize::from(new) * self.slot_bytes[arena];
                 group[len % GROUP] = node;
                 len += usize::from(new & !node.is_leaf());

@@ -5,14 +5,20 @@
 
 use std::ops::AddAssign;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use num_bigint::{BigInt, BigUint};
 
-use super::{Axis, Level, NodeId, Store, Tree, deeper};
-use crate::Rect;
+use super::{Axis, Level, MIN_LEVEL, NodeId, Store, Tree, deeper};
+use crate::{Control, Error, Rect};
 
 /// Up to this level a node's cached weight is its exact population; above, its density.
 const COUNTED_LEVEL: Level = 15;
+/// A node of this level is counted within a millisecond.
+const QUICK_LEVEL: Level = 10;
+/// Nodes followed at each level for an estimate. Its error falls with the root of this.
+const SAMPLE: usize = 256;
+/// No machine has room for this many squares, so estimating can stop.
+const COUNTLESS: f64 = 1e18;
 
 impl Store {
     /// The live cells in a node of at most `COUNTED_LEVEL`.
@@ -73,21 +79,72 @@ impl Tree {
     }
 
     pub(crate) fn population(&self) -> BigUint {
-        let level = self.level().min(COUNTED_LEVEL);
-        let nodes = self.census::<BigUint>(level).into_iter();
+        if self.level() <= COUNTED_LEVEL {
+            return self.store().count(self.root(), self.level()).into();
+        }
+        let nodes = self.census::<BigUint>(COUNTED_LEVEL).into_iter();
         nodes
-            .map(|(node, times)| times * self.store().count(node, level))
+            .map(|(node, times)| times * self.store().count(node, COUNTED_LEVEL))
             .sum()
     }
 
-    /// The highest state of any cell.
-    pub(crate) fn highest_state(&self) -> u8 {
-        let leaves = self.census::<f32>(self.store().leaf_level()).into_keys();
-        let highest = leaves.filter_map(|leaf| {
+    /// Like `population`, under a control. It counts the small nodes first, one at a time.
+    /// Their counts are cached, so the rest is quick.
+    pub(crate) fn count_cells(&self, control: &Control) -> Result<BigUint, Error> {
+        let (store, mut nodes) = (self.store(), vec![self.root()]);
+        for level in (QUICK_LEVEL..self.level()).rev() {
+            let mut below = AHashSet::new();
+            for node in nodes {
+                control.check()?;
+                let is_counted = level < COUNTED_LEVEL && store.record(node).has_weight();
+                below.extend(
+                    store
+                        .children(node)
+                        .into_iter()
+                        .filter(|child| !is_counted && !child.is_empty()),
+                );
+            }
+            nodes = Vec::from_iter(below);
+        }
+        for (done, &node) in nodes.iter().enumerate() {
+            control.check()?;
+            control.set_progress(done as f64 / nodes.len() as f64);
+            store.count(node, self.level().min(QUICK_LEVEL));
+        }
+        Ok(self.population())
+    }
+
+    /// About how many squares of 64x64 cells are not empty, in a time that does not depend on that.
+    pub(crate) fn occupied_squares(&self) -> f64 {
+        let (store, mut rng) = (self.store(), fastrand::Rng::with_seed(0));
+        let (mut nodes, mut below) = (vec![self.root()], Vec::new());
+        let mut squares = 1.0;
+        for _ in MIN_LEVEL..self.level() {
+            below.clear();
+            below.extend(nodes.iter().flat_map(|&node| store.children(node)));
+            below.retain(|node| !node.is_empty());
+            squares *= below.len() as f64 / nodes.len() as f64;
+            if below.is_empty() || squares > COUNTLESS {
+                break;
+            }
+            while below.len() > SAMPLE {
+                below.swap_remove(rng.usize(..below.len()));
+            }
+            std::mem::swap(&mut nodes, &mut below);
+        }
+        squares
+    }
+
+    /// The live states that occur, in order.
+    pub(crate) fn states(&self) -> Vec<u8> {
+        let mut occurs = [false; 256];
+        for leaf in self.census::<f32>(self.store().leaf_level()).into_keys() {
             let block = self.store().block(leaf);
-            block.live_cells().map(|(x, y)| block.get(x, y)).max()
-        });
-        highest.max().unwrap_or(0)
+            (block.live_cells()).for_each(|(x, y)| occurs[usize::from(block.get(x, y))] = true);
+        }
+        (0..=u8::MAX)
+            .filter(|&state| occurs[usize::from(state)])
+            .collect()
     }
 
     pub(crate) fn bounds(&self) -> Option<Rect> {

@@ -1,38 +1,54 @@
 //! Hash-consed quadtrees: equal squares of cells are one node. Nothing here knows about rules.
 //!
-//! A [`Store`] holds the nodes and is shared with every snapshot. A [`Heap`], owned by one
-//! universe, adds the hash index, the allocator and the collector. Nodes never move and their
-//! children never change, and the collector frees only what no [`Tree`] can reach. So a tree can
-//! be read with no lock, whatever its heap is doing.
+//! A [`Store`] holds the nodes and is shared with every snapshot. A [`Heap`] adds the hash index,
+//! the allocator and the collector, and takes its memory from an [`Account`]. Whoever makes nodes
+//! takes turns at a [`SharedHeap`]. Nodes never move and their children never change, and the
+//! collector frees only what no [`Tree`] can reach. So a tree can be read with no lock, whatever
+//! its heap is doing.
 //!
 //! Coordinates are macrocell's: a root of side `2h` covers x in `-h..h` and y in `1-h..=h`.
 
+mod account;
+mod arena;
 mod block;
+mod buckets;
 mod build;
 mod collect;
 mod combine;
+mod components;
 mod heap;
 mod heat;
-mod index;
 mod lookup;
 mod mark;
+mod matching;
 mod measure;
+mod memo;
 mod node;
+mod occupied;
 mod pages;
+mod product;
 mod read;
 mod reshape;
+mod segments;
+mod shared;
 mod slots;
 mod store;
 
+use std::sync::atomic;
+
+pub(crate) use account::Account;
+pub use account::Reservation;
 pub(crate) use block::{Block, Layout};
 pub(crate) use build::{Builder, Square};
 pub(crate) use collect::Keep;
 pub(crate) use combine::{Axis, Merge};
+pub(crate) use components::Components;
 pub(crate) use heap::{Cursors, Full, Heap};
 pub(crate) use heat::Heat;
 pub(crate) use lookup::{Answers, Batch, Lookups};
 pub(crate) use node::{Key, Level, NodeId, Quad, Tag};
 pub(crate) use reshape::level_for;
+pub(crate) use shared::SharedHeap;
 pub(crate) use store::{Records, Store, Tree};
 
 /// The deepest tree: room for 2^100000 generations of anything, with a wide margin.

@@ -47,8 +47,8 @@ impl NodeId {
     }
 
     #[inline(always)]
-    pub(super) fn slot(self) -> usize {
-        (self.0 & !Self::LEAF) as usize
+    pub(super) fn slot(self) -> u32 {
+        self.0 & !Self::LEAF
     }
 }
 
@@ -187,6 +187,10 @@ impl Record {
         self.result
             .compare_exchange(old.0, new.0, Relaxed, Relaxed)
             .is_ok()
+    }
+
+    pub(super) fn has_weight(&self) -> bool {
+        self.tag.load(Relaxed) != 0
     }
 
     /// The node's weight, which `compute` gives the first time: above zero and below 2^31.

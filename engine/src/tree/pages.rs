@@ -1,15 +1,15 @@
-//! Zeroed memory that is reserved at once, taken from the system page by page, and never moves.
+//! One piece of zeroed memory from the system, which never moves.
 
 #![allow(unsafe_code)]
 
 use std::cell::UnsafeCell;
 use std::ops::{Deref, Range};
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::{AtomicPtr, AtomicU8};
 
 use memmap2::{MmapOptions, MmapRaw};
 
-use super::index::Bucket;
+use super::buckets::Bucket;
 use super::node::Record;
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -19,8 +19,10 @@ const PAGE: usize = if cfg!(target_arch = "x86_64") {
 } else {
     64 << 10
 };
-/// An arena starts with this much in small pages, so that a small universe stays small.
-const SMALL_START: usize = 256 << 10;
+/// Less than this is not worth a huge page.
+const SMALL: usize = 512 << 10;
+/// Address space that is left for the allocator and for stacks, which cannot fail gently.
+const HEADROOM: usize = 48 << 20;
 
 /// # Safety
 /// All zeros must be a valid value, every byte must lie in an `UnsafeCell`, and the type must
@@ -32,6 +34,8 @@ unsafe impl Shared for Record {}
 unsafe impl Shared for Bucket {}
 // SAFETY: an atomic integer.
 unsafe impl Shared for AtomicU8 {}
+// SAFETY: an atomic pointer, which is null when it is zero.
+unsafe impl<T> Shared for AtomicPtr<T> {}
 // SAFETY: an integer in a cell.
 unsafe impl Shared for UnsafeCell<u32> {}
 
@@ -39,6 +43,8 @@ pub(super) struct Pages<T> {
     map: MmapRaw,
     start: NonNull<T>,
     len: usize,
+    /// Where in the map huge pages are wanted from.
+    huge_from: Option<usize>,
 }
 
 // SAFETY: `start` points into `map`, which is owned, so this is as safe to send as a `Box<[T]>`.
@@ -47,68 +53,76 @@ unsafe impl<T: Send> Send for Pages<T> {}
 unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T: Shared> Pages<T> {
-    /// For an array that fills from the start.
-    pub(super) fn arena(len: usize) -> Option<Pages<T>> {
-        Self::reserve(len, SMALL_START)
-    }
-
-    /// For an array that is touched all over.
-    pub(super) fn table(len: usize) -> Option<Pages<T>> {
-        Self::reserve(len, 0)
-    }
-
-    fn reserve(len: usize, small_start: usize) -> Option<Pages<T>> {
+    /// `len` zeros. The first `sparse` bytes take memory only in small pages, as they are touched.
+    pub(super) fn new(len: usize, sparse: usize) -> Option<Pages<T>> {
         let bytes = len.checked_mul(size_of::<T>())?;
-        let huge = bytes > 2 * SMALL_START;
-        let padded = bytes.checked_add(if huge { 2 * HUGE_PAGE } else { 1 })?;
-        let map = MmapRaw::from(
-            MmapOptions::new()
-                .len(padded)
-                .no_reserve_swap()
-                .map_anon()
-                .ok()?,
-        );
-        let mut offset = 0;
-        if huge {
-            let address = map.as_ptr().addr();
-            let boundary = (address + small_start).next_multiple_of(HUGE_PAGE) - address;
-            offset = boundary - small_start;
-            // Only advice: without huge pages all is slower, but as correct.
-            #[cfg(target_os = "linux")]
-            let _ = map.advise_range(memmap2::Advice::HugePage, boundary, padded - boundary);
+        let huge = cfg!(target_os = "linux") && bytes > SMALL && bytes > sparse;
+        let padded = match huge {
+            true => (bytes - sparse).checked_next_multiple_of(HUGE_PAGE)? + sparse + HUGE_PAGE,
+            false => bytes.max(1),
+        };
+        let map = map(padded).filter(|_| bytes <= SMALL || can_map(HEADROOM))?;
+        let address = map.as_ptr().addr();
+        let huge_from = huge.then(|| (address + sparse).next_multiple_of(HUGE_PAGE) - address);
+        let offset = huge_from.map_or(0, |boundary| boundary - sparse);
+        let pages = Pages {
+            start: NonNull::new(map.as_mut_ptr().wrapping_add(offset).cast())?,
+            map,
+            len,
+            huge_from,
+        };
+        pages.prefer_huge(true);
+        Some(pages)
+    }
+
+    /// Only advice: without huge pages all is slower, but as correct.
+    pub(super) fn prefer_huge(&self, wanted: bool) {
+        #[cfg(target_os = "linux")]
+        if let Some(from) = self.huge_from {
+            use memmap2::Advice::{HugePage, NoHugePage};
+            let advice = if wanted { HugePage } else { NoHugePage };
+            let _ = self.map.advise_range(advice, from, self.map.len() - from);
         }
-        let start = NonNull::new(map.as_mut_ptr().wrapping_add(offset).cast())?;
-        Some(Pages { map, start, len })
+        #[cfg(not(target_os = "linux"))]
+        let _ = (wanted, self.huge_from);
     }
 
     /// Gives the whole pages within `range` back to the system, and returns the part that it took.
-    /// Their contents are lost: nothing may still be using them.
-    pub(super) fn release(&self, range: Range<usize>) -> Range<usize> {
+    /// They can be used again, and then hold their old values or zeros.
+    ///
+    /// # Safety
+    /// No thread may be reading the range, and no reference that takes it as plain values may exist.
+    pub(super) unsafe fn release(&self, range: Range<usize>) -> Range<usize> {
         let span = self[range].as_ptr_range();
-        let (from, to) = (
-            span.start.addr().next_multiple_of(PAGE),
-            span.end.addr() / PAGE * PAGE,
-        );
-        if from >= to || !self.discard(from - self.map.as_ptr().addr(), to - from) {
+        let from = span.start.addr().next_multiple_of(PAGE);
+        let to = span.end.addr() / PAGE * PAGE;
+        // SAFETY: the pages lie in the range, for which the caller answers.
+        if from >= to || !unsafe { self.discard(from - self.map.as_ptr().addr(), to - from) } {
             return 0..0;
         }
         let start = self.start.addr().get();
         (from - start).div_ceil(size_of::<T>())..(to - start) / size_of::<T>()
     }
 
-    #[cfg(target_os = "linux")]
-    fn discard(&self, offset: usize, len: usize) -> bool {
-        // Otherwise the kernel would fill the holes again to form huge pages.
-        let _ = self.map.advise(memmap2::Advice::NoHugePage);
+    /// # Safety
+    /// As for `release`, of these bytes of the map.
+    #[cfg(unix)]
+    unsafe fn discard(&self, offset: usize, len: usize) -> bool {
+        #[cfg(not(target_os = "macos"))]
         let advice = memmap2::UncheckedAdvice::DontNeed;
-        // SAFETY: the range lies in the map, and `T` allows its bytes to turn to zeros.
+        #[cfg(target_os = "macos")]
+        let advice = memmap2::UncheckedAdvice::FreeReusable;
+        // SAFETY: `Shared` allows the bytes to turn to zeros, and nobody is reading them.
         unsafe { self.map.unchecked_advise_range(advice, offset, len).is_ok() }
     }
 
-    /// Other systems do not promise to take pages back at once, so they stay on the account.
-    #[cfg(not(target_os = "linux"))]
-    fn discard(&self, _offset: usize, _len: usize) -> bool {
-        false
+    /// # Safety
+    /// As for `release`, of these bytes of the map.
+    #[cfg(windows)]
+    unsafe fn discard(&self, offset: usize, len: usize) -> bool {
+        use windows_sys::Win32::System::Memory::DiscardVirtualMemory;
+        // SAFETY: the bytes are committed and writable, hold only integers, and are not being read.
+        unsafe { DiscardVirtualMemory(self.map.as_mut_ptr().add(offset).cast(), len) == 0 }
     }
 }
 
@@ -123,61 +137,12 @@ impl<T: Shared> Deref for Pages<T> {
     }
 }
 
+fn map(bytes: usize) -> Option<MmapRaw> {
+    let map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon();
+    map.ok().map(MmapRaw::from)
+}
+
 /// Whether `bytes` more of address space can be had.
-pub(super) fn can_reserve(bytes: usize) -> bool {
-    MmapOptions::new()
-        .len(bytes)
-        .no_reserve_swap()
-        .map_anon()
-        .is_ok()
-}
-
-/// The arena of leaves. They are plain words, not atomics, so that vector loads can read them.
-///
-/// That is free of races by the validity rule of [`NodeId`](super::NodeId): a slot is written only
-/// by the thread whose cursor holds it, before the index publishes it with a release store, and is
-/// not written again until the collector has found that nothing names it.
-pub(super) struct Leaves {
-    pages: Pages<UnsafeCell<u32>>,
-    words: usize,
-}
-
-// SAFETY: see above.
-unsafe impl Sync for Leaves {}
-
-impl Leaves {
-    pub(super) fn new(slots: usize, words: usize) -> Option<Leaves> {
-        Some(Leaves {
-            pages: Pages::arena(slots.checked_mul(words)?)?,
-            words,
-        })
-    }
-
-    #[inline(always)]
-    pub(super) fn address(&self, slot: usize) -> *const u32 {
-        self.pages.as_ptr().wrapping_add(slot * self.words).cast()
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, slot: usize) -> &[u32] {
-        let cells = &self.pages[slot * self.words..][..self.words];
-        // SAFETY: the range was just checked, and a published slot is not written (see above).
-        unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
-    }
-
-    /// Fills a slot that the caller's cursor holds and has not published.
-    #[inline(always)]
-    pub(super) fn fill(&self, slot: usize, leaf: &[u32]) {
-        let cells = &self.pages[slot * self.words..][..leaf.len()];
-        let target = UnsafeCell::raw_get(cells.as_ptr());
-        // SAFETY: the range was just checked, and nobody else can name this slot (see above).
-        unsafe { target.copy_from_nonoverlapping(leaf.as_ptr(), leaf.len()) }
-    }
-
-    pub(super) fn release(&self, slots: Range<usize>) -> Range<usize> {
-        let words = self
-            .pages
-            .release(slots.start * self.words..slots.end * self.words);
-        words.start.div_ceil(self.words)..words.end / self.words
-    }
+pub(super) fn can_map(bytes: usize) -> bool {
+    map(bytes).is_some()
 }

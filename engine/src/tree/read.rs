@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
+use super::store::hash_leaf;
 use super::{Axis, Block, Level, NodeId, Store, Tree, deeper};
 use crate::Rect;
 
 impl Store {
     /// Visits the leaves under `node`, whose top left cell is `at`, that meet `0..size`.
-    fn visit<B>(
+    pub(super) fn visit<B>(
         &self,
         (node, level): (NodeId, Level),
         at: [i128; 2],
@@ -97,6 +98,17 @@ impl Tree {
         })
     }
 
+    /// A hash of the cells, which is the same in every store of one layout.
+    pub(crate) fn hash_cells(&self) -> u64 {
+        let nodes = hash(
+            self.store(),
+            self.root(),
+            self.level(),
+            &mut AHashMap::new(),
+        );
+        nodes.wrapping_add(self.level().into())
+    }
+
     /// Whether two trees, of any stores, have the same cells in the same places.
     pub(crate) fn same_cells(&self, other: &Tree) -> bool {
         if self.is_in(other.store()) {
@@ -105,6 +117,19 @@ impl Tree {
         let (stores, roots) = ([self.store(), other.store()], [self.root(), other.root()]);
         self.level() == other.level() && equal(stores, roots, self.level(), &mut AHashSet::new())
     }
+}
+
+fn hash(store: &Store, node: NodeId, level: Level, known: &mut AHashMap<NodeId, u64>) -> u64 {
+    if let Some(&hash) = known.get(&node).or(node.is_empty().then_some(&0)) {
+        return hash;
+    } else if level == store.leaf_level() {
+        return hash_leaf(store.words(node));
+    }
+    let parts =
+        (store.children(node)).map(|child| deeper(level, || hash(store, child, level - 1, known)));
+    *known
+        .entry(node)
+        .or_insert(hash_leaf(bytemuck::cast_slice(&parts)))
 }
 
 fn equal(

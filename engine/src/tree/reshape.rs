@@ -1,10 +1,10 @@
 //! Moving, turning and copying whole trees, at a cost that follows their distinct nodes.
 
-use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::build::Square;
+use super::memo::Memo;
 use super::{Block, Builder, Level, NodeId, Quad, Store, Tree};
 use crate::Error;
 
@@ -19,6 +19,21 @@ struct Offset {
     y: BigUint,
     /// Up to this level the window is aligned with the nodes.
     aligned: u64,
+}
+
+/// A store to copy from, and what its states become.
+type Source<'a> = (&'a Store, Option<&'a [u8; 256]>);
+
+/// Swaps the two quarters off the diagonal, and then theirs, down to single cells.
+fn transpose_bits(rows: &mut [u32; 32]) {
+    for half in [16, 8, 4, 2, 1] {
+        let west = u32::MAX / ((1 << half) + 1);
+        for y in (0..32).filter(|y| y & half == 0) {
+            let differs = (rows[y] >> half ^ rows[y + half]) & west;
+            rows[y] ^= differs << half;
+            rows[y + half] ^= differs;
+        }
+    }
 }
 
 /// The low five bits of a number.
@@ -71,7 +86,7 @@ impl Builder<'_> {
         let aligned = (&x | &y).trailing_zeros().unwrap_or(u64::MAX);
         let (quad, offset) = (self.store().children(outer), Offset { x, y, aligned });
         Ok((
-            self.window(quad, level, &offset, &mut AHashMap::new())?,
+            self.walk(|builder, memo| builder.window(quad, level, &offset, memo))?,
             level,
         ))
     }
@@ -82,12 +97,12 @@ impl Builder<'_> {
         quad: Quad,
         level: Level,
         offset: &Offset,
-        memo: &mut AHashMap<Quad, NodeId>,
+        memo: &mut Memo<Quad, NodeId>,
     ) -> Result<NodeId, Error> {
         if u64::from(level) <= offset.aligned || quad == [NodeId::EMPTY; 4] {
             return Ok(quad[0]);
         }
-        if let Some(&known) = memo.get(&quad) {
+        if let Some(known) = memo.get(&quad) {
             return Ok(known);
         }
         let node = if level == self.store().leaf_level() {
@@ -102,11 +117,12 @@ impl Builder<'_> {
                 builder.window(inner, level - 1, offset, memo)
             })?
         };
-        memo.insert(quad, node);
+        memo.insert(quad, node)?;
         Ok(node)
     }
 
     /// The leaf at (`x`, `y`) within four leaves.
+    #[inline(never)]
     pub(super) fn leaf_window(&mut self, quad: Quad, x: usize, y: usize) -> Result<NodeId, Error> {
         let (store, mut block) = (self.store(), Block::EMPTY);
         let (layout, side) = (store.layout(), 1 << store.leaf_level());
@@ -133,7 +149,7 @@ impl Builder<'_> {
         flags: [bool; 3],
     ) -> Result<Square, Error> {
         Ok((
-            self.mirror_node(node, level, flags, &mut AHashMap::new())?,
+            self.walk(|builder, memo| builder.mirror_node(node, level, flags, memo))?,
             level,
         ))
     }
@@ -143,73 +159,106 @@ impl Builder<'_> {
         node: NodeId,
         level: Level,
         flags @ [transpose, flip_x, flip_y]: [bool; 3],
-        memo: &mut AHashMap<NodeId, NodeId>,
+        memo: &mut Memo<NodeId, NodeId>,
     ) -> Result<NodeId, Error> {
-        if let Some(known) = memo.get(&node).copied().or(node.is_empty().then_some(node)) {
+        if let Some(known) = memo.get(&node).or(node.is_empty().then_some(node)) {
             return Ok(known);
         }
-        let image = |x: usize, y: usize, last: usize| {
-            let (x, y) = if transpose { (y, x) } else { (x, y) };
-            (
-                if flip_x { last - x } else { x },
-                if flip_y { last - y } else { y },
-            )
-        };
         let mirrored = if level == self.store().leaf_level() {
-            let (from, mut to) = (self.store().block(node), Block::EMPTY);
-            for (x, y) in from.live_cells() {
-                let (new_x, new_y) = image(x, y, (1 << level) - 1);
-                to.set(new_x, new_y, from.get(x, y));
-            }
-            self.leaf(&to)?
+            self.mirror_leaf(node, flags)?
         } else {
             let mut moved = [NodeId::EMPTY; 4];
             for (corner, child) in self.store().children(node).into_iter().enumerate() {
-                let (x, y) = image(corner % 2, corner / 2, 1);
-                moved[2 * y + x] = child;
+                let (x, y) = (corner % 2, corner / 2);
+                let (x, y) = if transpose { (y, x) } else { (x, y) };
+                moved[2 * (y ^ usize::from(flip_y)) + (x ^ usize::from(flip_x))] = child;
             }
             self.join_with(level, |builder, corner| {
                 builder.mirror_node(moved[corner], level - 1, flags, memo)
             })?
         };
-        memo.insert(node, mirrored);
+        memo.insert(node, mirrored)?;
         Ok(mirrored)
+    }
+
+    #[inline(never)]
+    fn mirror_leaf(
+        &mut self,
+        leaf: NodeId,
+        [transpose, flip_x, flip_y]: [bool; 3],
+    ) -> Result<NodeId, Error> {
+        let (mut block, side) = (self.store().block(leaf), 1 << self.store().leaf_level());
+        for plane in &mut block.planes[..self.store().planes()] {
+            if transpose {
+                transpose_bits(plane);
+            }
+            if flip_x {
+                *plane = plane.map(|row| row.reverse_bits() >> (32 - side));
+            }
+            if flip_y {
+                plane[..side].reverse();
+            }
+        }
+        self.leaf(&block)
     }
 
     /// A tree of any store as one of ours. Its states must fit our leaves.
     pub(crate) fn import(&mut self, tree: &Tree) -> Result<Square, Error> {
-        if tree.is_in(self.store()) {
-            return Ok(tree.square());
+        match tree.is_in(self.store()) {
+            true => Ok(tree.square()),
+            false => self.copy(tree, None),
         }
-        let root = self.import_node(
-            tree.store(),
-            tree.root(),
-            tree.level(),
-            &mut AHashMap::new(),
-        )?;
-        Ok((root, tree.level()))
     }
 
-    fn import_node(
+    /// Like `import`, with each live state replaced by its entry in `states`.
+    pub(crate) fn recolour(&mut self, tree: &Tree, states: &[u8; 256]) -> Result<Square, Error> {
+        self.copy(tree, Some(states))
+    }
+
+    fn copy(&mut self, tree: &Tree, states: Option<&[u8; 256]>) -> Result<Square, Error> {
+        let (from, (root, level)) = ((tree.store(), states), tree.square());
+        Ok((
+            self.walk(|builder, memo| builder.copy_node(from, root, level, memo))?,
+            level,
+        ))
+    }
+
+    fn copy_node(
         &mut self,
-        from: &Store,
+        from: Source,
         node: NodeId,
         level: Level,
-        memo: &mut AHashMap<NodeId, NodeId>,
+        memo: &mut Memo<NodeId, NodeId>,
     ) -> Result<NodeId, Error> {
-        if let Some(known) = memo.get(&node).copied().or(node.is_empty().then_some(node)) {
+        if let Some(known) = memo.get(&node).or(node.is_empty().then_some(node)) {
             return Ok(known);
         }
-        let copy = if level == from.leaf_level().max(self.store().leaf_level()) {
-            self.scatter(&from.gather(node, level), level, 0, 0)?
+        let copy = if level == from.0.leaf_level().max(self.store().leaf_level()) {
+            self.copy_block(from, node, level)?
         } else {
-            let children = from.children(node);
+            let children = from.0.children(node);
             self.join_with(level, |builder, corner| {
-                builder.import_node(from, children[corner], level - 1, memo)
+                builder.copy_node(from, children[corner], level - 1, memo)
             })?
         };
-        memo.insert(node, copy);
+        memo.insert(node, copy)?;
         Ok(copy)
+    }
+
+    #[inline(never)]
+    fn copy_block(
+        &mut self,
+        (from, states): Source,
+        node: NodeId,
+        level: Level,
+    ) -> Result<NodeId, Error> {
+        let mut block = from.gather(node, level);
+        if let Some(states) = states {
+            for (x, y) in block.live_cells() {
+                block.set(x, y, states[usize::from(block.get(x, y))]);
+            }
+        }
+        self.scatter(&block, level, 0, 0)
     }
 
     /// The node of `level` with the block's cells from (`x`, `y`).

@@ -68,63 +68,62 @@ impl Cursor {
 }
 
 /// The allocator of one arena. Slot 0, the empty node or leaf, is never handed out or counted.
+#[derive(Default)]
 pub(super) struct Slots {
     /// Slots that hold something or lie in a cursor.
-    pub(super) used: Bitmap,
-    pub(super) count: usize,
-    /// Whether a chunk has been refused because the index had no room for it.
-    pub(super) outgrew_index: bool,
-    /// For each chunk, whether it counts against the memory limit.
+    used: Bitmap,
+    count: usize,
+    /// For each chunk, whether it has memory behind it.
     resident: Vec<bool>,
     resident_chunks: usize,
     /// Chunks before this one have been handed out since the last collection.
     next: usize,
-    max_chunks: usize,
-    slot_bytes: usize,
 }
 
 impl Slots {
-    pub(super) fn new(capacity: usize, slot_bytes: usize) -> Slots {
-        Slots {
-            used: Bitmap::default(),
-            count: 0,
-            outgrew_index: false,
-            resident: Vec::new(),
-            resident_chunks: 0,
-            next: 0,
-            max_chunks: capacity / CHUNK,
-            slot_bytes,
-        }
+    pub(super) fn used(&self) -> &Bitmap {
+        &self.used
     }
 
-    pub(super) fn resident_bytes(&self) -> usize {
-        self.resident_chunks * CHUNK * self.slot_bytes
+    pub(super) fn count(&self) -> usize {
+        self.count
     }
 
-    pub(super) fn used_bytes(&self) -> usize {
-        self.count * self.slot_bytes
+    pub(super) fn resident(&self) -> usize {
+        self.resident_chunks * CHUNK
     }
 
-    /// The next chunk with free slots, growing the resident memory by at most `spare_bytes`.
-    pub(super) fn take_chunk(&mut self, spare_bytes: usize) -> Option<Cursor> {
-        let may_grow = spare_bytes >= CHUNK * self.slot_bytes;
+    /// Whether all of these slots, which are whole chunks, have memory or have never had any.
+    pub(super) fn has_no_hole(&self, slots: Range<usize>) -> bool {
+        let chunks = slots.start / CHUNK..self.resident.len().min(slots.end / CHUNK);
+        self.resident[chunks].iter().rev().all(|&resident| resident)
+    }
+
+    /// The next chunk with free slots. One that has no memory is taken only if `back`, which is
+    /// told its first slot and whether it has had memory before, finds it some.
+    pub(super) fn take_chunk(
+        &mut self,
+        mut back: impl FnMut(usize, bool) -> bool,
+    ) -> Option<Cursor> {
+        let mut may_grow = true;
         loop {
             let chunk = self.next;
-            if chunk == self.resident.len() {
-                if !may_grow || chunk == self.max_chunks {
-                    return None;
-                }
-                self.resident.push(false);
-                self.used.0.extend([0; CHUNK_WORDS]);
-            }
-            self.next += 1;
-            if !self.resident[chunk] {
-                if !may_grow {
+            let is_old = chunk < self.resident.len();
+            if !is_old || !self.resident[chunk] {
+                may_grow = may_grow && back(chunk * CHUNK, is_old);
+                if !may_grow && is_old {
+                    self.next += 1;
                     continue;
+                } else if !may_grow {
+                    return None;
+                } else if !is_old {
+                    self.resident.push(false);
+                    self.used.0.extend([0; CHUNK_WORDS]);
                 }
                 self.resident[chunk] = true;
                 self.resident_chunks += 1;
             }
+            self.next += 1;
             let words = &mut self.used.0[chunk * CHUNK_WORDS..][..CHUNK_WORDS];
             let mut free: [u64; CHUNK_WORDS] = std::array::from_fn(|word| !words[word]);
             free[0] &= !u64::from(chunk == 0);
@@ -140,6 +139,11 @@ impl Slots {
                 });
             }
         }
+    }
+
+    /// Starts the search for free chunks again, since those that had no memory may now get some.
+    pub(super) fn rewind(&mut self) {
+        self.next = 0;
     }
 
     /// Takes back what a cursor has left.
@@ -163,16 +167,22 @@ impl Slots {
         self.next = 0;
     }
 
-    /// Offers each run of unused chunks to `release`, which returns the slots that it freed.
-    pub(super) fn trim(&mut self, release: impl Fn(Range<usize>) -> Range<usize>) {
-        let unused: Vec<bool> = (self.used.0.chunks(CHUNK_WORDS).enumerate())
-            .map(|(chunk, words)| chunk > 0 && words == [0; CHUNK_WORDS])
+    /// Offers each run of unused chunks to `release`, which returns the slots that it freed. No
+    /// run crosses a multiple of `segment` slots.
+    pub(super) fn trim(&mut self, segment: usize, release: impl Fn(Range<usize>) -> Range<usize>) {
+        let unused: Vec<(usize, bool)> = (self.used.0.chunks(CHUNK_WORDS).enumerate())
+            .map(|(chunk, words)| {
+                (
+                    chunk * CHUNK / segment,
+                    chunk > 0 && words == [0; CHUNK_WORDS],
+                )
+            })
             .collect();
         let mut start = 0;
         for run in unused.chunk_by(|a, b| a == b) {
             let chunks = start..start + run.len();
             start = chunks.end;
-            if run[0] {
+            if run[0].1 && self.resident[chunks.clone()].contains(&true) {
                 let freed = release(chunks.start * CHUNK..chunks.end * CHUNK);
                 for chunk in freed.start.div_ceil(CHUNK)..freed.end / CHUNK {
                     self.resident[chunk] = false;

@@ -1,30 +1,109 @@
 //! The nodes themselves, and the handle that keeps a tree of them alive.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::node::Record;
-use super::pages::{Leaves, Pages};
-use super::{Block, Layout, Level, NodeId, Quad};
+use super::node::{Record, fold};
+use super::segments::{Leaves, Segments, View};
+use super::{Block, Heat, Layout, Level, MIN_LEVEL, NodeId, Quad};
 use crate::kernel::prefetch;
 
-/// The arenas of one heap. Anyone who holds a [`Tree`] may read its nodes at any time.
-pub(crate) struct Store {
-    pub(super) records: Pages<Record>,
-    pub(super) leaves: Leaves,
-    layout: Layout,
-    roots: Mutex<Vec<Weak<Root>>>,
+/// Records in a segment, in binary digits: three huge pages.
+const RECORD_SHIFT: u32 = 18;
+
+/// The two kinds of slot, which also index arrays with an entry for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Records,
+    Leaves,
 }
 
+/// The nodes of one heap. Anyone who holds a [`Tree`] may read its nodes at any time.
+pub(crate) struct Store {
+    records: Segments<Record, RECORD_SHIFT>,
+    leaves: Leaves,
+    heat: Heat,
+    layout: Layout,
+}
+
+#[inline(always)]
+pub(super) fn hash_leaf(leaf: &[u32]) -> u64 {
+    let (mut sum, mut salt) = (0_u64, 0x2d35_8dcc_aa6c_78a5_u64);
+    for words in leaf.as_chunks::<4>().0 {
+        let [a, b]: [u64; 2] = bytemuck::cast(*words);
+        sum = sum.wrapping_add(fold(a ^ salt, b ^ salt.rotate_left(29)));
+        salt = salt.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    }
+    fold(sum, 0xa076_1d64_78bd_642f)
+}
+
+/// The memory behind the slots.
 impl Store {
-    pub(super) fn new(layout: Layout, records: usize, leaves: usize) -> Option<Store> {
+    pub(super) fn new(layout: Layout) -> Option<Store> {
         Some(Store {
-            records: Pages::arena(records)?,
-            leaves: Leaves::new(leaves, layout.words())?,
+            records: Segments::new(1)?,
+            leaves: Leaves(Segments::new(layout.words())?),
+            heat: Heat(Segments::new(1)?),
             layout,
-            roots: Mutex::default(),
         })
     }
 
+    /// A record counts its byte of heat.
+    pub(super) fn slot_bytes(&self, kind: Kind) -> usize {
+        match kind {
+            Kind::Records => size_of::<Record>() + 1,
+            Kind::Leaves => 4 * self.layout.words(),
+        }
+    }
+
+    pub(super) fn segment_slots(kind: Kind) -> usize {
+        match kind {
+            Kind::Records => 1 << RECORD_SHIFT,
+            Kind::Leaves => Leaves::SEGMENT_SLOTS,
+        }
+    }
+
+    /// Makes `slot` exist, if the system allows.
+    pub(super) fn extend_to(&self, kind: Kind, slot: usize) -> bool {
+        match kind {
+            Kind::Records => self.records.extend_to(slot) && self.heat.0.extend_to(slot),
+            Kind::Leaves => self.leaves.0.extend_to(slot),
+        }
+    }
+
+    /// See [`Segments::release`].
+    ///
+    /// # Safety
+    /// No valid [`NodeId`] may name one of the slots, and no cursor may hold one.
+    #[allow(unsafe_code)]
+    pub(super) unsafe fn release(&self, kind: Kind, slots: Range<usize>) -> Range<usize> {
+        // SAFETY: a slot is read only through a valid id.
+        unsafe {
+            match kind {
+                Kind::Records => self.records.release(slots),
+                Kind::Leaves => self.leaves.0.release(slots),
+            }
+        }
+    }
+
+    pub(super) fn note_whole(&self, kind: Kind, slot: usize) {
+        match kind {
+            Kind::Records => self.records.note_whole(slot),
+            Kind::Leaves => self.leaves.0.note_whole(slot),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn leaves(&self) -> &Leaves {
+        &self.leaves
+    }
+
+    pub(super) fn heat(&self) -> &Heat {
+        &self.heat
+    }
+}
+
+impl Store {
     #[inline(always)]
     pub(crate) fn layout(&self) -> Layout {
         self.layout
@@ -43,7 +122,7 @@ impl Store {
 
     #[inline(always)]
     pub(crate) fn records(&self) -> Records<'_> {
-        Records(&self.records)
+        Records(self.records.view())
     }
 
     #[inline(always)]
@@ -85,31 +164,21 @@ impl Store {
         prefetch(words);
         prefetch(words.wrapping_add(self.layout.words() - 1));
     }
-
-    /// The root of every tree that still exists.
-    pub(super) fn roots(&self) -> Vec<NodeId> {
-        let roots = self.roots.lock().unwrap_or_else(PoisonError::into_inner);
-        roots
-            .iter()
-            .filter_map(Weak::upgrade)
-            .map(|root| root.node)
-            .collect()
-    }
 }
 
 /// The records of a store, borrowed so that their address and number stay in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Records<'a>(&'a [Record]);
+pub(crate) struct Records<'a>(View<'a, Record, RECORD_SHIFT>);
 
 impl<'a> Records<'a> {
     #[inline(always)]
     pub(crate) fn get(self, node: NodeId) -> &'a Record {
-        &self.0[node.0 as usize]
+        self.0.get(node.0)
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(self, node: NodeId) {
-        let record = self.0.as_ptr().wrapping_add(node.0 as usize);
+        let record = self.0.address(node.0, 1);
         // A quarter of the records straddle two cache lines.
         prefetch(record);
         prefetch(record.cast::<u8>().wrapping_add(size_of::<Record>() - 1));
@@ -122,32 +191,55 @@ struct Root {
     level: Level,
 }
 
+impl Root {
+    fn new(store: &Arc<Store>, node: NodeId, level: Level) -> Arc<Root> {
+        let store = Arc::clone(store);
+        Arc::new(Root { store, node, level })
+    }
+}
+
+/// Every tree of a store that may still exist.
+#[derive(Default)]
+pub(super) struct Roots(Vec<Arc<Root>>);
+
+impl Roots {
+    pub(super) fn pin(&mut self, store: &Arc<Store>, node: NodeId, level: Level) -> Tree {
+        if self.0.len() == self.0.capacity() {
+            self.forget_dropped();
+            self.0.reserve(self.0.len());
+        }
+        let root = Root::new(store, node, level);
+        self.0.push(Arc::clone(&root));
+        Tree(root)
+    }
+
+    pub(super) fn live(&mut self) -> impl Iterator<Item = NodeId> {
+        self.forget_dropped();
+        self.0.iter().map(|root| root.node)
+    }
+
+    /// Unlike a look at the count, `get_mut` acquires. So all that the last holder of a tree read
+    /// happens before its slots are written again.
+    fn forget_dropped(&mut self) {
+        self.0.retain_mut(|root| Arc::get_mut(root).is_none());
+    }
+}
+
 /// An immutable pattern, centred on the origin, that the collector leaves alone.
 #[derive(Clone)]
 pub(crate) struct Tree(Arc<Root>);
 
 impl Tree {
-    pub(super) fn new(store: &Arc<Store>, node: NodeId, level: Level) -> Tree {
-        let root = Arc::new(Root {
-            store: Arc::clone(store),
-            node,
-            level,
-        });
-        let mut roots = store.roots.lock().unwrap_or_else(PoisonError::into_inner);
-        if roots.len() == roots.capacity() {
-            roots.retain(|root| root.strong_count() > 0);
-            let live = roots.len();
-            roots.reserve(live);
-        }
-        roots.push(Arc::downgrade(&root));
-        Tree(root)
+    /// The collector has nothing to keep for it.
+    pub(super) fn empty(store: &Arc<Store>) -> Tree {
+        Tree(Root::new(store, NodeId::EMPTY, MIN_LEVEL))
     }
 
     pub(crate) fn root(&self) -> NodeId {
         self.0.node
     }
 
-    /// The lowest level that holds the cells, but at least [`MIN_LEVEL`](super::MIN_LEVEL). So
+    /// The lowest level that holds the cells, but at least [`MIN_LEVEL`]. So
     /// within a store, equal patterns have equal roots.
     pub(crate) fn level(&self) -> Level {
         self.0.level

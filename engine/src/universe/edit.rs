@@ -2,9 +2,9 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Snapshot, Universe, check_states};
-use crate::tree::{Builder, Merge, Square, Tree};
-use crate::{Error, Point, Rect, Rule};
+use super::{Snapshot, Universe};
+use crate::tree::{Builder, Merge, Square};
+use crate::{Error, Point, Rect};
 
 /// A symmetry of a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,48 @@ pub enum Transform {
     Rotate180,
     /// Swaps x and y.
     Transpose,
+    /// Swaps x and y, and then makes a half turn.
+    AntiTranspose,
+}
+
+impl Transform {
+    /// Turns or flips cells with a rectangle of this size, which starts at (0, 0) before and after.
+    pub(super) fn apply(
+        self,
+        builder: &mut Builder,
+        square: Square,
+        width: &BigUint,
+        height: &BigUint,
+    ) -> Result<Square, Error> {
+        let flags @ [transpose, flip_x, flip_y] = match self {
+            Transform::FlipX => [false, true, false],
+            Transform::FlipY => [false, false, true],
+            Transform::RotateCw => [true, true, false],
+            Transform::RotateCcw => [true, false, true],
+            Transform::Rotate180 => [false, true, true],
+            Transform::Transpose => [true, false, false],
+            Transform::AntiTranspose => [true, true, true],
+        };
+        let (width, height) = if transpose {
+            (height, width)
+        } else {
+            (width, height)
+        };
+        // The tree mirrors about (-1/2, 1/2); these bring the rectangle back to the origin.
+        let offset = i8::from(transpose);
+        let dx = if flip_x {
+            BigInt::from(width.clone()) - offset
+        } else {
+            offset.into()
+        };
+        let dy = if flip_y {
+            BigInt::from(height.clone()) - 2 + offset
+        } else {
+            (-offset).into()
+        };
+        let mirrored = builder.mirror(square, flags)?;
+        builder.shift(mirrored, &dx, &dy)
+    }
 }
 
 /// What a pasted live cell does to the cell under it.
@@ -47,16 +89,13 @@ impl Universe {
         origin: &Point,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
     ) -> Result<(), Error> {
-        let (cells, states) = (Vec::from_iter(cells), self.rule().states());
-        if let Some(&(_, _, state)) = cells.iter().find(|cell| u16::from(cell.2) >= states) {
-            return Err(Error::BadState { state, states });
-        }
-        self.change(|builder, now| builder.set_cells(now, (&origin.x, &origin.y), &cells))
+        self.set(self.try_snapshot()?.with_cells(origin, cells)?);
+        Ok(())
     }
 
     /// Kills every cell.
     pub fn clear(&mut self) {
-        self.set_tree(self.heap.empty_tree());
+        self.set_tree(self.present.home().heap().empty_tree().clone());
     }
 
     /// Kills the cells in a rectangle.
@@ -79,9 +118,9 @@ impl Universe {
 
     /// The cells of a rectangle, moved so that its top left cell is (0, 0).
     pub fn copy(&mut self, rect: &Rect) -> Result<Snapshot, Error> {
-        let now = self.tree().square();
+        let now = self.try_snapshot()?;
         self.clipping(|builder| {
-            let inside = builder.crop(now, rect)?;
+            let inside = builder.crop(now.tree().square(), rect)?;
             builder.shift(inside, &-&rect.x, &-&rect.y)
         })
     }
@@ -95,42 +134,16 @@ impl Universe {
         height: &BigUint,
         transform: Transform,
     ) -> Result<Snapshot, Error> {
-        check_states(cells, self.rule())?;
-        let flags @ [transpose, flip_x, flip_y] = match transform {
-            Transform::FlipX => [false, true, false],
-            Transform::FlipY => [false, false, true],
-            Transform::RotateCw => [true, true, false],
-            Transform::RotateCcw => [true, false, true],
-            Transform::Rotate180 => [false, true, true],
-            Transform::Transpose => [true, false, false],
-        };
-        let (width, height) = if transpose {
-            (height, width)
-        } else {
-            (width, height)
-        };
-        // The tree mirrors about (-1/2, 1/2); these bring the rectangle back to the origin.
-        let offset = i8::from(transpose);
-        let dx = if flip_x {
-            BigInt::from(width.clone()) - offset
-        } else {
-            offset.into()
-        };
-        let dy = if flip_y {
-            BigInt::from(height.clone()) - 2 + offset
-        } else {
-            (-offset).into()
-        };
+        cells.check_states(self.rule())?;
         self.clipping(|builder| {
             let square = builder.import(cells.tree())?;
-            let mirrored = builder.mirror(square, flags)?;
-            builder.shift(mirrored, &dx, &dy)
+            transform.apply(builder, square, width, height)
         })
     }
 
     /// Adds the live cells of a snapshot of any universe, moved by `at`.
     pub fn paste(&mut self, cells: &Snapshot, at: &Point, mode: PasteMode) -> Result<(), Error> {
-        check_states(cells, self.rule())?;
+        cells.check_states(self.rule())?;
         let how = match mode {
             PasteMode::Or => Merge::Replace,
             PasteMode::Xor => Merge::Toggle,
@@ -144,8 +157,9 @@ impl Universe {
 
     /// Like `translate`, without looking at the grid.
     pub(crate) fn shift(&mut self, by: &Point) -> Result<(), Error> {
-        let now = self.tree().square();
-        let tree = self.heap.edit(|builder| builder.shift(now, &by.x, &by.y))?;
+        let now = self.try_snapshot()?;
+        let tree =
+            (now.home().heap()).edit(|builder| builder.shift(now.tree().square(), &by.x, &by.y))?;
         self.set_tree(tree);
         Ok(())
     }
@@ -169,27 +183,8 @@ impl Universe {
         &mut self,
         make: impl Fn(&mut Builder, Square) -> Result<Square, Error>,
     ) -> Result<(), Error> {
-        self.drop_tiles();
-        let now = self.tree().square();
-        let tree = self.heap.edit(|builder| make(builder, now))?;
-        self.check_grid(&tree, &self.rule().clone())?;
-        self.set_tree(tree);
+        self.set(self.try_snapshot()?.edited(make)?);
         Ok(())
-    }
-
-    pub(super) fn check_grid(&mut self, tree: &Tree, rule: &Rule) -> Result<(), Error> {
-        let Some(grid) = rule.grid() else {
-            return Ok(());
-        };
-        let inside = self
-            .heap
-            .edit(|builder| builder.crop_to_grid(tree.square(), grid))?;
-        if inside.same_cells(tree) {
-            return Ok(());
-        }
-        Err(Error::OutsideGrid {
-            cells: tree.population() - inside.population(),
-        })
     }
 
     /// Loose cells as a snapshot. They are placed by (0, 0), not by the grid, so it has none.
@@ -197,11 +192,7 @@ impl Universe {
         &mut self,
         make: impl Fn(&mut Builder) -> Result<Square, Error>,
     ) -> Result<Snapshot, Error> {
-        let tree = self.heap.edit(make)?;
-        Ok(Snapshot::new(
-            tree,
-            self.rule().with_grid(None),
-            self.generation().clone(),
-        ))
+        let loose = self.present.latest().loose(self.present.home().edit(make)?);
+        Ok(loose.with_generation(self.generation().clone()))
     }
 }

@@ -1,44 +1,48 @@
-//! The public type: cells, a rule and a generation, with both engines behind it.
+//! The public types: a [`Universe`], which changes, and a [`Snapshot`], which is a value.
 
 mod advance;
+mod algebra;
+mod drive;
 mod edit;
-mod flying;
-mod pilot;
+mod home;
+mod present;
+mod selector;
 mod snapshot;
 mod soup;
 #[cfg(test)]
 mod tests;
 mod trial;
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 pub use edit::{PasteMode, Transform};
 pub use snapshot::Snapshot;
 
-use crate::backends::hashlife::{Base, Hashlife};
-use crate::backends::tiles::Tiles;
-use crate::threads::Threads;
-use crate::tree::{Builder, Heap, Keep, Square, Tree};
-use crate::{Config, Control, Engine, Error, Kernel, Rule};
-use pilot::Pilot;
+use crate::backends::{self, Backend};
+use crate::clock::{Clock, WallClock};
+use crate::tree::{Builder, Square, Tree};
+use crate::{Config, Engine, Error, Kernel, Rule};
+use drive::Record;
+use home::Home;
+use present::Present;
+use selector::Selector;
+
+/// A universe with a budget of its own gives memory back as it is dropped, if it has more than this.
+const TRIMMED_ON_DROP: u64 = 32 << 20;
 
 /// A pattern that can be edited and advanced. Read it through a [`snapshot`](Self::snapshot).
 ///
 /// Every method that fails leaves the universe as it was, except that a failed advance may have
 /// got part of the way.
 pub struct Universe {
-    /// The present. Between calls it is always a tree, whichever engine ran last.
-    now: Snapshot,
+    present: Present,
     config: Config,
-    heap: Heap,
-    base: Base,
-    threads: Threads,
-    hashlife: Hashlife,
-    /// The present on tiles too, if they ran last and nothing has changed it since.
-    tiles: Option<Tiles>,
-    pilot: Pilot,
-    last_engine: Engine,
-    tile_steps: u64,
+    selector: Selector,
+    record: Record,
+    backends: &'static [&'static dyn Backend],
+    clock: Arc<dyn Clock>,
 }
 
 /// How a universe is running, and how much work it has done.
@@ -76,33 +80,52 @@ pub struct Stats {
 
 impl std::fmt::Debug for Universe {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter
-            .debug_struct("Universe")
-            .field("now", &self.now)
-            .finish_non_exhaustive()
+        let mut fields = formatter.debug_struct("Universe");
+        fields
+            .field("rule", self.rule())
+            .field("generation", self.generation());
+        fields.finish_non_exhaustive()
+    }
+}
+
+impl Drop for Universe {
+    /// A small snapshot that outlives its universe should not keep all that the universe memoized.
+    fn drop(&mut self) {
+        let budget = self.present.home().budget();
+        let is_large = self.record.work.nodes > 0 && budget.used() > TRIMMED_ON_DROP;
+        if is_large && !self.config.shares_budget() {
+            let budget = budget.clone();
+            self.clear();
+            budget.trim();
+        }
     }
 }
 
 impl Universe {
-    /// An empty universe at generation 0.
+    /// An empty universe at generation 0. It has a memory limit of its own, unless the
+    /// configuration names a [`Budget`](crate::Budget).
     pub fn new(rule: Rule, config: &Config) -> Result<Universe, Error> {
-        let base = Base::new(&rule, config.chosen_kernel());
-        let heap = Heap::new(base.layout(), config.memory_limit())?;
-        Ok(Universe {
-            now: Snapshot::new(heap.empty_tree(), rule, BigUint::ZERO),
-            config: config.clone(),
-            heap,
-            base,
-            threads: Threads::new(config.thread_count()),
-            hashlife: Hashlife::default(),
-            tiles: None,
-            pilot: Pilot::default(),
-            last_engine: Engine::Hash,
-            tile_steps: 0,
-        })
+        let home = Home::new(&rule, config)?;
+        let tree = home.heap().empty_tree().clone();
+        Ok(Universe::at(
+            Snapshot::new(home, tree, rule, BigUint::ZERO),
+            config,
+        ))
     }
 
-    /// A universe of its own with a snapshot's cells, rule and generation.
+    fn at(snapshot: Snapshot, config: &Config) -> Universe {
+        Universe {
+            present: Present::new(snapshot),
+            config: config.clone(),
+            selector: Selector::default(),
+            record: Record::default(),
+            backends: backends::ALL,
+            clock: Arc::new(WallClock),
+        }
+    }
+
+    /// A universe of its own with a snapshot's cells, rule and generation. Within the snapshot's
+    /// budget that takes constant time.
     pub fn from_snapshot(snapshot: &Snapshot, config: &Config) -> Result<Universe, Error> {
         let mut universe = Universe::new(snapshot.rule().clone(), config)?;
         universe.restore(snapshot)?;
@@ -111,7 +134,7 @@ impl Universe {
 
     /// The rule, with its grid.
     pub fn rule(&self) -> &Rule {
-        self.now.rule()
+        self.present.latest().rule()
     }
 
     /// What the universe was made with.
@@ -121,75 +144,54 @@ impl Universe {
 
     /// The present generation.
     pub fn generation(&self) -> &BigUint {
-        self.now.generation()
+        self.present.generation()
     }
 
     /// Renumbers the present generation. Some rules with B0 depend on its parity.
     pub fn set_generation(&mut self, generation: BigUint) {
-        self.drop_tiles();
-        self.now = self.now.renumbered(generation);
-    }
-
-    /// The present, in constant time. Its memory counts against the limit until it is dropped.
-    pub fn snapshot(&self) -> Snapshot {
-        self.now.clone()
+        self.set(self.snapshot().with_generation(generation));
     }
 
     /// Changes the rule and keeps the cells, which must fit its states and its grid.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        let tree = self.tree().clone();
-        check_states(&self.now, &rule)?;
-        self.check_grid(&tree, &rule)?;
-        self.restore(&Snapshot::new(tree, rule, self.generation().clone()))
+        self.restore(&self.try_snapshot()?.with_rule(rule)?)
     }
 
-    /// Takes a snapshot's cells, rule and generation. For one of this universe's own snapshots,
-    /// under the same rule, that takes constant time.
+    /// Takes a snapshot's cells, rule and generation. For a snapshot of the same budget, such as one
+    /// of this universe's own, that takes constant time.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        self.drop_tiles();
-        let (rule, source) = (snapshot.rule(), snapshot.tree());
-        let base =
-            (rule.dynamics() != self.rule().dynamics()).then(|| Base::new(rule, self.base.kernel));
-        if base.is_some() {
-            self.heap
-                .collect(&[], Keep::NoResults, &Control::default())?;
+        let (rule, home) = (
+            snapshot.rule(),
+            self.present.home().for_rule(snapshot.rule())?,
+        );
+        if !Arc::ptr_eq(&home, self.present.home()) {
+            self.selector = Selector::default();
         }
-        let tree = match base.as_ref().map(Base::layout) {
-            Some(layout) if layout != self.heap.store().layout() => {
-                self.heap.trim();
-                let mut heap = Heap::new(layout, self.config.memory_limit())?;
-                let tree = heap.edit(|builder| builder.import(source))?;
-                self.heap = heap;
-                Some(tree)
+        self.set(match Arc::ptr_eq(&home, snapshot.home()) {
+            true => snapshot.clone(),
+            false => {
+                let tree = home.adopt(snapshot.tree())?;
+                Snapshot::new(home, tree, rule.clone(), snapshot.generation().clone())
             }
-            _ if source.is_in(self.heap.store()) => None,
-            _ => Some(self.heap.edit(|builder| builder.import(source))?),
-        };
-        self.now = match tree {
-            Some(tree) => Snapshot::new(tree, rule.clone(), snapshot.generation().clone()),
-            None => snapshot.clone(),
-        };
-        if let Some(base) = base {
-            (self.base, self.pilot) = (base, Pilot::default());
-        }
+        });
         Ok(())
     }
 
-    /// Figures for status lines and benchmarks.
+    /// Figures for status lines and benchmarks. Those of memory are of the whole budget.
     pub fn stats(&self) -> Stats {
+        let (home, work) = (self.present.home(), self.record.work);
         Stats {
-            kernel: self.base.kernel,
-            threads: self.threads.count(),
-            engine: self.last_engine,
-            memory_bytes: (self.heap.resident_bytes() + self.tiles.as_ref().map_or(0, Tiles::bytes))
-                as u64,
-            live_bytes: self.heap.live_bytes() as u64,
-            memory_limit: self.heap.limit() as u64,
-            collections: self.heap.collections(),
-            nodes_computed: self.hashlife.counts.nodes,
-            base_cases: self.hashlife.counts.base_cases,
-            span: self.hashlife.counts.span,
-            tile_steps: self.tile_steps,
+            kernel: home.store().kernel(),
+            threads: self.config.thread_count(),
+            engine: self.record.last_engine.unwrap_or(Engine::Hash),
+            memory_bytes: home.budget().used(),
+            live_bytes: home.heap().live_bytes() as u64,
+            memory_limit: home.budget().limit(),
+            collections: home.heap().collections(),
+            nodes_computed: work.nodes,
+            base_cases: work.base_cases,
+            span: work.span,
+            tile_steps: work.tile_steps,
         }
     }
 
@@ -198,31 +200,20 @@ impl Universe {
         &mut self,
         make: impl FnOnce(&mut Builder) -> Result<Square, E>,
     ) -> Result<(), E> {
-        let tree = self.heap.build(make)?;
+        let tree = self.present.home().heap().lock()?.build(make)?;
         self.set_tree(tree);
         Ok(())
     }
 
-    fn tree(&self) -> &Tree {
-        self.now.tree()
+    fn set(&mut self, snapshot: Snapshot) {
+        self.present = Present::new(snapshot);
     }
 
     fn set_tree(&mut self, tree: Tree) {
-        self.drop_tiles();
-        self.now = Snapshot::new(tree, self.rule().clone(), self.generation().clone());
-    }
-
-    fn drop_tiles(&mut self) {
-        self.tiles = None;
-        self.heap.lend(0);
-    }
-}
-
-/// Refuses cells in a state that `rule` lacks.
-fn check_states(cells: &Snapshot, rule: &Rule) -> Result<(), Error> {
-    let states = rule.states();
-    match (cells.rule().states() > states).then(|| cells.tree().highest_state()) {
-        Some(state) if u16::from(state) >= states => Err(Error::BadState { state, states }),
-        _ => Ok(()),
+        self.set(
+            self.present
+                .latest()
+                .with_tree(tree, self.generation().clone()),
+        );
     }
 }

@@ -37,12 +37,12 @@ impl Universe {
             return Ok(());
         }
         let threshold = (density * (1_u64 << 53) as f64).ceil() as u64;
-        let layout = self.heap.store().layout();
-        let side = 1 << layout.leaf_level();
+        let heap = self.present.home().heap();
+        let side = 1 << heap.empty_tree().store().leaf_level();
         // A fill this thin or large has no repeats to save memory on; say so before working on it.
         let leaves = width.div_ceil(side) * height.div_ceil(side);
-        if leaves * 32 > self.heap.limit() as u64 {
-            return Err(self.heap.out_of_memory());
+        if leaves * 32 > heap.account().limit() as u64 {
+            return Err(heap.account().out_of_memory());
         }
         let control = Control::current();
         self.change(|builder, now| {

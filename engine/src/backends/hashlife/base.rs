@@ -2,6 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use crate::backends::backend::Context;
 use crate::kernel::{
     BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Marks, Plane, TableKernel, VectorWork,
 };
@@ -40,7 +41,12 @@ impl Default for Scratch {
 }
 
 impl Base {
-    pub(crate) fn new(rule: &Rule, kernel: Kernel) -> Base {
+    /// The context's rule, compiled once for its store.
+    pub(crate) fn of(context: &Context) -> std::sync::Arc<Base> {
+        (context.store).compiled(|| Base::new(context.rule, context.store.kernel()))
+    }
+
+    fn new(rule: &Rule, kernel: Kernel) -> Base {
         let stepper = match rule.dynamics() {
             Dynamics::Bits { tables, states } => {
                 Stepper::Bits(Box::new(BitRule::new(tables, *states)))

@@ -1,13 +1,13 @@
 //! What the threads of one attempt at a jump share.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::plan::{Plan, Step};
-use super::worker::Crew;
-use super::{Jump, Setting};
-use crate::tree::{Full, Heap, Heat, Level, NodeId, Store, Tree};
+use super::base::Base;
+use super::plan::Plan;
+use crate::Control;
+use crate::clock::Deadline;
+use crate::tree::{Full, Heap, Heat, Level, NodeId, Store};
 
 /// Why a job ended early.
 #[derive(Clone, Copy)]
@@ -15,23 +15,34 @@ pub(super) enum Stop {
     Full(Full),
     Cancelled,
     Deadline,
+    /// Another thread waits for the heap.
+    Wanted,
 }
 
 /// The job's [`Stop`] is set, and this thread is unwinding.
 pub(super) struct Halted;
 
+/// What a job is to do, and when it must stop.
+pub(super) struct Task<'a> {
+    pub(super) base: &'a Base,
+    pub(super) plan: &'a Plan,
+    pub(super) control: &'a Control,
+    pub(super) report: &'a (dyn Fn(f64) + Sync),
+    pub(super) deadline: Deadline<'a>,
+    /// After this it also stops if any thread is `waiting` for the heap.
+    pub(super) turn_end: Deadline<'a>,
+    pub(super) waiting: &'a AtomicUsize,
+    pub(super) batch: usize,
+    pub(super) parallel: bool,
+}
+
 /// One attempt at a jump, shared by its threads.
 pub(super) struct Job<'a> {
+    pub(super) task: Task<'a>,
     pub(super) heap: &'a Heap,
     pub(super) store: &'a Store,
     pub(super) heat: Option<&'a Heat>,
-    pub(super) plan: &'a Plan,
-    pub(super) setting: &'a Setting<'a>,
-    pub(super) crew: &'a Crew,
-    deadline: Option<Instant>,
     pub(super) base_level: Level,
-    pub(super) batch: usize,
-    pub(super) parallel: bool,
     pub(super) stop: OnceLock<Stop>,
     /// The bits of an `f64` that is not negative, which order as the numbers do.
     reached: AtomicU64,
@@ -58,46 +69,16 @@ impl Progress {
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn new(
-        heap: &'a Heap,
-        jump: &'a Jump,
-        setting: &'a Setting<'a>,
-        crew: &'a Crew,
-        deadline: Option<Instant>,
-        parallel: bool,
-    ) -> Job<'a> {
+    pub(super) fn new(heap: &'a Heap, task: Task<'a>, reached: f64) -> Job<'a> {
         Job {
+            task,
             heap,
             store: heap.store(),
             heat: heap.heat(),
-            plan: &jump.plan,
-            setting,
-            crew,
-            deadline,
             base_level: heap.store().leaf_level() + 1,
-            batch: jump.batch,
-            parallel,
             stop: OnceLock::new(),
-            reached: AtomicU64::new(jump.reached.to_bits()),
+            reached: AtomicU64::new(reached.to_bits()),
         }
-    }
-
-    pub(super) fn run(&self, top: &Tree) -> Result<NodeId, Stop> {
-        let record = self.store.record(top.root());
-        if !record.result().is_known() {
-            let (step, progress) = (
-                Step::Remainder(self.plan.top_tag()),
-                Progress {
-                    start: 0.0,
-                    share: 1.0,
-                },
-            );
-            let outcome = self
-                .crew
-                .employ(|worker| worker.solve(self, top.level(), step, &[top.root()], progress));
-            outcome.map_err(|Halted| *self.stop.wait())?;
-        }
-        Ok(record.result())
     }
 
     pub(super) fn reached(&self) -> f64 {
@@ -113,12 +94,14 @@ impl<'a> Job<'a> {
     #[cold]
     pub(super) fn check_in(&self, progress: Progress) -> Result<(), Halted> {
         if self.reached.fetch_max(progress.start.to_bits(), Relaxed) < progress.start.to_bits() {
-            (self.setting.report)(progress.start);
+            (self.task.report)(progress.start);
         }
-        match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Err(self.halt(Stop::Deadline)),
-            _ => Ok(()),
+        if self.task.deadline.has_passed() {
+            return Err(self.halt(Stop::Deadline));
+        } else if self.task.waiting.load(Relaxed) > 0 && self.task.turn_end.has_passed() {
+            return Err(self.halt(Stop::Wanted));
         }
+        Ok(())
     }
 
     /// Claims those of `nodes` whose results are unknown, starts to fetch their children, and
@@ -129,7 +112,7 @@ impl<'a> Job<'a> {
             let (node, record) = (nodes[position], records.get(nodes[position]));
             if record.result() != NodeId::UNKNOWN {
                 continue;
-            } else if !self.parallel {
+            } else if !self.task.parallel {
                 record.set_result(NodeId::PENDING);
             } else if !record.replace_result(NodeId::UNKNOWN, NodeId::PENDING) {
                 continue;

@@ -24,11 +24,25 @@ pub(super) struct Tags {
     /// From a remainder's top bit and the tag of the rest of it.
     known: AHashMap<(Level, Option<Tag>), Tag>,
     used: u32,
+    /// How often they have run out.
+    era: u32,
 }
 
 impl Tags {
     pub(super) fn are_running_out(&self) -> bool {
         self.used + MAX_LEVEL >= Tag::MEMOS - (1 << DIRECT_BITS)
+    }
+
+    /// Every result under a tag must have been dropped.
+    pub(super) fn start_again(&mut self) {
+        *self = Tags {
+            era: self.era + 1,
+            ..Tags::default()
+        };
+    }
+
+    pub(super) fn still_name(&self, plan: &Plan) -> bool {
+        self.era == plan.era
     }
 
     fn extend(&mut self, rest: Option<Tag>, bit: Level) -> Tag {
@@ -64,6 +78,7 @@ pub(super) struct Plan {
     /// The same remainders as numbers, for reporting progress, up to `MOST_BITS`.
     lengths: Vec<f64>,
     low_bits: u32,
+    era: u32,
     pub(super) odd: bool,
 }
 
@@ -90,6 +105,7 @@ impl Plan {
             lengths,
             remainders,
             low_bits,
+            era: tags.era,
             odd,
         }
     }

@@ -5,15 +5,18 @@
 //! moment, and then computes that record too. It then finds most of the work below either done or
 //! unclaimed, so it helps.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
+use super::MAX_BATCH;
 use super::base::{Cases, Scratch};
 use super::job::{Halted, Job, Progress, Stop};
 use super::plan::Step;
 use super::squares::{Lacking, ask_four, ask_nine, centre, quarters};
-use super::{Counts, MAX_BATCH};
-use crate::tree::{Answers, Cursors, Heap, Key, Level, Lookups, NodeId, Tag, deeper};
+use crate::backends::backend::Work;
+use crate::tree::{Answers, Cursors, Heap, Key, Level, Lookups, NodeId, Tag, Tree, deeper};
 
 /// Base cases that a thread computes before it publishes them.
 const SHARED_PIECE: usize = 16;
@@ -26,42 +29,52 @@ const CLOCK_INTERVAL: u64 = 512;
 /// reach this. Less would cost more in stealing than it shares.
 const FORK_WEIGHT: usize = 64;
 
-/// Workers that are not at work.
-#[derive(Default)]
-pub(super) struct Crew(Mutex<Vec<Worker>>);
+/// Workers that are not at work. Clones are handles on the same ones.
+#[derive(Clone, Default)]
+pub(super) struct IdleWorkers(Arc<Mutex<Vec<Worker>>>);
 
-impl Crew {
-    fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(super) fn employ<R>(&self, work: impl FnOnce(&mut Worker) -> R) -> R {
-        let worker = self.idle().pop();
+impl IdleWorkers {
+    fn employ<R>(&self, work: impl FnOnce(&mut Worker) -> R) -> R {
+        let worker = self.0.lock().pop();
         let mut worker = worker.unwrap_or_default();
+        worker.colleagues = Some(self.clone());
         let outcome = work(&mut worker);
-        self.idle().push(worker);
+        worker.colleagues = None;
+        self.0.lock().push(worker);
         outcome
     }
 
-    /// Ends a job, and returns the nodes that it was in the middle of.
-    pub(super) fn disband(&self, heap: &Heap, counts: &mut Counts) -> Vec<NodeId> {
-        let mut busy = Vec::new();
-        for worker in self.idle().iter_mut() {
+    /// The result of the record at the top of a jump.
+    pub(super) fn solve(&self, job: &Job, top: &Tree) -> Result<NodeId, Stop> {
+        let record = job.store.record(top.root());
+        if !record.result().is_known() {
+            let step = Step::Remainder(job.task.plan.top_tag());
+            let progress = Progress {
+                start: 0.0,
+                share: 1.0,
+            };
+            self.employ(|worker| worker.solve(job, top.level(), step, &[top.root()], progress))
+                .map_err(|Halted| *job.stop.wait())?;
+        }
+        Ok(record.result())
+    }
+
+    /// Ends a job. Returns the nodes that it was in the middle of, and what it has done.
+    pub(super) fn finish(&self, heap: &mut Heap) -> (Vec<NodeId>, Work) {
+        let (mut busy, mut work) = (Vec::new(), Work::default());
+        for worker in self.0.lock().iter_mut() {
             heap.give_back(&mut worker.cursors);
             busy.append(&mut worker.busy);
             worker.buffers.truncate(128);
-            let done = std::mem::take(&mut worker.counts);
-            counts.nodes += done.nodes;
-            counts.base_cases += done.base_cases;
-            counts.span += done.span;
+            work += std::mem::take(&mut worker.counts);
         }
-        busy
+        (busy, work)
     }
 }
 
 /// What one thread needs of its own.
 #[derive(Default)]
-pub(super) struct Worker {
+struct Worker {
     cursors: Cursors,
     lookups: Lookups,
     scratch: Box<Scratch>,
@@ -70,16 +83,39 @@ pub(super) struct Worker {
     buffers: Vec<Vec<NodeId>>,
     /// What the interrupted calls had in hand, for the collector to spare.
     busy: Vec<NodeId>,
-    counts: Counts,
+    counts: Work,
+    /// Where a thread that steals from this worker finds one of its own.
+    colleagues: Option<IdleWorkers>,
     unchecked: u64,
 }
 
-/// The slots that `solve` needs for each node.
-const SLOTS: usize = 2 * (9 + 4 + 1) + 9;
+/// A batch's scratch space: for each node, its nine squares, its four and its result.
+struct Rounds<'a> {
+    nine: Answers<'a>,
+    four: Answers<'a>,
+    one: Answers<'a>,
+    /// Room for the squares of a round that lack their results.
+    claimed: &'a mut [NodeId],
+}
+
+impl<'a> Rounds<'a> {
+    /// What it takes of a buffer for each node.
+    const SLOTS: usize = 2 * (9 + 4 + 1) + 9;
+
+    #[inline(always)]
+    fn within(mut buffer: &'a mut [NodeId], count: usize) -> Rounds<'a> {
+        Rounds {
+            nine: Answers::take(&mut buffer, 9 * count),
+            four: Answers::take(&mut buffer, 4 * count),
+            one: Answers::take(&mut buffer, count),
+            claimed: buffer,
+        }
+    }
+}
 
 impl Worker {
     /// Stores the result of each of `nodes`, which are at most a batch.
-    pub(super) fn solve(
+    fn solve(
         &mut self,
         job: &Job,
         level: Level,
@@ -89,7 +125,7 @@ impl Worker {
     ) -> Result<(), Halted> {
         if job.stop.get().is_some() {
             return Err(Halted);
-        } else if job.setting.control.is_cancelled() {
+        } else if job.task.control.is_cancelled() {
             return Err(job.halt(Stop::Cancelled));
         }
         self.counts.span += 1;
@@ -100,7 +136,7 @@ impl Worker {
         }
         if level == job.base_level {
             // In small pieces, so that a thread that helps soon sees what is done.
-            let piece = if job.parallel {
+            let piece = if job.task.parallel {
                 SHARED_PIECE
             } else {
                 MAX_BATCH
@@ -110,7 +146,7 @@ impl Worker {
         let is_solved = |node: &NodeId| job.store.record(*node).result().is_known();
         let unsolved: Vec<NodeId>;
         let mut nodes = nodes;
-        if job.parallel && nodes.iter().any(is_solved) {
+        if job.task.parallel && nodes.iter().any(is_solved) {
             unsolved = nodes
                 .iter()
                 .copied()
@@ -119,15 +155,17 @@ impl Worker {
             nodes = &unsolved;
         }
         let (mut buffer, count) = (self.buffers.pop().unwrap_or_default(), nodes.len());
-        if buffer.len() < SLOTS * count {
-            buffer.resize(SLOTS * count, NodeId::EMPTY);
+        if buffer.len() < Rounds::SLOTS * count {
+            buffer.resize(Rounds::SLOTS * count, NodeId::EMPTY);
         }
+        // The answers start as empty.
+        buffer[..(Rounds::SLOTS - 9) * count].fill(NodeId::EMPTY);
         let outcome = deeper(level, || {
             self.solve_above_base(job, level, step, nodes, progress, &mut buffer)
         });
         if outcome.is_err() {
-            self.busy.extend(&buffer[..9 * count]);
-            self.busy.extend(&buffer[18 * count..22 * count]);
+            let Rounds { nine, four, .. } = Rounds::within(&mut buffer, count);
+            self.busy.extend(nine.nodes.iter().chain(&*four.nodes));
         }
         self.buffers.push(buffer);
         outcome
@@ -141,14 +179,17 @@ impl Worker {
         step: Step,
         nodes: &[NodeId],
         progress: Progress,
-        mut buffer: &mut [NodeId],
+        buffer: &mut [NodeId],
     ) -> Result<(), Halted> {
         let (records, count) = (job.store.records(), nodes.len());
         let full = |full| job.halt(Stop::Full(full));
-        let mut nine = Answers::take(&mut buffer, 9 * count);
-        let mut four = Answers::take(&mut buffer, 4 * count);
-        let mut one = Answers::take(&mut buffer, count);
-        let (first, second) = job.plan.rounds(level, step);
+        let Rounds {
+            mut nine,
+            mut four,
+            mut one,
+            claimed,
+        } = Rounds::within(buffer, count);
+        let (first, second) = job.task.plan.rounds(level, step);
 
         let table = (job.heap, &mut self.cursors);
         let found = self
@@ -157,7 +198,7 @@ impl Worker {
                 ask_nine(records, nodes, first == Step::Full, batch, nine);
             });
         found.map_err(full)?;
-        self.gather(job, level - 1, first, &mut nine, buffer, progress)?;
+        self.gather(job, level - 1, first, &mut nine, claimed, progress)?;
 
         let grids = nine.results.as_chunks().0;
         let table = (job.heap, &mut self.cursors);
@@ -168,8 +209,8 @@ impl Worker {
                     ask_four(grids, batch, |key| key);
                 });
             found.map_err(full)?;
-            let progress = progress.after(job.plan.length(level - 1, first));
-            self.gather(job, level - 1, second, &mut four, buffer, progress)?;
+            let progress = progress.after(job.task.plan.length(level - 1, first));
+            self.gather(job, level - 1, second, &mut four, claimed, progress)?;
             four.results
         } else if level - 1 == job.base_level {
             self.keys.clear();
@@ -272,7 +313,7 @@ impl Worker {
             if first.result().is_known() {
                 continue;
             }
-            let last = nodes.split_off(nodes.len().saturating_sub(job.batch.div_ceil(4)));
+            let last = nodes.split_off(nodes.len().saturating_sub(job.task.batch.div_ceil(4)));
             self.solve(job, level, step, &last, progress)?;
         }
     }
@@ -287,13 +328,13 @@ impl Worker {
         progress: Progress,
     ) -> Result<(), Halted> {
         let weight = nodes.len() << (level - job.base_level).min(16);
-        let fork = job.parallel
+        let fork = job.task.parallel
             && nodes.len() > 1
             && weight >= FORK_WEIGHT
             && rayon_core::current_thread_has_pending_tasks() == Some(false);
         if nodes.is_empty() {
             return Ok(());
-        } else if !fork && nodes.len() <= job.batch {
+        } else if !fork && nodes.len() <= job.task.batch {
             return self.solve(job, level, step, nodes, progress);
         }
         let (front, back) = nodes.split_at(nodes.len() / 2);
@@ -301,7 +342,7 @@ impl Worker {
             share: progress.share / 2.0,
             ..progress
         };
-        let late = early.after(job.plan.length(level, step));
+        let late = early.after(job.task.plan.length(level, step));
         if !fork {
             let before = self.counts.span;
             self.solve_all(job, level, step, front, early)?;
@@ -310,12 +351,13 @@ impl Worker {
             self.counts.span = self.counts.span.max(after_front);
             return outcome;
         }
+        let colleagues = self.colleagues.clone().unwrap_or_default();
         let (front, stolen) = rayon::join_context(
             |_| self.solve_all(job, level, step, front, early),
             |context| {
                 let solve =
                     |worker: &mut Worker| worker.solve_all(job, level, step, back, progress);
-                context.migrated().then(|| job.crew.employ(solve))
+                context.migrated().then(|| colleagues.employ(solve))
             },
         );
         front?;
@@ -337,9 +379,9 @@ impl Worker {
         let mut results = [NodeId::PENDING; MAX_BATCH];
         let (results, generations) = (
             &mut results[..count],
-            job.plan.base_generations(job.base_level, step),
+            job.task.plan.base_generations(job.base_level, step),
         );
-        let outcome = self.step_leaves(job, generations, job.plan.odd, results);
+        let outcome = self.step_leaves(job, generations, job.task.plan.odd, results);
         for (&node, &result) in unsolved.iter().zip(&*results) {
             if result.is_known() {
                 job.store.record(node).set_result(result);
@@ -364,7 +406,7 @@ impl Worker {
             keys,
             ..
         } = self;
-        let base = job.setting.base;
+        let base = job.task.base;
         let cases = Cases {
             base,
             heap: job.heap,

@@ -13,14 +13,16 @@
 
 mod glider;
 mod scan;
+mod state;
 
 use ahash::{AHashMap, AHashSet};
 use num_bigint::BigInt;
 
-use crate::tree::{Heap, Level, Tree};
+use crate::tree::{Level, SharedHeap, Tree};
 use crate::{Control, Error};
 use glider::{Airway, Glider, Heading, moved};
 use scan::Scan;
+pub(crate) use state::Streams;
 
 /// Generations between exchanges of gliders. Longer strides need fewer exchanges, but leave more
 /// of the streams in the tree.
@@ -86,7 +88,7 @@ pub(crate) struct Flight {
 
 impl Flight {
     /// Finds the gliders that could be taken out, without yet changing the tree.
-    pub(crate) fn plan(heap: &mut Heap, tree: &Tree, control: &Control) -> Result<Flight, Error> {
+    pub(crate) fn plan(heap: &SharedHeap, tree: &Tree, control: &Control) -> Result<Flight, Error> {
         let mut flight = Flight {
             tree: tree.clone(),
             airway: Airway::default(),
@@ -106,41 +108,57 @@ impl Flight {
         counts[0].min(counts[1])
     }
 
-    /// Advances by `STRIDE` generations; `step` does that to a tree.
+    /// Advances by `STRIDE` generations, or after an error by none; `step` does that to a tree.
     pub(crate) fn stride(
         &mut self,
-        heap: &mut Heap,
+        heap: &SharedHeap,
         control: &Control,
-        step: impl FnOnce(&mut Heap, &Tree) -> Result<Tree, Error>,
+        step: impl FnOnce(&Tree) -> Result<Tree, Error>,
     ) -> Result<(), Error> {
         self.tree = draw(heap, &self.tree, &self.leaving, 0, control)?;
         self.flocks.append(&mut self.leaving);
-        self.tree = step(heap, &self.tree)?;
+        let stepped = step(&self.tree)?;
+        let before = std::mem::replace(&mut self.tree, stepped);
+        self.move_flocks(1);
+        self.sort_out(heap, control).inspect_err(|_| {
+            self.tree = before;
+            self.move_flocks(-1);
+        })
+    }
+
+    fn move_flocks(&mut self, strides: i64) {
         for flock in &mut self.flocks {
-            flock.distance += i64::from(STRIDE / 4);
+            flock.distance += strides * i64::from(STRIDE / 4);
         }
-        self.sort_out(heap, control)
+    }
+
+    fn gliders_out(&self) -> usize {
+        self.flocks.iter().map(|flock| flock.gliders.len()).sum()
     }
 
     /// The whole pattern.
-    pub(crate) fn land(&self, heap: &mut Heap, control: &Control) -> Result<Tree, Error> {
+    pub(crate) fn land(&self, heap: &SharedHeap, control: &Control) -> Result<Tree, Error> {
         draw(heap, &self.tree, &self.flocks, 1, control)
     }
 
     /// Brings in the flocks that are near a busy zone, and chooses those that leave.
-    fn sort_out(&mut self, heap: &mut Heap, control: &Control) -> Result<(), Error> {
+    fn sort_out(&mut self, heap: &SharedHeap, control: &Control) -> Result<(), Error> {
         if self.tree.level() > MAX_LEVEL {
             return Err(Error::EngineUnsuited {
                 reason: "it is too wide",
             });
         }
-        let wide = heap.retry(|builder| builder.widen(self.tree.square(), ZONE_LEVEL + 1))?;
-        let out: usize = self.flocks.iter().map(|flock| flock.gliders.len()).sum();
-        let capacity = (heap.limit() / LIMIT_PER_GLIDER).saturating_sub(out);
+        let wide = {
+            let mut heap = heap.lock()?;
+            let wide = heap.retry(|builder| builder.widen(self.tree.square(), ZONE_LEVEL + 1))?;
+            heap.pin(wide)
+        };
+        let most = heap.account().limit() / LIMIT_PER_GLIDER;
+        let capacity = most.saturating_sub(self.gliders_out());
         let Scan {
             mut gliders,
             mut busy,
-        } = Scan::of(&heap.pin(wide), capacity, control)?;
+        } = Scan::of(&wide, capacity, control)?;
         let zone = |glider: &Glider| zone_of((glider.x, glider.y));
 
         // The fullest lanes come first, so that a stray glider cannot shut a stream out.
@@ -168,7 +186,13 @@ impl Flight {
             .flocks
             .extract_if(.., |flock| flock.is_in(&near))
             .collect();
-        self.tree = draw(heap, &self.tree, &arriving, 1, control)?;
+        match draw(heap, &self.tree, &arriving, 1, control) {
+            Ok(tree) => self.tree = tree,
+            Err(error) => {
+                self.flocks.extend(arriving);
+                return Err(error);
+            }
+        }
         // The scan lists gliders zone by zone, but for the few that overhang.
         for run in gliders.chunk_by_mut(|a, b| zone(a) == zone(b)) {
             if !near.contains(&zone(&run[0])) {
@@ -189,7 +213,7 @@ fn spread(zones: AHashSet<Zone>, (dx, dy): (i64, i64)) -> AHashSet<Zone> {
 
 /// The tree with the cells of these flocks set to `state`.
 fn draw(
-    heap: &mut Heap,
+    heap: &SharedHeap,
     tree: &Tree,
     flocks: &[Flock],
     state: u8,

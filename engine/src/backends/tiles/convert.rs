@@ -10,24 +10,24 @@ use super::map::{TileMap, VOID, area, places};
 use crate::geometry::{Area, intersect};
 use crate::kernel::{LEAF_WORDS, leaf_word, tile_word};
 use crate::tree::{Builder, Layout, Square, Tree};
-use crate::{Control, Error, Grid, Point, Rect};
+use crate::{Control, Error, Grid, Point, Rect, Reservation};
 
 /// Tiles have machine-sized coordinates: a pattern may span this many binary digits.
 const WIDTH_BITS: u64 = 58;
 const LEAF: i64 = 32;
 
 impl Tiles {
-    /// Lays out a tree of bit planes that is not empty, in at most `limit` bytes.
+    /// Lays out a tree of bit planes that is not empty, growing `memory` as it needs.
     pub(crate) fn from_tree(
         tree: &Tree,
         grid: Option<&Grid>,
         odd: bool,
-        limit: usize,
+        memory: Reservation,
         control: &Control,
     ) -> Result<Tiles, Error> {
         let (origin, window) = frame(tree, grid)?;
         let (store, corner) = (tree.store(), -(1 << (WIDTH_BITS + 1)));
-        let mut map = TileMap::new(store.planes(), limit);
+        let mut map = TileMap::new(store.planes(), memory);
         let mut add_leaf = |x: i64, y: i64, leaf| {
             let cells = [x..x + LEAF, y..y + LEAF];
             let words = store.words(leaf).as_chunks::<LEAF_WORDS>().0;

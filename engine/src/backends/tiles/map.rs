@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicU8;
 use ahash::AHashMap;
 
 use super::{HALO, SIDE};
-use crate::Error;
 use crate::geometry::Area;
 use crate::kernel::TILE_WORDS;
+use crate::{Error, Reservation};
 
 /// The row and column of a tile.
 pub(super) type Place = (i64, i64);
@@ -58,11 +58,11 @@ pub(super) struct TileMap {
     index: AHashMap<Place, u32>,
     /// The number of tiles after the last compaction.
     compacted: usize,
-    pub(super) limit: usize,
+    memory: Reservation,
 }
 
 impl TileMap {
-    pub(super) fn new(planes: usize, limit: usize) -> TileMap {
+    pub(super) fn new(planes: usize, memory: Reservation) -> TileMap {
         let mut map = TileMap {
             planes,
             places: Vec::new(),
@@ -71,7 +71,7 @@ impl TileMap {
             awake: Default::default(),
             index: AHashMap::new(),
             compacted: 0,
-            limit,
+            memory,
         };
         map.push((i64::MIN, i64::MIN));
         map
@@ -84,6 +84,17 @@ impl TileMap {
 
     pub(super) fn bytes(&self) -> usize {
         self.places.len() * Self::tile_bytes(self.planes)
+    }
+
+    /// About what the cells take as a tree.
+    pub(super) fn tree_bytes(&self) -> usize {
+        self.bytes() / 5 * 3
+    }
+
+    /// Reserves what the tiles take, with or without what their tree would.
+    pub(super) fn keep_room_for_tree(&mut self, wanted: bool) -> Result<(), Error> {
+        let tree = if wanted { self.tree_bytes() } else { 0 };
+        self.memory.resize((self.bytes() + tree) as u64)
     }
 
     pub(super) fn tile(&self, phase: usize, tile: u32) -> &[Rows] {
@@ -125,11 +136,13 @@ impl TileMap {
             .cells
             .iter_mut()
             .all(|cells| cells.try_reserve(planes).is_ok());
-        if !reserved || self.bytes() >= self.limit || self.places.len() == u32::MAX as usize {
-            return Err(Error::OutOfMemory {
-                limit: self.limit as u64,
-            });
+        if !reserved {
+            self.memory.account().note_refusal();
         }
+        if !reserved || self.places.len() == u32::MAX as usize {
+            return Err(self.memory.account().out_of_memory());
+        }
+        self.keep_room_for_tree(true)?;
         let tile = self.push(place);
         self.index.insert(place, tile);
         for phase in 0..2 {

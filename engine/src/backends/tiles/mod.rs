@@ -20,15 +20,14 @@ mod border;
 mod convert;
 mod map;
 mod pass;
-mod survey;
-
-use std::time::Instant;
+mod state;
 
 use border::Border;
 use map::TileMap;
 use pass::Pass;
-pub(crate) use survey::Survey;
+pub(crate) use state::Tiling;
 
+use crate::clock::Deadline;
 use crate::kernel::BitRule;
 use crate::threads::Threads;
 use crate::{Control, Error, Kernel, Point};
@@ -64,7 +63,7 @@ pub(crate) struct Setting<'a> {
     pub(crate) kernel: Kernel,
     pub(crate) threads: &'a Threads,
     pub(crate) control: &'a Control,
-    pub(crate) deadline: Option<Instant>,
+    pub(crate) deadline: Deadline<'a>,
     /// Takes the generations done.
     pub(crate) report: &'a (dyn Fn(f64) + Sync),
 }
@@ -83,14 +82,6 @@ pub(crate) enum End {
 }
 
 impl Tiles {
-    pub(crate) fn bytes(&self) -> usize {
-        self.map.bytes()
-    }
-
-    pub(crate) fn set_limit(&mut self, bytes: usize) {
-        self.map.limit = bytes;
-    }
-
     /// Advances by at most `generations`, and returns by how many it did.
     pub(crate) fn run(&mut self, generations: u64, setting: &Setting) -> (u64, End) {
         let mut done = 0;
@@ -139,10 +130,7 @@ impl Tiles {
             if unclocked >= 512 {
                 unclocked = 0;
                 (setting.report)(*done as f64);
-                if setting
-                    .deadline
-                    .is_some_and(|deadline| Instant::now() >= deadline)
-                {
+                if setting.deadline.has_passed() {
                     break;
                 }
             }

@@ -1,9 +1,12 @@
 //! Both engines, on every kernel, against a naive stepper.
 
+mod algebra;
 mod editing;
 mod families;
 mod naive;
 mod pressure;
+mod selection;
+mod sharing;
 mod stepping;
 mod streams;
 

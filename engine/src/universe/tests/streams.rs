@@ -1,13 +1,19 @@
 //! Gliders carried outside the tree end where Hashlife puts them.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 
 use super::*;
-use crate::backends::streams::{Flight, STRIDE};
-use crate::universe::advance::Run;
+use crate::backends::hashlife::Hashlife;
+use crate::backends::streams::{Flight, STRIDE, Streams};
+use crate::clock::WallClock;
+use crate::universe::advance::with_context;
 use crate::{Control, Engine};
+
+fn fly(place: &Snapshot, flight: &mut Flight) {
+    with_context(place, &WallClock, &Control::default(), |context| {
+        flight.fly(&context, &mut Default::default()).unwrap();
+    });
+}
 
 /// Adds a glider in a random phase, flying to the south-east before its axes are multiplied by
 /// `signs`.
@@ -63,15 +69,16 @@ fn a_flight_gives_the_cells_of_hashlife() {
     for seed in 0..seeds(24) {
         let start = streams(&mut Rng::with_seed(seed));
         let mut universe = universe(&Rule::life(), &config, &start);
-        let tree = universe.tree().clone();
-        let mut flight = Flight::plan(&mut universe.heap, &tree, &control).unwrap();
+        let first = universe.snapshot();
+        let (heap, tree) = (first.home().heap(), first.tree());
+        let mut flight = Flight::plan(heap, tree, &control).unwrap();
         flights_with_both_streams += u64::from(flight.oncoming() > 20);
         for _ in 0..10 {
-            universe.fly(&mut flight, &control).unwrap();
+            fly(&first, &mut flight);
         }
-        let landed = flight.land(&mut universe.heap, &control).unwrap();
+        let landed = flight.land(heap, &control).unwrap();
         universe.advance(10 * STRIDE).unwrap();
-        assert!(landed.same_cells(universe.tree()), "seed {seed}");
+        assert!(landed.same_cells(universe.snapshot().tree()), "seed {seed}");
     }
     assert!(
         flights_with_both_streams > seeds(24) / 3,
@@ -93,21 +100,25 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
             .collect();
         add_glider(&mut start, rng, (x + periods, y - periods), (-1, 1));
         let mut universe = universe(&life, &config, &start);
-        let tree = universe.tree().clone();
-        let mut trial = Flight::plan(&mut universe.heap, &tree, &control).unwrap();
-        let look = |_: &mut _, rest: &crate::tree::Tree| {
-            taken_out += usize::from(!rest.same_cells(&tree));
+        let first = universe.snapshot();
+        let (heap, tree) = (first.home().heap(), first.tree());
+        let mut trial = Flight::plan(heap, tree, &control).unwrap();
+        let look = |rest: &crate::tree::Tree| {
+            taken_out += usize::from(!rest.same_cells(tree));
             Ok(rest.clone())
         };
-        trial.stride(&mut universe.heap, &control, look).unwrap();
+        trial.stride(heap, &control, look).unwrap();
 
-        let mut flight = Flight::plan(&mut universe.heap, &tree, &control).unwrap();
+        let mut flight = Flight::plan(heap, tree, &control).unwrap();
         for _ in 0..6 {
-            universe.fly(&mut flight, &control).unwrap();
+            fly(&first, &mut flight);
         }
-        let landed = flight.land(&mut universe.heap, &control).unwrap();
+        let landed = flight.land(heap, &control).unwrap();
         universe.advance(6 * STRIDE).unwrap();
-        assert!(landed.same_cells(universe.tree()), "{x}, {y}, {periods}");
+        assert!(
+            landed.same_cells(universe.snapshot().tree()),
+            "{x}, {y}, {periods}"
+        );
         collisions += usize::from(landed.population() != start.len().into());
     }
     assert!(
@@ -118,7 +129,7 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
 
 #[test]
 fn a_flight_that_wins_its_race_replaces_the_paused_jump() {
-    let (life, control, rng) = (Rule::life(), Control::default(), &mut Rng::with_seed(2));
+    let (life, rng) = (Rule::life(), &mut Rng::with_seed(2));
     // Each stream ends by flying into a block.
     let mut start = Cells::default();
     for (lane, way) in [(0, 1), (40, -1)] {
@@ -133,15 +144,12 @@ fn a_flight_that_wins_its_race_replaces_the_paused_jump() {
     let mut expected = universe(&life, &Config::default().engine(Engine::Hash), &start);
     expected.advance(count).unwrap();
 
-    let mut raced = universe(&life, &Config::default(), &start);
-    let mut run = Run::new(&mut raced, &count.into(), &control);
-    run.on_hashlife(Some(Instant::now()), None).unwrap();
-    assert!(run.may_fly());
-    // The pilot goes by the clock. Told that Hashlife has had for ever, it has only one choice.
-    run.race_flight(f64::INFINITY).unwrap();
-    assert_eq!(run.remaining(), 77_u8.into());
-    run.on_either().unwrap();
-    assert_eq!(*raced.generation(), count.into());
+    // Without tiles, and with a clock on which Hashlife is slow, the flight is sure to win.
+    let mut raced = universe(&life, &Config::default().threads(1), &start);
+    let runs = selection::observe(&mut raced, &[&Hashlife, &Streams], [1e-3, 1e-6]);
+    raced.advance(count).unwrap();
+    assert_eq!(runs.switches(), [0, 1, 0]);
+    assert_eq!(runs.generations(1), 6 * u64::from(STRIDE));
     assert!(raced.snapshot().same_cells(&expected.snapshot()));
 
     let mut free = universe(&life, &Config::default(), &start);
@@ -159,10 +167,11 @@ fn gliders_that_are_taken_out_together_never_touch() {
         let way = [1, -1][rng.usize(..2)];
         let at = (rng.i64(-9..20), rng.i64(-9..20));
         add_glider(&mut cells, rng, at, (way, way));
-        let mut universe = universe(&life, &Config::default().memory(1 << 20), &cells);
-        let tree = universe.tree().clone();
-        let mut flight = Flight::plan(&mut universe.heap, &tree, &control).unwrap();
-        let step = |_: &mut _, rest: &crate::tree::Tree| {
+        let universe = universe(&life, &Config::default().memory(1 << 20), &cells);
+        let first = universe.snapshot();
+        let (heap, tree) = (first.home().heap(), first.tree());
+        let mut flight = Flight::plan(heap, tree, &control).unwrap();
+        let step = |rest: &crate::tree::Tree| {
             if rest.is_empty() {
                 taken_out += 1;
                 assert_eq!(
@@ -173,7 +182,7 @@ fn gliders_that_are_taken_out_together_never_touch() {
             }
             Ok(rest.clone())
         };
-        flight.stride(&mut universe.heap, &control, step).unwrap();
+        flight.stride(heap, &control, step).unwrap();
     }
     assert!((500..1300).contains(&taken_out), "{taken_out}");
 }

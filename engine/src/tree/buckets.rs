@@ -4,19 +4,17 @@
 //! hash. So a key that is absent costs one cache miss, and one that is present a second, in the
 //! arena. The index never deletes or grows: the heap builds a new one from the arena instead.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::*};
-
-use super::pages::Pages;
-use crate::kernel::prefetch;
+use super::atomic::{AtomicU32, AtomicU64, Ordering::*};
 
 const WAYS: usize = 6;
 /// Entries a bucket at the fullest. More would save memory, and make more searches spill over.
-const LOAD: usize = 4;
+pub(super) const LOAD: usize = 4;
 /// A one in the byte of each way.
 const ONES: u64 = 0x0101_0101_0101;
 /// The top bit of a way's byte says that the way is taken.
 const TAKEN: u64 = 0x80 * ONES;
 
+#[derive(Default)]
 #[repr(C, align(32))]
 pub(super) struct Bucket {
     /// Zero where the way is free, or taken so lately that its tag is still to come.
@@ -25,11 +23,14 @@ pub(super) struct Bucket {
     slots: [AtomicU32; WAYS],
 }
 
-pub(super) struct Index {
-    buckets: Pages<Bucket>,
+impl Bucket {
+    pub(super) fn clear(&self) {
+        self.tags.store(0, Relaxed);
+        self.slots.iter().for_each(|slot| slot.store(0, Relaxed));
+    }
 }
 
-/// The arena side of [`Index::find_or_insert`].
+/// The arena side of [`Buckets::find_or_insert`].
 pub(super) trait Entry {
     fn is_at(&self, slot: u32) -> bool;
     /// Writes the entry to an unused slot, the same one on every call, if there is one.
@@ -55,27 +56,7 @@ fn first(ways: u64) -> usize {
 
 /// An index, borrowed so that its address and length stay in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Buckets<'a>(&'a [Bucket]);
-
-impl Index {
-    pub(super) const BYTES_PER_ENTRY: usize = size_of::<Bucket>() / LOAD;
-
-    pub(super) fn new(capacity: usize) -> Option<Index> {
-        Some(Index {
-            buckets: Pages::table(capacity.div_ceil(LOAD))?,
-        })
-    }
-
-    /// The most entries that may be inserted.
-    pub(super) fn capacity(&self) -> usize {
-        self.buckets.len() * LOAD
-    }
-
-    #[inline(always)]
-    pub(super) fn buckets(&self) -> Buckets<'_> {
-        Buckets(&self.buckets)
-    }
-}
+pub(super) struct Buckets<'a>(pub(super) &'a [Bucket]);
 
 impl Buckets<'_> {
     #[inline(always)]
@@ -83,9 +64,10 @@ impl Buckets<'_> {
         ((u128::from(hash) * self.0.len() as u128) >> 64) as usize
     }
 
+    /// Where the search for a hash starts, for a prefetch.
     #[inline(always)]
-    pub(super) fn prefetch(self, hash: u64) {
-        prefetch(self.0.as_ptr().wrapping_add(self.home(hash)));
+    pub(super) fn address(self, hash: u64) -> *const Bucket {
+        self.0.as_ptr().wrapping_add(self.home(hash))
     }
 
     /// The slot that most probably holds the entry; any other, or 0, if none does. It takes no

@@ -1,0 +1,236 @@
+//! One jump on the unbounded plane: starting it, pausing it, and making room for it.
+
+use num_bigint::BigUint;
+use parking_lot::Mutex;
+
+use super::MAX_BATCH;
+use super::base::Base;
+use super::job::{Job, Stop, Task};
+use super::plan::{Plan, Tags};
+use super::worker::IdleWorkers;
+use crate::backends::backend::{Context, Work};
+use crate::clock::Deadline;
+use crate::tree::{Full, Heap, Keep, NodeId, Tree, level_for};
+use crate::{Control, Error};
+
+/// A jump runs on the caller's thread for this many seconds: most are over before threads would help.
+const SERIAL_TIME: f64 = 0.005;
+/// A jump keeps the heap for this long before it lets another thread in, and for so much more for
+/// each level that it must then go down again.
+const TURN: f64 = 0.005;
+const TURN_PER_LEVEL: f64 = 10e-6;
+/// A jump that collects this often is short of memory.
+const THRASHING: u32 = 10;
+/// A collection was futile if less than one part in this many of the room could then be filled.
+const FUTILE: usize = 16;
+
+/// What the jumps of one rule share, apart from the results in the heap. Only the holder of the
+/// heap uses it.
+#[derive(Default)]
+struct Shared {
+    tags: Mutex<Tags>,
+    workers: IdleWorkers,
+}
+
+/// An advance that has begun and can be paused.
+pub(crate) struct Jump {
+    /// The record whose result is wanted.
+    top: Tree,
+    plan: Plan,
+    /// Roughly how many generations' worth of work is done.
+    reached: f64,
+    /// Seconds that it has run.
+    spent: f64,
+    /// Nodes a batch. A batch's intermediate nodes cannot be collected, so less memory means fewer.
+    batch: usize,
+    work: Work,
+    collections: u32,
+    /// How many in a row have been futile.
+    futile_collections: u32,
+    /// What the last one left in use.
+    kept_bytes: usize,
+}
+
+/// How long a jump may go on, and where it reports.
+pub(crate) struct Terms<'a> {
+    pub(crate) deadline: Deadline<'a>,
+    /// Whether it may end with [`Reached::TooLong`].
+    pub(crate) may_split: bool,
+    /// Takes the generations that the jump has reached.
+    pub(crate) report: &'a (dyn Fn(f64) + Sync),
+}
+
+pub(crate) enum Reached {
+    End(Tree),
+    Deadline,
+    /// Chaos has filled the memory. One long jump would compute what it forgets again and again,
+    /// and be slow to find that the pattern cannot fit, so shorter ones are better.
+    TooLong,
+    /// The tags of its plan have been given new meanings. It must begin again.
+    Stale,
+}
+
+impl Jump {
+    /// Prepares to advance `tree` by `generations`, which is not zero. With `odd`, it is one, and
+    /// follows the rule of odd generations.
+    pub(crate) fn begin(
+        context: &Context,
+        tree: &Tree,
+        generations: &BigUint,
+        odd: bool,
+    ) -> Result<Jump, Error> {
+        let shared = context.store.compiled(Shared::default);
+        let (mut heap, mut tags) = (context.store.heap().lock()?, shared.tags.lock());
+        // The cells fill at most the central quarter, and have the ring around that to grow into.
+        let level = (tree.level() + 2).max(level_for(generations.bits()) + 3);
+        if tags.are_running_out() {
+            heap.collect(&[], Keep::NoResults, context.control)?;
+            tags.start_again();
+        }
+        let (top, plan) = {
+            let outer = heap.retry(|builder| builder.widen(tree.square(), level))?;
+            let outer = heap.pin(outer);
+            let plan = Plan::new(generations, odd, level, &mut tags);
+            let key = heap.store().record(outer.root()).key();
+            (
+                heap.retry(|builder| builder.record(key, plan.top_tag()))?,
+                plan,
+            )
+        };
+        Ok(Jump {
+            top: heap.pin((top, level)),
+            plan,
+            reached: 0.0,
+            spent: 0.0,
+            batch: (heap.account().limit() >> 20).clamp(2, MAX_BATCH),
+            work: Work::default(),
+            collections: 0,
+            futile_collections: 0,
+            kept_bytes: 0,
+        })
+    }
+
+    pub(crate) fn reached(&self) -> f64 {
+        self.reached
+    }
+
+    pub(crate) fn spent(&self) -> f64 {
+        self.spent
+    }
+
+    pub(crate) fn collections(&self) -> u32 {
+        self.collections
+    }
+
+    /// Works until the jump is done or must stop, and adds what it did to `work`.
+    pub(crate) fn resume(
+        &mut self,
+        context: &Context,
+        terms: &Terms,
+        work: &mut Work,
+    ) -> Result<Reached, Error> {
+        let (shared, base) = (context.store.compiled(Shared::default), Base::of(context));
+        let mut heap = context.store.heap().lock()?;
+        let (clock, turn) = (
+            context.clock,
+            TURN + TURN_PER_LEVEL * f64::from(self.top.level()),
+        );
+        let started = clock.now() - self.spent;
+        let mut turn_end = Deadline::at(clock, started + self.spent + turn);
+        while shared.tags.lock().still_name(&self.plan) {
+            let threaded = context.threads.count() > 1 && self.batch > 1;
+            let (pool, deadline) = match threaded {
+                true if self.spent < SERIAL_TIME => (
+                    None,
+                    terms
+                        .deadline
+                        .min(Deadline::at(clock, started + SERIAL_TIME)),
+                ),
+                true => (context.threads.pool(), terms.deadline),
+                false => (None, terms.deadline),
+            };
+            heap.settle(pool, context.control)?;
+            heap.set_shared(pool.is_some());
+            let task = Task {
+                base: &base,
+                plan: &self.plan,
+                control: context.control,
+                report: terms.report,
+                deadline,
+                turn_end,
+                waiting: heap.waiting(),
+                batch: self.batch,
+                parallel: pool.is_some(),
+            };
+            let job = Job::new(&heap, task, self.reached);
+            let run = || shared.workers.solve(&job, &self.top);
+            let outcome = pool.map_or_else(run, |pool| pool.install(run));
+            self.reached = job.reached();
+            heap.set_shared(false);
+            let (busy, done) = shared.workers.finish(&mut heap);
+            self.spent = clock.now() - started;
+            self.work += done;
+            *work += done;
+            match outcome {
+                Ok(result) => {
+                    let result = heap.pin((result, self.top.level() - 1));
+                    return heap.edit(|_| Ok(result.square())).map(Reached::End);
+                }
+                Err(Stop::Cancelled) => return Err(Error::Cancelled),
+                Err(Stop::Deadline) if terms.deadline.has_passed() => return Ok(Reached::Deadline),
+                Err(Stop::Deadline) => {}
+                Err(Stop::Wanted) => {
+                    heap.let_others_in();
+                    turn_end = Deadline::after(clock, turn);
+                }
+                Err(Stop::Full(full)) if heap.grow(full) => {}
+                Err(Stop::Full(full)) => {
+                    self.make_room(&mut heap, full, &busy, context.control)?;
+                    self.kept_bytes = heap.used_bytes();
+                    if terms.may_split && self.collections == 2 && self.work.shows_chaos() {
+                        return Ok(Reached::TooLong);
+                    }
+                }
+            }
+        }
+        Ok(Reached::Stale)
+    }
+
+    /// Collects, and gives up more of the memo and of the batch the less that has helped.
+    fn make_room(
+        &mut self,
+        heap: &mut Heap,
+        full: Full,
+        busy: &[NodeId],
+        control: &Control,
+    ) -> Result<(), Error> {
+        let futile =
+            self.collections > 0 && heap.used_bytes() < self.kept_bytes + heap.room() / FUTILE;
+        self.futile_collections = if futile {
+            self.futile_collections + 1
+        } else {
+            0
+        };
+        self.collections += 1;
+        if self.collections == THRASHING {
+            control.set_thrashing();
+        }
+        if !futile {
+            heap.collect(busy, Keep::UsefulResults, control)?;
+            if heap.has_room(full) {
+                return Ok(());
+            }
+        }
+        heap.collect(busy, Keep::Little, control)?;
+        if futile {
+            heap.trim();
+        }
+        if heap.has_room(full) && self.futile_collections < 3 {
+            return Ok(());
+        } else if self.batch == 1 {
+            return Err(heap.account().out_of_memory());
+        }
+        (self.batch, self.futile_collections) = (1, 0);
+        heap.collect(&[], Keep::Little, control)
+    }
+}

@@ -1,0 +1,83 @@
+//! Cutting a long advance into shorter jumps, where one would be too much for the memory or would
+//! leave no exact generation for too long.
+
+use num_bigint::BigUint;
+
+/// The first jump after one that was too long for the memory is 2 to this power.
+const AFTER_CHAOS: u64 = 6;
+/// A jump that takes this many grains is given up for shorter ones. They find most of its work
+/// memoized.
+const OVERDUE: f64 = 2.0;
+/// A jump twice as long as the last that takes less than this many times as long is mostly the cost
+/// of starting one.
+const OVERHEAD: f64 = 1.3;
+
+/// The longest next jump, a power of two.
+#[derive(Default)]
+pub(super) struct Stride {
+    /// None while there is no reason for a limit.
+    exponent: Option<u64>,
+    /// Whether it follows what the memory holds.
+    for_memory: bool,
+    /// The generations since it was set. Jumps start at multiples of their length, as the parts of
+    /// one long jump do, so they find each other's results.
+    done: BigUint,
+    /// The seconds of the last jump, if it was half as long as the next.
+    half_time: Option<f64>,
+}
+
+impl Stride {
+    pub(super) fn limit(&self, generations: &BigUint) -> BigUint {
+        match self.exponent {
+            Some(exponent) if generations.bits() > exponent => BigUint::from(1_u8) << exponent,
+            _ => generations.clone(),
+        }
+    }
+
+    /// Whether a jump of this length may give up for lack of memory.
+    pub(super) fn may_split(&self, generations: &BigUint) -> bool {
+        !self.for_memory && *generations > (1_u32 << AFTER_CHAOS).into()
+    }
+
+    pub(super) fn split_for_memory(&mut self) {
+        self.set(AFTER_CHAOS);
+        self.for_memory = true;
+    }
+
+    /// The seconds after which a jump of this length is given up.
+    pub(super) fn time_allowed(&self, generations: &BigUint, grain: Option<f64>) -> f64 {
+        match grain.filter(|_| generations.bits() > 1) {
+            Some(grain) => OVERDUE * grain.max(2.0 * self.half_time.unwrap_or(0.0)),
+            None => f64::INFINITY,
+        }
+    }
+
+    /// After a jump of `generations` was given up with `reached` of them done.
+    pub(super) fn split_for_time(&mut self, generations: &BigUint, reached: f64) {
+        self.set(((reached / OVERDUE).log2() as u64).min(generations.bits() - 2));
+    }
+
+    fn set(&mut self, exponent: u64) {
+        (self.exponent, self.done, self.half_time) = (Some(exponent), BigUint::ZERO, None);
+    }
+
+    /// Takes note of a finished jump.
+    pub(super) fn adapt(&mut self, generations: &BigUint, cost: (f64, u32), grain: Option<f64>) {
+        let (Some(exponent), (seconds, collections)) = (self.exponent, cost) else {
+            return;
+        };
+        self.done += generations;
+        let is_quick = grain.is_none_or(|grain| seconds < grain)
+            || self.half_time.is_some_and(|half| seconds < OVERHEAD * half);
+        let fits = !self.for_memory || collections <= 1;
+        if collections >= 8 && self.for_memory && exponent > AFTER_CHAOS {
+            (self.exponent, self.half_time) = (Some(exponent - 1), None);
+        } else if self.done.bit(exponent) {
+            // Not yet at a multiple of twice the length.
+        } else if is_quick && fits && generations.bits() > exponent {
+            (self.exponent, self.half_time) = (Some(exponent + 1), Some(seconds));
+        } else {
+            self.half_time = None;
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Glider streams outside the tree, as a back end.
+
+use num_traits::ToPrimitive;
+
+use super::{Flight, STRIDE};
+use crate::backends::backend::{
+    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work,
+};
+use crate::backends::hashlife::{Base, Jump, Reached, Terms};
+use crate::clock::Deadline;
+use crate::tree::Tree;
+use crate::{Engine, Error};
+
+/// With fewer gliders passing each other, Hashlife has no trouble.
+const LEAST_ONCOMING: usize = 200;
+/// What it costs to look for streams and to put them back, in nodes for each occupied square.
+const SCAN_COST: f64 = 3.5;
+/// A job that takes fewer seconds or strides is not worth a look.
+const LEAST_TIME: f64 = 0.02;
+const LEAST_STRIDES: f64 = 5.0;
+/// Where streams pass each other, Hashlife is many times as slow.
+const PATIENCE: f64 = 1.0 / 16.0;
+/// A glider's cells are in at most four leaves, and seldom in more than two.
+const TREE_BYTES_PER_GLIDER: usize = 400;
+
+pub(crate) struct Streams;
+
+impl Backend for Streams {
+    fn engine(&self) -> Engine {
+        Engine::Hash
+    }
+
+    fn can_run(&self, context: &Context) -> Result<(), &'static str> {
+        let is_life = || {
+            Base::of(context)
+                .bit_rule()
+                .is_some_and(|rule| rule.is_life())
+        };
+        (context.rule.grid().is_none() && is_life())
+            .then_some(())
+            .ok_or("it is not Life on the unbounded plane")
+    }
+
+    fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
+        let strides = outlook.remaining / f64::from(STRIDE);
+        let can_finish = (LEAST_STRIDES..f64::from(u32::MAX)).contains(&strides);
+        (can_finish && !outlook.chaotic && outlook.spent > LEAST_TIME).then_some(Estimate {
+            generation: Cost::Measure(STRIDE),
+            conversion: outlook.squares * SCAN_COST,
+            patience: PATIENCE,
+        })
+    }
+
+    fn load(&self, context: &Context, tree: &Tree, _: bool) -> Result<Box<dyn State>, Error> {
+        let flight = Flight::plan(context.store.heap(), tree, context.control)?;
+        if flight.oncoming() < LEAST_ONCOMING {
+            return Err(Error::EngineUnsuited {
+                reason: "it has no streams that pass each other",
+            });
+        }
+        Ok(Box::new(flight))
+    }
+}
+
+impl Flight {
+    /// Advances by `STRIDE` generations, or after an error by none.
+    pub(crate) fn fly(&mut self, context: &Context, work: &mut Work) -> Result<(), Error> {
+        let terms = Terms {
+            deadline: Deadline::NEVER,
+            may_split: false,
+            report: &|_| (),
+        };
+        self.stride(context.store.heap(), context.control, |tree| {
+            loop {
+                let mut jump = Jump::begin(context, tree, &STRIDE.into(), false)?;
+                if let Reached::End(tree) = jump.resume(context, &terms, work)? {
+                    return Ok(tree);
+                }
+            }
+        })
+    }
+}
+
+impl State for Flight {
+    /// Flies whole strides, for as long as the streams have not dwindled.
+    fn run(&mut self, context: &Context, request: &Request) -> Outcome {
+        let strides = (request.generations / STRIDE).to_u32().unwrap_or(u32::MAX);
+        let (mut done, mut work) = (0, Work::default());
+        let end = loop {
+            if strides == 0 || self.oncoming() < LEAST_ONCOMING / 2 {
+                break End::Spent;
+            } else if let Err(error) = self.fly(context, &mut work) {
+                break End::Failed(error);
+            }
+            done += u64::from(STRIDE);
+            (request.report)(done as f64);
+            if done / u64::from(STRIDE) == strides.into() || request.deadline.has_passed() {
+                break End::Paused;
+            }
+        };
+        Outcome {
+            work,
+            ..Outcome::new(done, end)
+        }
+    }
+
+    fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
+        self.land(context.store.heap(), context.control)
+    }
+
+    fn tree_bytes(&self) -> usize {
+        (self.gliders_out() + 1) * TREE_BYTES_PER_GLIDER
+    }
+}

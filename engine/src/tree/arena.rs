@@ -1,0 +1,228 @@
+//! The slots of one kind: which are in use, the index that finds them, and the memory of both.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::buckets::{Bucket, Buckets, LOAD};
+use super::pages::Pages;
+use super::slots::{Bitmap, CHUNK, Cursor, Slots};
+use super::store::Kind;
+use super::{Account, Reservation, Store};
+use crate::kernel::prefetch;
+use crate::{Control, Error};
+
+/// The index of a new heap: a page or two.
+const MIN_CAPACITY: usize = 4 * CHUNK;
+pub(super) const INDEX_BYTES_PER_ENTRY: usize = size_of::<Bucket>() / LOAD;
+/// Bitmap words that one thread indexes between looks at the cancel flag: about a millisecond.
+const PIECE: usize = 512;
+
+/// What an arena ran out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Lack {
+    Index,
+    Slots,
+}
+
+pub(super) struct Arena {
+    kind: Kind,
+    index: Pages<Bucket>,
+    index_memory: Reservation,
+    /// The first word of the bitmap whose slots the index lacks, if any does.
+    unindexed: Option<usize>,
+    /// The reservation is for the chunks that are resident.
+    slots: Mutex<(Slots, Reservation)>,
+    slot_bytes: usize,
+    max_slots: usize,
+}
+
+impl Arena {
+    pub(super) fn new(
+        kind: Kind,
+        store: &Store,
+        account: &Arc<Account>,
+        max_slots: usize,
+    ) -> Option<Arena> {
+        let mut index_memory = account.open();
+        index_memory.force(MIN_CAPACITY * INDEX_BYTES_PER_ENTRY);
+        Some(Arena {
+            kind,
+            index: Pages::new(MIN_CAPACITY / LOAD, 0)?,
+            index_memory,
+            unindexed: None,
+            slots: Mutex::new((Slots::default(), account.open())),
+            slot_bytes: store.slot_bytes(kind),
+            max_slots,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn buckets(&self) -> Buckets<'_> {
+        Buckets(&self.index)
+    }
+
+    /// The most entries that the index may take.
+    pub(super) fn capacity(&self) -> usize {
+        self.index.len() * LOAD
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.slots.lock().0.count()
+    }
+
+    pub(super) fn max_slots(&self) -> usize {
+        self.max_slots
+    }
+
+    /// A slot and its share of a full index.
+    pub(super) fn entry_bytes(&self) -> usize {
+        self.slot_bytes + INDEX_BYTES_PER_ENTRY
+    }
+
+    pub(super) fn resident_bytes(&self) -> usize {
+        (self.slots.lock().1.bytes() + self.index_memory.bytes()) as usize
+    }
+
+    /// The resident slots that are not in use.
+    pub(super) fn vacant_bytes(&self) -> usize {
+        let slots = &self.slots.lock().0;
+        (slots.resident() - slots.count()) * self.slot_bytes
+    }
+
+    pub(super) fn empty_bitmap(&self) -> Bitmap {
+        Bitmap(vec![0; self.slots.lock().0.used().0.len()])
+    }
+
+    pub(super) fn take_chunk(&self, store: &Store) -> Result<Cursor, Lack> {
+        let (slots, memory) = &mut *self.slots.lock();
+        if slots.count() + CHUNK > self.capacity() {
+            return Err(Lack::Index);
+        }
+        let mut refilled = None;
+        let cursor = slots.take_chunk(|first, was_released| {
+            let before = memory.bytes() as usize;
+            if first + CHUNK > self.max_slots || !memory.try_add(CHUNK * self.slot_bytes) {
+                return false;
+            } else if !store.extend_to(self.kind, first) {
+                memory.force(before);
+                memory.account().note_refusal();
+                return false;
+            }
+            refilled = was_released.then_some(first);
+            true
+        });
+        if let Some(slot) = refilled {
+            let size = Store::segment_slots(self.kind);
+            if slots.has_no_hole(slot / size * size..(slot / size + 1) * size) {
+                store.note_whole(self.kind, slot);
+            }
+        }
+        cursor.ok_or(Lack::Slots)
+    }
+
+    pub(super) fn give_back(&mut self, cursor: Cursor) {
+        self.slots.get_mut().0.give_back(cursor);
+    }
+
+    pub(super) fn rewind(&mut self) {
+        self.slots.get_mut().0.rewind();
+    }
+
+    /// An empty index. Untouched, it takes no memory while the old one still does.
+    pub(super) fn new_index(&self, capacity: usize) -> Option<Pages<Bucket>> {
+        let index = Pages::new(capacity.max(MIN_CAPACITY).div_ceil(LOAD), 0);
+        if index.is_none() {
+            self.index_memory.account().note_refusal();
+        }
+        index
+    }
+
+    /// Nothing may be interned between this and [`fill_index`](Self::fill_index).
+    pub(super) fn set_index(&mut self, index: Pages<Bucket>) {
+        (self.index, self.unindexed) = (index, Some(0));
+        self.index_memory.force(size_of_val(&*self.index));
+    }
+
+    /// Frees every slot but the `live` ones, which must then be indexed again. No cursor may be out.
+    pub(super) fn keep_only(&mut self, live: Bitmap) {
+        self.slots.get_mut().0.keep_only(live);
+        self.unindexed = Some(0);
+        // New pages are cleared a piece at a time, as they are filled.
+        match self.new_index(self.capacity()) {
+            Some(index) => self.set_index(index),
+            None => self.index.iter().for_each(Bucket::clear),
+        }
+    }
+
+    /// Gives free slots and the index's spare room back to the system.
+    pub(super) fn trim(&mut self, store: &Store) {
+        let (kind, (slots, memory)) = (self.kind, self.slots.get_mut());
+        #[allow(unsafe_code)]
+        // SAFETY: only slots that are neither in use nor in a cursor are offered, and `&mut self`
+        // keeps them so.
+        slots.trim(Store::segment_slots(kind), |free| unsafe {
+            store.release(kind, free)
+        });
+        memory.force(slots.resident() * self.slot_bytes);
+        let wanted = slots.count() / 4 * 5 + MIN_CAPACITY;
+        if let Some(index) = (wanted < self.capacity())
+            .then(|| self.new_index(wanted))
+            .flatten()
+        {
+            self.set_index(index);
+        }
+    }
+
+    pub(super) fn is_indexed(&self) -> bool {
+        self.unindexed.is_none()
+    }
+
+    pub(super) fn used(&mut self) -> &Bitmap {
+        self.slots.get_mut().0.used()
+    }
+
+    /// Enters the slots that the index lacks, each by its `hash`. That can take longer than a
+    /// cancelled call may, so it goes in pieces, and a later call takes up the rest.
+    pub(super) fn fill_index(
+        &mut self,
+        pool: Option<&ThreadPool>,
+        control: &Control,
+        hash: impl Fn(u32, &Bitmap) -> u64 + Sync,
+    ) -> Result<(), Error> {
+        let (buckets, used) = (Buckets(&self.index), self.slots.get_mut().0.used());
+        let pool = pool.filter(|_| used.0.len() > PIECE / 4);
+        let enter = |words: Range<usize>| {
+            let mut entries = [(0, 0); 64];
+            for word in words {
+                let mut len = 0;
+                for slot in used.members(word) {
+                    let hash = hash(slot as u32, used);
+                    prefetch(buckets.address(hash));
+                    entries[len % 64] = (hash, slot as u32);
+                    len += 1;
+                }
+                for &(hash, slot) in &entries[..len] {
+                    buckets.insert(hash, pool.is_some(), slot);
+                }
+            }
+        };
+        while let Some(start) = self.unindexed {
+            control.check()?;
+            let threads = pool.map_or(1, ThreadPool::current_num_threads);
+            let end = used.0.len().min(start + PIECE * threads);
+            match pool {
+                None => enter(start..end),
+                Some(pool) => pool.install(|| {
+                    let starts = (start..end).into_par_iter().step_by(16);
+                    starts.for_each(|word| enter(word..end.min(word + 16)));
+                }),
+            }
+            self.unindexed = (end < used.0.len()).then_some(end);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,226 @@
+//! Splitting a tree into its connected parts.
+//!
+//! Runs of live cells are joined by union-find, so the cost follows the cells and not the distinct
+//! nodes. The empty space between them costs nothing: on each axis, a gap of more than one *region*
+//! is closed up to one, which leaves machine integers for coordinates and joins no parts.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::build::Square;
+use super::{Block, Builder, Level, NodeId, Reservation, Tree};
+use crate::{Control, Error, Point};
+
+/// A region is wider than any reach.
+const REGION_LEVEL: Level = 32;
+/// What each run comes to take, with the lists that it is in as they grow.
+const BYTES_PER_RUN: u64 = 80;
+
+/// Cells side by side, from `start` to `end` inclusive.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Run {
+    y: i64,
+    start: i64,
+    end: i64,
+}
+
+/// The lines where regions start on one axis: each as it is, and closed up.
+struct Lines(Vec<(BigInt, i64)>);
+
+impl Lines {
+    fn new(mut starts: Vec<BigInt>) -> Lines {
+        starts.sort_unstable();
+        starts.dedup();
+        let mut lines: Vec<(BigInt, i64)> = Vec::with_capacity(starts.len());
+        for start in starts {
+            let closed = match lines.last() {
+                Some((last, closed)) => {
+                    closed
+                        + (&start - last)
+                            .to_i64()
+                            .unwrap_or(i64::MAX)
+                            .min(2 << REGION_LEVEL)
+                }
+                // Near the origin nothing moves, which saves moving the parts back.
+                None => start.to_i32().map_or(0, i64::from),
+            };
+            lines.push((start, closed));
+        }
+        Lines(lines)
+    }
+
+    fn close(&self, start: &BigInt) -> i64 {
+        self.0[self.0.partition_point(|line| line.0 < *start)].1
+    }
+
+    /// What moves a closed-up coordinate, and all that is connected to it, back.
+    fn offset(&self, at: i64) -> BigInt {
+        let (start, closed) = &self.0[self.0.partition_point(|line| line.1 <= at) - 1];
+        start - closed
+    }
+}
+
+/// The connected parts of a tree, in the order of their first cells.
+pub(crate) struct Components {
+    /// Part by part.
+    runs: Vec<(u32, Run)>,
+    /// Rows are counted from the tree's centre, which is the top of row 1.
+    lines: [Lines; 2],
+    _memory: Reservation,
+}
+
+impl Components {
+    /// Cells belong together if they are within `reach` of each other on both axes.
+    pub(crate) fn of(
+        tree: &Tree,
+        reach: u32,
+        mut memory: Reservation,
+    ) -> Result<Components, Error> {
+        let (control, level) = (Control::current(), tree.level().min(REGION_LEVEL));
+        let mut regions: Vec<(Point, NodeId)> = Vec::new();
+        let region_bytes = 256 + u64::from(tree.level()) / 2;
+        for (corner, node) in tree.occupied(level) {
+            control.check()?;
+            memory.resize(memory.bytes() + region_bytes)?;
+            regions.push((
+                Point {
+                    y: corner.y - 1,
+                    ..corner
+                },
+                node,
+            ));
+        }
+        let lines = [
+            Lines::new(regions.iter().map(|region| region.0.x.clone()).collect()),
+            Lines::new(regions.iter().map(|region| region.0.y.clone()).collect()),
+        ];
+        let mut runs = Vec::new();
+        for (corner, node) in &regions {
+            let (left, top) = (lines[0].close(&corner.x), lines[1].close(&corner.y));
+            let mut add_leaf = |x: i64, y: i64, leaf| {
+                let before = runs.len();
+                add_runs(&mut runs, tree.store().bits(leaf), left + x, top + y);
+                control.check()?;
+                memory.resize(memory.bytes() + BYTES_PER_RUN * (runs.len() - before) as u64)
+            };
+            let visited = tree.store().visit(
+                (*node, level),
+                [0; 2],
+                [1 << level; 2],
+                &mut |x, y, leaf| {
+                    add_leaf(x, y, leaf)
+                        .err()
+                        .map_or(ControlFlow::Continue(()), ControlFlow::Break)
+                },
+            );
+            visited.break_value().map_or(Ok(()), Err)?;
+        }
+        if u32::try_from(runs.len()).is_err() {
+            return Err(Error::TooLarge {
+                what: "the number of runs of cells to sort into components",
+                limit: u32::MAX.into(),
+            });
+        }
+        runs.sort_unstable();
+        let mut runs: Vec<_> = label(&runs, reach.into(), &control)?
+            .into_iter()
+            .zip(runs)
+            .collect();
+        runs.sort_unstable();
+        Ok(Components {
+            runs,
+            lines,
+            _memory: memory,
+        })
+    }
+
+    /// For each part, what builds its cells, all in state 1.
+    pub(crate) fn iter(
+        &self,
+    ) -> impl Iterator<Item = impl Fn(&mut Builder) -> Result<Square, Error>> {
+        let parts = self.runs.chunk_by(|a, b| a.0 == b.0);
+        parts.map(|runs| move |builder: &mut Builder| self.build(builder, runs))
+    }
+
+    fn build(&self, builder: &mut Builder, runs: &[(u32, Run)]) -> Result<Square, Error> {
+        let level = builder.store().leaf_level();
+        // No run crosses the edge of a leaf.
+        let place = |run: &Run| (run.y >> level, run.start >> level);
+        let mut runs: Vec<Run> = runs.iter().map(|run| run.1).collect();
+        runs.sort_by_key(place);
+        let mut leaves = Vec::new();
+        for runs in runs.chunk_by(|a, b| place(a) == place(b)) {
+            let (mut block, within) = (Block::EMPTY, (1 << level) - 1);
+            for run in runs {
+                block.planes[0][(run.y & within) as usize] |=
+                    u32::MAX >> (31 - (run.end - run.start)) << (run.start & within);
+            }
+            leaves.push((place(&runs[0]), builder.leaf(&block)?));
+        }
+        let square = builder.assemble(leaves)?;
+        builder.shift(
+            square,
+            &self.lines[0].offset(runs[0].start),
+            &self.lines[1].offset(runs[0].y),
+        )
+    }
+}
+
+fn add_runs(runs: &mut Vec<Run>, rows: [u32; 32], left: i64, top: i64) {
+    for (y, row) in (top..).zip(rows) {
+        let mut row = u64::from(row);
+        while row != 0 {
+            let start = row.trailing_zeros();
+            let past = start + (row >> start).trailing_ones();
+            row &= u64::MAX << past;
+            runs.push(Run {
+                y,
+                start: left + i64::from(start),
+                end: left + i64::from(past) - 1,
+            });
+        }
+    }
+}
+
+/// For each of the sorted runs, the first run of its part.
+fn label(runs: &[Run], reach: i64, control: &Control) -> Result<Vec<u32>, Error> {
+    fn find(parents: &mut [u32], mut run: usize) -> usize {
+        while parents[run] as usize != run {
+            parents[run] = parents[parents[run] as usize];
+            run = parents[run] as usize;
+        }
+        run
+    }
+    let mut parents: Vec<u32> = (0..runs.len() as u32).collect();
+    let mut rows: Vec<std::ops::Range<usize>> = Vec::new();
+    for row in runs.chunk_by(|a, b| a.y == b.y) {
+        let first = rows.last().map_or(0, |row| row.end);
+        rows.push(first..first + row.len());
+        control.set_progress(first as f64 / runs.len() as f64);
+        for above in rows
+            .iter()
+            .rev()
+            .take_while(|above| row[0].y - runs[above.start].y <= reach)
+        {
+            control.check()?;
+            let mut nearest = above.start;
+            for (own, run) in (first..).zip(row) {
+                while nearest < above.end && runs[nearest].end + reach < run.start {
+                    nearest += 1;
+                }
+                for other in
+                    (nearest..above.end).take_while(|&other| runs[other].start <= run.end + reach)
+                {
+                    let (a, b) = (find(&mut parents, own), find(&mut parents, other));
+                    parents[a.max(b)] = a.min(b) as u32;
+                }
+            }
+        }
+    }
+    for run in 0..runs.len() {
+        parents[run] = find(&mut parents, run) as u32;
+    }
+    Ok(parents)
+}

@@ -1,0 +1,315 @@
+//! Snapshots as values: making new ones from old, on the tree.
+//!
+//! A result has the rule, the generation and the budget of `self`. Unless a method says otherwise,
+//! its cost follows the distinct parts of the patterns, not their size.
+
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::home::Home;
+use super::{Snapshot, Transform, Universe};
+use crate::tree::{Builder, Components, Merge, Square, Tree};
+use crate::{Config, Error, Point, Rect, Rule};
+
+/// The longest side of a pattern that is searched for, with its halo.
+const MAX_SOUGHT_SIDE: u32 = 1024;
+/// What a snapshot takes, apart from its nodes.
+const SNAPSHOT_BYTES: u64 = 320;
+
+/// Turns every live state into 1.
+const LIVE: [u8; 256] = {
+    let mut table = [1; 256];
+    table[0] = 0;
+    table
+};
+
+impl Snapshot {
+    /// Cells, given as (x, y, state), at generation 0. For a cell given twice, the last state holds.
+    ///
+    /// With a shared [`Budget`](crate::Budget) a small pattern takes about a microsecond to make.
+    ///
+    /// ```
+    /// use hashlife_engine::{Budget, Config, Point, Rule, Snapshot, Transform};
+    ///
+    /// let config = Config::default().budget(&Budget::default());
+    /// let cells = [(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)];
+    /// let glider = Snapshot::from_cells(Rule::life(), &config, cells)?;
+    /// assert_eq!(glider.advance(4_u8)?, glider.shift(&Point::new(1, 1))?);
+    ///
+    /// let oncoming = glider.transform(Transform::Rotate180)?.shift(&Point::new(60, 20))?;
+    /// let pair = glider.union(&oncoming)?;
+    /// assert_eq!(pair.components(1)?, [glider, oncoming]);
+    /// # Ok::<(), hashlife_engine::Error>(())
+    /// ```
+    pub fn from_cells(
+        rule: Rule,
+        config: &Config,
+        cells: impl IntoIterator<Item = (i64, i64, u8)>,
+    ) -> Result<Snapshot, Error> {
+        let home = Home::new(&rule, config)?;
+        let empty = home.heap().empty_tree().clone();
+        Snapshot::new(home, empty, rule, BigUint::ZERO).with_cells(&Point::default(), cells)
+    }
+
+    pub(super) fn with_cells(
+        &self,
+        origin: &Point,
+        cells: impl IntoIterator<Item = (i64, i64, u8)>,
+    ) -> Result<Snapshot, Error> {
+        let (cells, states) = (Vec::from_iter(cells), self.rule().states());
+        if let Some(&(_, _, state)) = cells.iter().find(|cell| u16::from(cell.2) >= states) {
+            return Err(Error::BadState { state, states });
+        }
+        self.edited(|builder, own| builder.set_cells(own, (&origin.x, &origin.y), &cells))
+    }
+
+    /// The pattern this many generations later.
+    pub fn advance(&self, generations: impl Into<BigUint>) -> Result<Snapshot, Error> {
+        let mut universe = Universe::at(self.clone(), self.config());
+        universe.advance(generations)?;
+        universe.try_snapshot()
+    }
+
+    /// The cells that live in either. Where both do, the state is that of `other`.
+    pub fn union(&self, other: &Snapshot) -> Result<Snapshot, Error> {
+        self.merged(other, Merge::Replace)
+    }
+
+    /// The cells of `self` where `other` lives too.
+    pub fn intersection(&self, other: &Snapshot) -> Result<Snapshot, Error> {
+        self.merged(other, Merge::Mask)
+    }
+
+    /// The cells of `self` where `other` is dead.
+    pub fn difference(&self, other: &Snapshot) -> Result<Snapshot, Error> {
+        self.merged(other, Merge::Erase)
+    }
+
+    /// The cells that live in just one of the two.
+    pub fn xor(&self, other: &Snapshot) -> Result<Snapshot, Error> {
+        self.merged(other, Merge::Toggle)
+    }
+
+    fn merged(&self, other: &Snapshot, how: Merge) -> Result<Snapshot, Error> {
+        let takes_states = matches!(how, Merge::Replace | Merge::Toggle);
+        if takes_states {
+            other.check_states(self.rule())?;
+        }
+        self.edited(|builder, own| {
+            let other = match takes_states || other.rule().states() <= self.rule().states() {
+                true => builder.import(other.tree())?,
+                false => builder.recolour(other.tree(), &LIVE)?,
+            };
+            builder.merge(own, other, how)
+        })
+    }
+
+    /// The cells moved right and down.
+    pub fn shift(&self, by: &Point) -> Result<Snapshot, Error> {
+        self.edited(|builder, own| builder.shift(own, &by.x, &by.y))
+    }
+
+    /// The cells turned or flipped about the cell (0, 0).
+    pub fn transform(&self, transform: Transform) -> Result<Snapshot, Error> {
+        let one = BigUint::from(1_u8);
+        self.edited(|builder, own| transform.apply(builder, own, &one, &one))
+    }
+
+    /// The cells in a rectangle, where they are.
+    pub fn crop(&self, rect: &Rect) -> Result<Snapshot, Error> {
+        self.edited(|builder, own| builder.crop(own, rect))
+    }
+
+    /// The Kronecker product: for each live cell (x, y), a copy of `tile` moved by
+    /// (`x * pitch.x`, `y * pitch.y`). Copies may overlap, as metacells do. The result has the
+    /// tile's rule.
+    pub fn kronecker(&self, tile: &Snapshot, pitch: &Point) -> Result<Snapshot, Error> {
+        let product = tile.edited(|builder, tile| builder.product(self.tree(), tile, pitch))?;
+        Ok(product.with_generation(self.generation().clone()))
+    }
+
+    /// The connected parts, in the order of their first cells. Cells belong together if they are
+    /// within `halo` of each other on both axes, so with 1 if they touch, corners too.
+    ///
+    /// The cost follows the number of cells, but not the distances between them.
+    pub fn components(&self, halo: u32) -> Result<Vec<Snapshot>, Error> {
+        let heap = self.home().heap();
+        let (mut parts, mut memory) = (Vec::new(), heap.account().open());
+        let mut add = |tree: Tree| {
+            memory.resize(memory.bytes() + SNAPSHOT_BYTES)?;
+            parts.push(self.with_tree(tree, self.generation().clone()));
+            Ok(())
+        };
+        if halo == 0 {
+            for (at, state) in self.iter_cells() {
+                let empty = heap.empty_tree().square();
+                add(heap
+                    .edit(|builder| builder.set_cells(empty, (&at.x, &at.y), &[(0, 0, state)]))?)?;
+            }
+            parts.sort_by_cached_key(|part| {
+                part.bounds().map(|cell| (cell.y.clone(), cell.x.clone()))
+            });
+            return Ok(parts);
+        }
+        for mask in Components::of(self.tree(), halo, heap.account().open())?.iter() {
+            add(heap.edit(|builder| match mask(builder)? {
+                mask if self.rule().states() == 2 => Ok(mask),
+                mask => builder.merge(self.tree().square(), mask, Merge::Mask),
+            })?)?;
+        }
+        Ok(parts)
+    }
+
+    /// A cell in state 1 at each shift that puts `sought` on cells of the same states, while all
+    /// others within `halo` of those are dead. Nothing is found across the edge of a grid, and the
+    /// result has none. An empty pattern is found nowhere.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] if `sought` with its halo is over 1,024 cells across.
+    pub fn matches(&self, sought: &Snapshot, halo: u32) -> Result<Snapshot, Error> {
+        sought.check_states(self.rule())?;
+        let (corner, wanted) = surroundings(sought, halo)?;
+        let tree = self.home().edit(|builder| {
+            let places = builder.matches(self.tree().square(), &wanted)?;
+            builder.shift(places, &-&corner.x, &-&corner.y)
+        })?;
+        Ok(self.loose(tree))
+    }
+
+    /// Takes `sought` out at each of its [`matches`](Self::matches), and then puts `replacement` in
+    /// at the same shifts.
+    pub fn replace(
+        &self,
+        sought: &Snapshot,
+        replacement: &Snapshot,
+        halo: u32,
+    ) -> Result<Snapshot, Error> {
+        replacement.check_states(self.rule())?;
+        let (places, pitch) = (self.matches(sought, halo)?, Point::new(1, 1));
+        self.edited(|builder, own| {
+            let changes = [(sought, Merge::Erase), (replacement, Merge::Replace)];
+            changes.into_iter().try_fold(own, |own, (cells, how)| {
+                let cells = builder.import(cells.tree())?;
+                let copies = builder.product(places.tree(), cells, &pitch)?;
+                builder.merge(own, copies, how)
+            })
+        })
+    }
+
+    /// The same cells under another rule, whose states and grid they must fit.
+    pub fn with_rule(&self, rule: Rule) -> Result<Snapshot, Error> {
+        self.check_states(&rule)?;
+        let home = self.home().for_rule(&rule)?;
+        let tree = home.adopt(self.tree())?;
+        Snapshot::new(home, tree, rule, self.generation().clone()).within_grid()
+    }
+
+    /// The cells under `rule`, with each live state changed by `map`. Dead cells stay dead.
+    pub fn map_states(&self, rule: Rule, map: impl Fn(u8) -> u8) -> Result<Snapshot, Error> {
+        let (mut table, states) = ([0; 256], rule.states());
+        for state in 1..self.rule().states() {
+            table[usize::from(state)] = map(state as u8);
+        }
+        if table.iter().any(|&state| u16::from(state) >= states) {
+            let mapped = self
+                .tree()
+                .states()
+                .into_iter()
+                .map(|state| table[usize::from(state)]);
+            if let Some(state) = mapped.max().filter(|&state| u16::from(state) >= states) {
+                return Err(Error::BadState { state, states });
+            }
+        }
+        let home = self.home().for_rule(&rule)?;
+        let tree = home.edit(|builder| builder.recolour(self.tree(), &table))?;
+        Snapshot::new(home, tree, rule, self.generation().clone()).within_grid()
+    }
+
+    /// What `make` builds from the cells, if that fits the grid.
+    pub(super) fn edited(
+        &self,
+        make: impl Fn(&mut Builder, Square) -> Result<Square, Error>,
+    ) -> Result<Snapshot, Error> {
+        let tree = self
+            .home()
+            .edit(|builder| make(builder, self.tree().square()))?;
+        self.with_tree(tree, self.generation().clone())
+            .within_grid()
+    }
+
+    /// Cells that are placed by (0, 0) and not by the grid, so they have none.
+    pub(super) fn loose(&self, tree: Tree) -> Snapshot {
+        let rule = self.rule().with_grid(None);
+        Snapshot::new(
+            Arc::clone(self.home()),
+            tree,
+            rule,
+            self.generation().clone(),
+        )
+    }
+
+    fn within_grid(self) -> Result<Snapshot, Error> {
+        let (tree, Some(grid)) = (self.tree(), self.rule().grid()) else {
+            return Ok(self);
+        };
+        let inside =
+            (self.home().heap()).edit(|builder| builder.crop_to_grid(tree.square(), grid))?;
+        if inside.same_cells(tree) {
+            return Ok(self);
+        }
+        Err(Error::OutsideGrid {
+            cells: tree.population() - inside.population(),
+        })
+    }
+
+    /// Refuses cells in a state that `rule` lacks.
+    pub(super) fn check_states(&self, rule: &Rule) -> Result<(), Error> {
+        let states = rule.states();
+        let highest = (self.rule().states() > states).then(|| self.tree().states().pop());
+        match highest.flatten() {
+            Some(state) if u16::from(state) >= states => Err(Error::BadState { state, states }),
+            _ => Ok(()),
+        }
+    }
+}
+
+type Cells = Vec<(i64, i64, u8)>;
+
+/// A pattern's live cells and the dead ones within `halo` of them, from its top left corner.
+fn surroundings(pattern: &Snapshot, halo: u32) -> Result<(Point, Cells), Error> {
+    let Some(bounds) = pattern.bounds() else {
+        return Ok(Default::default());
+    };
+    let side = |cells: &BigUint| {
+        let side = u32::try_from(cells + 2 * u64::from(halo)).ok();
+        side.filter(|&side| side <= MAX_SOUGHT_SIDE)
+            .map(|side| side as usize)
+            .ok_or(Error::TooLarge {
+                what: "the side of a pattern that is searched for, with its halo,",
+                limit: MAX_SOUGHT_SIDE.into(),
+            })
+    };
+    let (width, height, halo) = (side(&bounds.width)?, side(&bounds.height)?, halo as usize);
+    let (mut states, mut near) = (vec![0; width * height], vec![false; width * height]);
+    for (x, y, state) in pattern.cells(bounds, usize::MAX)? {
+        let row = (y as usize + halo) * width + x as usize;
+        states[row + halo] = state;
+        near[row..=row + 2 * halo].fill(true);
+    }
+    let is_near = |at: &usize| {
+        let rows = (at / width).saturating_sub(halo)..height.min(at / width + halo + 1);
+        rows.into_iter().any(|row| near[row * width + at % width])
+    };
+    let cells = (0..width * height).filter(is_near);
+    let corner = Point {
+        x: &bounds.x - BigInt::from(halo),
+        y: &bounds.y - BigInt::from(halo),
+    };
+    Ok((
+        corner,
+        cells
+            .map(|at| ((at % width) as i64, (at / width) as i64, states[at]))
+            .collect(),
+    ))
+}

@@ -1,0 +1,131 @@
+//! Many universes, rules and threads in one budget.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::{BigUint, Budget, Control, Engine, Error, Rect};
+
+fn soup(rule_text: &str, config: &Config, seed: u64) -> Universe {
+    let mut universe = Universe::new(rule(rule_text), config).unwrap();
+    let area = Rect::new(0, 0, 160_u32, 160_u32);
+    universe.fill_random(&area, 0.4, seed).unwrap();
+    universe
+}
+
+#[test]
+fn a_universe_finds_what_another_of_its_budget_has_computed() {
+    let config = Config::default().engine(Engine::Hash).threads(1);
+    let nodes = |config: &Config| {
+        let mut universe = soup("B3/S23", config, 1);
+        universe.advance(500_u32).unwrap();
+        universe.stats().nodes_computed
+    };
+    let (shared, alone) = (
+        config.clone().budget(&Budget::new(64 << 20)),
+        nodes(&config),
+    );
+    assert!(alone > 1000);
+    assert_eq!(
+        [nodes(&config), nodes(&shared), nodes(&shared)],
+        [alone, alone, 0]
+    );
+}
+
+#[test]
+fn memoized_results_give_way_to_a_reservation_and_to_another_rule() {
+    let budget = Budget::new(1 << 20);
+    let config = Config::default().engine(Engine::Hash).budget(&budget);
+    let mut universes = ["B3/S23", "B36/S23", "B3/S238"].map(|text| soup(text, &config, 2));
+    for universe in &mut universes {
+        universe.advance(6000_u32).unwrap();
+        assert!((600 << 10..=1 << 20).contains(&budget.used()), "{budget:?}");
+        let mut alone = soup(&universe.rule().to_string(), &Config::default(), 2);
+        alone.advance(6000_u32).unwrap();
+        assert!(universe.snapshot() == alone.snapshot());
+    }
+    let mut buffer = budget.reserve(400 << 10).unwrap();
+    assert_eq!(
+        buffer.resize(1 << 20),
+        Err(Error::OutOfMemory { limit: 1 << 20 })
+    );
+    assert_eq!(buffer.bytes(), 400 << 10);
+    drop((universes, buffer));
+    budget.trim();
+    assert_eq!(budget.used(), 0);
+}
+
+#[test]
+fn dropped_values_make_room_for_new_ones() {
+    let (budget, rng) = (Budget::new(256 << 10), &mut Rng::with_seed(0));
+    let (config, life) = (Config::default().budget(&budget), Rule::life());
+    let mut kept = Vec::new();
+    for round in 0..20_000 {
+        let cells = patch(rng, &life, 9);
+        let list = cells.iter().map(|(&(x, y), &state)| (x, y, state));
+        let value = Snapshot::from_cells(life.clone(), &config, list).unwrap();
+        kept.extend((round % 500 == 0).then_some((value, cells)));
+    }
+    kept.iter()
+        .for_each(|(value, cells)| assert_cells(value, cells, "kept"));
+}
+
+#[test]
+fn threads_that_share_a_small_budget_get_their_own_cells() {
+    let budget = Budget::new(2 << 20);
+    std::thread::scope(|scope| {
+        for (seed, text) in (0..).zip(["B3/S23", "B3/S23", "B3/S23:T200,190", "B36/S23"]) {
+            let config = Config::default()
+                .budget(&budget)
+                .threads(1 + seed as usize % 2);
+            scope.spawn(move || {
+                let mut shared = soup(text, &config.engine(Engine::Hash), seed);
+                let mut alone = soup(text, &Config::default().engine(Engine::Tile), seed);
+                for generations in [700_u32, 33, 2000] {
+                    shared.advance(generations).unwrap();
+                    alone.advance(generations).unwrap();
+                    assert!(shared.snapshot() == alone.snapshot(), "{text}");
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn an_endless_jump_lets_others_use_its_store() {
+    let config = Config::default()
+        .budget(&Budget::new(256 << 20))
+        .engine(Engine::Hash);
+    let (mut endless, control) = (soup("B34/S34", &config, 3), Control::default());
+    std::thread::scope(|scope| {
+        let jump = scope.spawn(|| endless.advance_with(&BigUint::from(1_u32 << 30), &control));
+        while control.progress() == 0.0 {
+            std::thread::yield_now();
+        }
+        let block = universe(&rule("B34/S34"), &config, &drawn("OO OO")).snapshot();
+        assert!(block.advance(1000_u32).unwrap() == block);
+        control.cancel();
+        assert_eq!(jump.join().unwrap(), Err(Error::Cancelled));
+    });
+}
+
+#[test]
+fn a_store_that_runs_out_of_numbers_for_its_nodes_collects() {
+    use crate::backends::RuleStore;
+    use crate::tree::{Account, Layout, SharedHeap};
+    use crate::universe::home::Home;
+
+    let config = Config::default().engine(Engine::Hash);
+    let heap = SharedHeap::with_slots(Layout::Planes(1), &Account::new(1 << 40), 4096).unwrap();
+    let store = RuleStore::on(heap, &Rule::life(), config.chosen_kernel());
+    let home = Home::on(store.into(), &config, Budget::new(1 << 40));
+    let mut expected = soup("B3/S23", &config, 4);
+    let tree = home.adopt(expected.snapshot().tree()).unwrap();
+    let mut cramped = Universe::at(
+        Snapshot::new(home, tree, Rule::life(), BigUint::ZERO),
+        &config,
+    );
+    cramped.advance(3000_u32).unwrap();
+    expected.advance(3000_u32).unwrap();
+    assert!(cramped.stats().collections > 2);
+    assert!(cramped.snapshot() == expected.snapshot());
+}
