@@ -8,8 +8,10 @@ pub(crate) mod tiles;
 
 pub use backend::Engine;
 pub(crate) use backend::{
-    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work, approximate,
+    Backend, Context, Cost, End, Outcome, Outlook, Request, State, Work, approximate,
 };
+#[cfg(test)]
+pub(crate) use backend::Estimate;
 pub(crate) use rule_store::RuleStore;
 
 /// The first that can run a rule leads, and those after it may take over. Of those that belong to

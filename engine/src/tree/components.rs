@@ -141,7 +141,7 @@ impl Components {
         &self,
     ) -> impl Iterator<Item = impl Fn(&mut Builder) -> Result<Square, Error>> {
         let parts = self.runs.chunk_by(|a, b| a.0 == b.0);
-        parts.map(|runs| move |builder: &mut Builder| self.build(builder, runs))
+        parts.map(move |runs| move |builder: &mut Builder| self.build(builder, runs))
     }
 
     fn build(&self, builder: &mut Builder, runs: &[(u32, Run)]) -> Result<Square, Error> {

@@ -36,7 +36,7 @@ pub(super) struct Rival {
     pub(super) rate: f64,
     pub(super) guess: f64,
     pub(super) conversion: f64,
-    /// See [`Estimate::patience`](crate::backends::Estimate::patience).
+    /// That of its estimate.
     pub(super) patience: f64,
 }
 

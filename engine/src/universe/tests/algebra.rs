@@ -215,7 +215,7 @@ fn the_algebra_works_on_patterns_too_large_to_list() {
     let [glider, block] = [GLIDER, "OO OO"].map(|cells| value(&life, &config, &drawn(cells)));
     let mut field = glider.clone();
     for bits in 4..104 {
-        let pitch = BigInt::from(1) << bits;
+        let pitch: BigInt = BigInt::from(1) << bits;
         field = block
             .kronecker(&field, &Point::new(pitch.clone(), pitch))
             .unwrap();

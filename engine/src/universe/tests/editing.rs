@@ -47,7 +47,8 @@ fn random_edits_match_a_list_of_cells() {
             Transform::RotateCcw,
             Transform::Rotate180,
             Transform::Transpose,
-        ][rng.usize(..6)];
+            Transform::AntiTranspose,
+        ][rng.usize(..7)];
         let turned = universe
             .transformed(&clip, &rect.width, &rect.height, transform)
             .unwrap();
@@ -60,6 +61,7 @@ fn random_edits_match_a_list_of_cells() {
                 Transform::RotateCcw => (y, w - 1 - x),
                 Transform::Rotate180 => (w - 1 - x, h - 1 - y),
                 Transform::Transpose => (y, x),
+                Transform::AntiTranspose => (h - 1 - y, w - 1 - x),
             },
         );
         assert_cells(&turned, &expected, context);

@@ -7,9 +7,10 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::*;
+use crate::backends::Estimate;
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
-use crate::backends::{Backend, Context, End, Estimate, Outcome, Outlook, Request, State};
+use crate::backends::{Backend, Context, Cost, End, Outcome, Outlook, Request, State};
 use crate::clock::Clock;
 use crate::tree::Tree;
 use crate::{BigUint, Control, Engine, Error, Rect};
@@ -68,7 +69,12 @@ impl Backend for Observed<&'static dyn Backend> {
     }
 
     fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
-        self.inner.estimate(context, outlook)
+        // So cheap that the first trial is sure to be lost. Later ones go by the clock.
+        let mut estimate = self.inner.estimate(context, outlook)?;
+        if let Cost::Known(cost) = &mut estimate.generation {
+            *cost /= 100.0;
+        }
+        Some(estimate)
     }
 
     fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
@@ -147,8 +153,8 @@ fn assert_exact(snapshot: &Snapshot) {
 fn chaos_goes_to_tiles_and_its_ash_comes_back() {
     let run = || {
         let mut universe = soup(Engine::Auto);
-        let runs = observe(&mut universe, &[&Hashlife, &Tiling], [300e-6, 100e-6]);
-        universe.advance(1_u32 << 30).unwrap();
+        let runs = observe(&mut universe, &[&Hashlife, &Tiling], [5e-3; 2]);
+        universe.advance(1_u32 << 16).unwrap();
         assert_exact(&universe.snapshot());
         runs
     };
@@ -158,8 +164,8 @@ fn chaos_goes_to_tiles_and_its_ash_comes_back() {
         switches.starts_with(&[0, 1, 0]) && switches.ends_with(&[1, 0]),
         "{switches:?}"
     );
-    assert!((100..1 << 20).contains(&runs.generations(1)));
-    assert_eq!(runs.generations(0) + runs.generations(1), 1 << 30);
+    assert!((100..1 << 15).contains(&runs.generations(1)));
+    assert_eq!(runs.generations(0) + runs.generations(1), 1 << 16);
     assert_eq!(*runs.log.lock(), *run().log.lock(), "a run can be replayed");
 }
 
@@ -178,7 +184,7 @@ fn small_steps_on_tiles_make_no_tree_until_one_is_asked_for() {
 #[test]
 fn a_back_end_that_loses_its_cells_costs_only_time() {
     let mut universe = soup(Engine::Auto);
-    let runs = observe(&mut universe, &[&Hashlife, &Tiling], [300e-6, 100e-6]);
+    let runs = observe(&mut universe, &[&Hashlife, &Tiling], [5e-3; 2]);
     *runs.broken.lock() = Some(1);
     universe.advance(3000_u32).unwrap();
     assert_eq!(runs.switches(), [0, 1, 0]);

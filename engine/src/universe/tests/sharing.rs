@@ -14,7 +14,7 @@ fn soup(rule_text: &str, config: &Config, seed: u64) -> Universe {
 
 #[test]
 fn a_universe_finds_what_another_of_its_budget_has_computed() {
-    let config = Config::default().engine(Engine::Hash).threads(1);
+    let config = Config::default().engine(Engine::Hash).threads(1).memory(64 << 20);
     let nodes = |config: &Config| {
         let mut universe = soup("B3/S23", config, 1);
         universe.advance(500_u32).unwrap();
@@ -43,12 +43,13 @@ fn memoized_results_give_way_to_a_reservation_and_to_another_rule() {
         alone.advance(6000_u32).unwrap();
         assert!(universe.snapshot() == alone.snapshot());
     }
-    let mut buffer = budget.reserve(400 << 10).unwrap();
+    let more_than_is_spare = budget.limit() - budget.used() + (100 << 10);
+    let mut buffer = budget.reserve(more_than_is_spare).unwrap();
     assert_eq!(
         buffer.resize(1 << 20),
         Err(Error::OutOfMemory { limit: 1 << 20 })
     );
-    assert_eq!(buffer.bytes(), 400 << 10);
+    assert_eq!(buffer.bytes(), more_than_is_spare);
     drop((universes, buffer));
     budget.trim();
     assert_eq!(budget.used(), 0);
@@ -73,7 +74,7 @@ fn dropped_values_make_room_for_new_ones() {
 fn threads_that_share_a_small_budget_get_their_own_cells() {
     let budget = Budget::new(2 << 20);
     std::thread::scope(|scope| {
-        for (seed, text) in (0..).zip(["B3/S23", "B3/S23", "B3/S23:T200,190", "B36/S23"]) {
+        for (seed, text) in (0..).zip(["B3/S23", "B3/S23", "B3/S23:T340,330", "B36/S23"]) {
             let config = Config::default()
                 .budget(&budget)
                 .threads(1 + seed as usize % 2);
