@@ -7,11 +7,11 @@ pub(crate) mod streams;
 pub(crate) mod tiles;
 
 pub use backend::Engine;
+#[cfg(test)]
+pub(crate) use backend::Estimate;
 pub(crate) use backend::{
     Backend, Context, Cost, End, Outcome, Outlook, Request, State, Work, approximate,
 };
-#[cfg(test)]
-pub(crate) use backend::Estimate;
 pub(crate) use rule_store::RuleStore;
 
 /// The first that can run a rule leads, and those after it may take over. Of those that belong to

@@ -65,11 +65,6 @@ impl BitRule {
         (self.states - 1).ilog2() as usize + 1
     }
 
-    /// Whether odd and even generations follow different rules.
-    pub(crate) fn alternates(&self) -> bool {
-        self.alternates
-    }
-
     #[inline(always)]
     pub(crate) fn is_life(&self) -> bool {
         self.states == 2 && matches!(self.logic, [Logic::Life, Logic::Life])

@@ -7,10 +7,10 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::*;
-use crate::backends::Estimate;
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
-use crate::backends::{Backend, Context, Cost, End, Outcome, Outlook, Request, State};
+use crate::backends::{Backend, Context, End, Outcome, Outlook, Request, State};
+use crate::backends::{Cost, Estimate};
 use crate::clock::Clock;
 use crate::tree::Tree;
 use crate::{BigUint, Control, Engine, Error, Rect};

@@ -14,7 +14,10 @@ fn soup(rule_text: &str, config: &Config, seed: u64) -> Universe {
 
 #[test]
 fn a_universe_finds_what_another_of_its_budget_has_computed() {
-    let config = Config::default().engine(Engine::Hash).threads(1).memory(64 << 20);
+    let config = Config::default()
+        .engine(Engine::Hash)
+        .threads(1)
+        .memory(64 << 20);
     let nodes = |config: &Config| {
         let mut universe = soup("B3/S23", config, 1);
         universe.advance(500_u32).unwrap();
