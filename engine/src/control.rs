@@ -51,13 +51,15 @@ impl Control {
     }
 
     /// The control of the innermost scope, or one that nobody else holds.
-    pub(crate) fn current() -> Control {
+    #[doc(hidden)] // For the crates that draw and script.
+    pub fn current() -> Control {
         CURRENT.with_borrow(Control::clone)
     }
 
     /// Fails if the call has been cancelled.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub fn check(&self) -> Result<(), Error> {
         if self.is_cancelled() {
             return Err(Error::Cancelled);
         }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use hashlife_engine::{Config, Control, Error, Reservation};
+
 /// The most pixels along one side of an image: the most that a GIF can state.
 pub const MAX_IMAGE_SIDE: u32 = 65_535;
 /// The most pixels in an image, which then takes 256 MiB.
@@ -17,6 +19,21 @@ pub enum ImageError {
          and the whole at most {MAX_IMAGE_PIXELS} pixels"
     )]
     Size(u32, u32),
+    /// The memory limit has no room for it.
+    #[error(
+        "an image of {width} by {height} pixels needs {} MiB, and the memory limit has no room \
+         for it: choose a smaller size, or raise the limit",
+        bytes.div_ceil(1 << 20)
+    )]
+    #[non_exhaustive]
+    Memory {
+        /// Its width in pixels.
+        width: u32,
+        /// Its height in pixels.
+        height: u32,
+        /// What it takes to paint and to write.
+        bytes: u64,
+    },
 }
 
 /// Rows of `0x00RRGGBB` pixels.
@@ -64,7 +81,9 @@ impl Image {
         encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header().map_err(png_error)?;
         let mut stream = writer.stream_writer().map_err(png_error)?;
+        let control = Control::current();
         for row in self.pixels.chunks_exact(self.width as usize) {
+            go_on(&control)?;
             stream.write_all(&rgb_bytes(row))?;
         }
         stream
@@ -72,6 +91,26 @@ impl Image {
             .and_then(|()| writer.finish())
             .map_err(png_error)
     }
+}
+
+/// Sets aside the memory for an image, for `each` more bytes a pixel, and for `more` bytes.
+pub(crate) fn reserve(
+    config: &Config,
+    (width, height): (u32, u32),
+    each: u64,
+    more: u64,
+) -> Result<Reservation, ImageError> {
+    let bytes = u64::from(width) * u64::from(height) * (4 + each) + more;
+    config.reserve(bytes).map_err(|_| ImageError::Memory {
+        width,
+        height,
+        bytes,
+    })
+}
+
+/// Fails a write whose control has been cancelled.
+pub(crate) fn go_on(control: &Control) -> io::Result<()> {
+    control.check().map_err(io::Error::other::<Error>)
 }
 
 pub(crate) fn rgb_bytes(pixels: &[u32]) -> Vec<u8> {

@@ -1,21 +1,22 @@
 //! Pictures of the patterns of `hashlife-engine`, with no window.
 //!
 //! [`render`] writes PNG, GIF and text; [`chart`] plots a pattern's population and size against
-//! time. Both cost what their pixels cost, however large the pattern is.
+//! time. Both cost what their pixels cost, however large the pattern is. They take their memory
+//! from the pattern's [`Budget`](hashlife_engine::Budget), and stop when the
+//! [`Control`](hashlife_engine::Control) that they are given, or whose scope they are in, is cancelled.
 
-mod ages;
 mod animation;
 mod camera;
 pub mod chart;
 mod image;
 mod labels;
-mod painter;
+mod paint;
 pub mod render;
-#[cfg(test)]
-mod tests;
-mod theme;
 
-pub use {image::ImageError, painter::Style, theme::Theme};
+pub use {
+    image::ImageError,
+    paint::{Style, Theme},
+};
 
 // For the viewer, which asks for this exact version. Not part of the stable interface.
 #[doc(hidden)]
@@ -24,6 +25,5 @@ pub use {
     camera::{Area, Camera, log2},
     image::{Image, MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE},
     labels::{grouped, plain},
-    painter::{Painter, grid_cells},
-    theme::{Color, mix},
+    paint::{Color, Painter, Palette, grid_cells, mark, mix},
 };

@@ -7,14 +7,14 @@ use hashlife_engine::{Config, Engine, Kernel};
 use super::values;
 
 /// Far above any machine's cores, and below what exhausts a system's threads.
-const MAX_THREADS: i64 = 1024;
+const MAX_THREADS: u16 = 1024;
 const KERNEL_VARIABLE: &str = "HASHLIFE_KERNEL";
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
     /// Worker threads [default: the cores available]
     #[arg(long, value_name = "N", help_heading = "Engine",
-          value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+          value_parser = values::count_in(1..=MAX_THREADS))]
     threads: Option<u16>,
     /// Memory limit, such as 512MiB or 4G, taken only as needed [default: half of the machine's]
     #[arg(long, value_name = "SIZE", help_heading = "Engine", value_parser = values::bytes)]

@@ -1,5 +1,7 @@
 //! Parsers for the values of flags.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,6 +15,19 @@ pub fn bytes(text: &str) -> Result<u64> {
     size.ok()
         .filter(|&size| size > 0)
         .context("write a size like 512MiB or 4G")
+}
+
+/// A parser for a count in `range`, in any of a count's spellings: `1024`, `2^10`, `1e3`.
+pub fn count_in<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> + Clone
+where
+    T: TryFrom<BigUint> + PartialOrd + Display + Clone,
+{
+    move |text| {
+        let count = T::try_from(parse_count(text)?).ok();
+        count
+            .filter(|count| range.contains(count))
+            .with_context(|| format!("it must be from {} to {}", range.start(), range.end()))
+    }
 }
 
 /// `X,Y`, each a count with an optional minus sign.
@@ -95,6 +110,20 @@ mod tests {
             ["0", "-1G", "lots", "1e30G"]
                 .iter()
                 .all(|text| bytes(text).is_err())
+        );
+    }
+
+    #[test]
+    fn a_small_count_has_every_spelling_of_a_large_one() {
+        let parse = count_in(2..=1024_u16);
+        assert_eq!(
+            ["2^10", "1e3", "+7"].map(|text| parse(text).ok()),
+            [Some(1024), Some(1000), Some(7)]
+        );
+        assert!(
+            ["1", "2^10+1", "2^64", "x"]
+                .iter()
+                .all(|text| parse(text).is_err())
         );
     }
 

@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_enum, value_name = "SCALE", ignore_case = true)]
     y_axis: Option<ScaleName>,
     /// Measure at most this many generations [default: 2049, and 257 from 2^30 generations]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
+    #[arg(long, value_name = "N", value_parser = values::count_in(2..=u32::MAX))]
     samples: Option<u32>,
     /// The size in pixels [default: 960x640]
     #[arg(long, value_name = "WxH", value_parser = values::pixels)]
@@ -111,12 +111,12 @@ pub fn run(args: Args) -> Result<()> {
     let universe = &mut pattern.universe;
     let measure = |control: &_| Series::measure(universe, &args.gens, scale, samples, control);
     let series = progress::spin(args.output.quiet, measure)?;
-    sink.write(|out, _| {
-        Ok(match sink.format {
+    sink.write(|out, control| {
+        Ok(control.scope(|| match sink.format {
             Format::Svg => chart.write_svg(&series, out),
             Format::Png => chart.write_png(&series, out),
             Format::Csv => series.write_csv(out),
-        }?)
+        })?)
     })?;
     sink.report(universe)
 }

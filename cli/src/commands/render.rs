@@ -44,8 +44,15 @@ pub struct Args {
     /// Draw lines between the cells, from 8 pixels a cell
     #[arg(long)]
     grid: bool,
+    /// Draw the rule's icons for its states, from 8 pixels a cell
+    #[arg(long)]
+    icons: bool,
+    /// Draw squares even if the rule's cells are hexagons or triangles
+    #[arg(long)]
+    square_cells: bool,
     /// The number of frames [default: one loop of an oscillator or spaceship, otherwise 100]
-    #[arg(long, value_name = "N", help_heading = "Animation")]
+    #[arg(long, value_name = "N", help_heading = "Animation",
+          value_parser = values::count_in(0..=u32::MAX))]
     frames: Option<u32>,
     /// Generations from one frame to the next [default: 1]
     #[arg(long, value_name = "N", help_heading = "Animation", value_parser = parse_count)]
@@ -58,7 +65,7 @@ pub struct Args {
     camera: Option<CameraName>,
     /// Frames a second [default: 10]
     #[arg(long, value_name = "N", help_heading = "Animation",
-          value_parser = clap::value_parser!(u32).range(1..=50))]
+          value_parser = values::count_in(1..=50_u32))]
     fps: Option<u32>,
     /// Colour cells by their age, with fading trails
     #[arg(long, help_heading = "Animation")]
@@ -104,7 +111,7 @@ pub fn run(args: Args) -> Result<()> {
     progress::watch(quiet, |control| universe.advance_with(&args.gens, control))?;
     sink.write(|out, control| {
         Ok(match sink.format {
-            Format::Png => view.write_png(&universe.snapshot(), out),
+            Format::Png => control.scope(|| view.write_png(&universe.snapshot(), out)),
             Format::Gif => view.write_gif(universe, &animation, control, out).map(drop),
             Format::Txt => view.write_text(universe, &animation, control, out),
         }?)
@@ -117,10 +124,11 @@ impl Args {
     fn refuse_unused(&self, format: Format) -> Result<()> {
         let steps = self.frames.is_some() || self.step.is_some() || self.exponential;
         let filmed = self.camera.is_some() || self.fps.is_some() || self.ages;
-        let sized = self.scale.is_some() || self.size.is_some() || self.grid;
+        let sized = self.scale.is_some() || self.size.is_some();
+        let drawn = self.grid || self.icons || self.square_cells;
         Err(usage_error(match format {
             Format::Png if steps || filmed => "a PNG has one frame: write a .gif for an animation",
-            Format::Txt if filmed || sized => {
+            Format::Txt if filmed || sized || drawn => {
                 "text takes only --gens, --region, --frames, --step and --exponential"
             }
             Format::Txt if steps && self.frames.is_none() => {
@@ -138,6 +146,7 @@ impl Args {
         (view.region, view.size, view.zoom) = (self.region.clone(), self.size, self.scale);
         (view.style.theme, view.style.grid_lines, view.style.ages) =
             (self.theme, self.grid, self.ages);
+        (view.style.icons, view.square_cells) = (self.icons, self.square_cells);
         view
     }
 

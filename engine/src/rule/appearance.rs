@@ -14,6 +14,8 @@ pub enum Lattice {
     /// Hexagons. Each row lies half a cell to the left of the one above it, so that a cell touches
     /// all of its eight square neighbours but the north-east and the south-west.
     Hexagonal,
+    /// Triangles. A cell points down where x + y is even, and up where it is odd.
+    Triangular,
 }
 
 /// Each list is empty if the rule says nothing of its kind, and may be shorter than the states.

@@ -4,6 +4,7 @@
 use std::convert::Infallible;
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
+use hashlife_engine::Control;
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
@@ -16,7 +17,9 @@ const CAPITAL: f32 = 0.63;
 
 type Outcome = Result<(), DrawingErrorKind<Infallible>>;
 
+/// Once its control is cancelled, it skips all that takes long.
 pub(super) struct Canvas<'a> {
+    control: Control,
     image: &'a mut Image,
     font: FontRef<'static>,
 }
@@ -25,6 +28,7 @@ impl Canvas<'_> {
     pub fn new(image: &mut Image) -> Canvas<'_> {
         let font = FontRef::try_from_slice(dejavu::sans_condensed::regular());
         Canvas {
+            control: Control::current(),
             image,
             font: font.expect("the embedded font is sound"),
         }
@@ -49,6 +53,9 @@ impl Canvas<'_> {
         let reach = radius as i32;
         let (dx, dy) = ((to.0 - from.0) as f32, (to.1 - from.1) as f32);
         for y in from.1.min(to.1) - reach..=from.1.max(to.1) + reach {
+            if self.control.is_cancelled() {
+                return;
+            }
             for x in from.0.min(to.0) - reach..=from.0.max(to.0) + reach {
                 let (px, py) = ((x - from.0) as f32, (y - from.1) as f32);
                 let along = ((px * dx + py * dy) / (dx * dx + dy * dy).max(1.0)).clamp(0.0, 1.0);
@@ -79,6 +86,24 @@ impl DrawingBackend for Canvas<'_> {
 
     fn draw_pixel(&mut self, at: BackendCoord, color: BackendColor) -> Outcome {
         self.blend(at, color, 1.0);
+        Ok(())
+    }
+
+    /// Fills a rectangle, which is all that a chart does with one.
+    fn draw_rect<S: BackendStyle>(
+        &mut self,
+        (left, top): BackendCoord,
+        (right, bottom): BackendCoord,
+        style: &S,
+        _: bool,
+    ) -> Outcome {
+        let (width, (r, g, b)) = (self.image.size().0 as usize, style.color().rgb);
+        let rows = self.image.pixels_mut().chunks_exact_mut(width);
+        let rows = rows.take(bottom as usize + 1).skip(top as usize);
+        for row in rows.take_while(|_| !self.control.is_cancelled()) {
+            row[left as usize..width.min(right as usize + 1)]
+                .fill(u32::from_be_bytes([0, r, g, b]));
+        }
         Ok(())
     }
 

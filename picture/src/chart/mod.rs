@@ -19,11 +19,12 @@ mod tests;
 
 use std::io::{self, Write};
 
-use hashlife_engine::BigUint;
+use hashlife_engine::{BigUint, Control};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::image::{go_on, reserve};
 use crate::{Image, Theme, mix};
 use axis::Axis;
 pub use axis::Scale;
@@ -90,20 +91,30 @@ impl Chart {
     pub fn write_svg(&self, series: &Series, mut out: impl Write) -> io::Result<()> {
         let mut text = String::new();
         let area = SVGBackend::with_string(&mut text, self.size).into_drawing_area();
-        self.draw(series, area).map_err(io::Error::other)?;
+        self.draw(series, area)?;
         // It is the default, and makes ImageMagick fill the lines. In a title, quotes are escaped.
         out.write_all(text.replace(r#" opacity="1""#, "").as_bytes())
     }
 
     /// Writes the chart as PNG.
     pub fn write_png(&self, series: &Series, out: impl Write) -> io::Result<()> {
+        let _memory = reserve(series.config(), self.size, 0, 0).map_err(io::Error::other)?;
         let mut image = Image::new(self.size.0, self.size.1).map_err(io::Error::other)?;
-        self.draw(series, Canvas::new(&mut image).into_drawing_area())
-            .map_err(io::Error::other)?;
+        self.draw(series, Canvas::new(&mut image).into_drawing_area())?;
         image.write_png(out)
     }
 
-    fn draw<B: DrawingBackend>(&self, series: &Series, area: DrawingArea<B, Shift>) -> Drawn<B> {
+    fn draw<B>(&self, series: &Series, area: DrawingArea<B, Shift>) -> io::Result<()>
+    where
+        B: DrawingBackend<ErrorType: 'static>,
+    {
+        let drawn = self.page(series, area);
+        // A chart that was cancelled is left unfinished.
+        go_on(&Control::current())?;
+        drawn.map_err(io::Error::other)
+    }
+
+    fn page<B: DrawingBackend>(&self, series: &Series, area: DrawingArea<B, Shift>) -> Drawn<B> {
         area.fill(&rgb(self.theme.background()))?;
         let title = plain(&self.title, (self.size.0 / TITLE_LETTER) as usize - 4);
         area.draw_text(&title, &self.text(22, 1.0), (MARGIN, MARGIN))?;
@@ -143,7 +154,7 @@ impl Chart {
         area: &DrawingArea<B, Shift>,
         lines: &[Line],
     ) -> Drawn<B> {
-        let samples = series.samples();
+        let (samples, control) = (series.samples(), Control::current());
         let x = Axis::time(series.scale(), samples.iter().map(|sample| &sample.elapsed));
         let y = Axis::values(
             self.scale,
@@ -174,6 +185,7 @@ impl Chart {
             area.draw_text(name, &style, (LABELS_WIDTH + 60 * place, 8))?;
             let points = samples
                 .iter()
+                .take_while(|_| !control.is_cancelled())
                 .filter_map(|s| Some((x.place(&s.elapsed)?, y.place(value(s))?)));
             let points = corners(points, y.length() * FLAT_PIXELS / f64::from(height));
             if let [only] = points[..] {

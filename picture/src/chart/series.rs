@@ -1,17 +1,21 @@
 //! Measuring a pattern as it runs.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use hashlife_engine::{BigUint, Control, Universe};
+use hashlife_engine::{BigUint, Config, Control, Reservation, Universe};
 use num_traits::{One, Zero};
 
 use super::Scale;
+use crate::image::go_on;
 use crate::render::RenderError;
 
 /// The most samples in a series.
 const MAX_SAMPLES: usize = 1 << 20;
 /// The most samples times bits in the number of generations, which bounds a series' memory.
 const MAX_SAMPLE_BITS: u64 = 1 << 28;
+/// The memory for a sample, less its numbers' digits: itself, its time, and its points on a chart.
+const SAMPLE_BYTES: u64 = 384;
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
@@ -27,6 +31,9 @@ pub struct Series {
     start: BigUint,
     scale: Scale,
     samples: Vec<Sample>,
+    /// For its charts to take their memory from.
+    config: Config,
+    _memory: Arc<Reservation>,
 }
 
 impl Series {
@@ -45,11 +52,18 @@ impl Series {
                 "the number of samples is past the limit of {limit}"
             )));
         }
-        let mut series = Series {
-            start: universe.generation().clone(),
-            scale,
-            samples: Vec::new(),
+        let (start, config) = (universe.generation().clone(), universe.config().clone());
+        // A series has no more samples than generations.
+        let most = u64::try_from(generations + 1u8).unwrap_or(u64::MAX);
+        let count = most.min(samples.max(2) as u64);
+        let mut bytes = count * (SAMPLE_BYTES + generations.bits() / 8);
+        let no_room = |_| {
+            RenderError::TooLarge(format!(
+                "the memory limit has no room for {count} samples: take fewer, or raise the limit"
+            ))
         };
+        let mut memory = config.reserve(bytes).map_err(no_room)?;
+        let mut measured = Vec::with_capacity(count as usize);
         let mut before = BigUint::ZERO;
         for elapsed in times(generations, scale, samples.max(2)) {
             universe.advance_with(&(&elapsed - before), control)?;
@@ -59,19 +73,31 @@ impl Series {
                 .bounds()
                 .map(|b| (b.width.clone(), b.height.clone()))
                 .unwrap_or_default();
-            series.samples.push(Sample {
+            let digits = (cells.population().bits() + width.bits() + height.bits()) / 64;
+            if digits > 0 {
+                bytes += 8 * digits;
+                memory.resize(bytes).map_err(no_room)?;
+            }
+            measured.push(Sample {
                 elapsed,
                 population: cells.population().clone(),
                 width,
                 height,
             });
         }
-        Ok(series)
+        Ok(Series {
+            start,
+            scale,
+            samples: measured,
+            config,
+            _memory: Arc::new(memory),
+        })
     }
 
     /// Writes a header and one row for each sample: generation, population, width, height.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "generation,population,width,height")?;
+        let control = Control::current();
         self.samples.iter().try_for_each(
             |Sample {
                  elapsed,
@@ -79,6 +105,7 @@ impl Series {
                  width,
                  height,
              }| {
+                go_on(&control)?;
                 writeln!(
                     out,
                     "{},{population},{width},{height}",
@@ -86,6 +113,10 @@ impl Series {
                 )
             },
         )
+    }
+
+    pub(super) fn config(&self) -> &Config {
+        &self.config
     }
 
     pub(super) fn start(&self) -> &BigUint {

@@ -11,6 +11,9 @@ use num_traits::{One, ToPrimitive};
 
 use super::framing::{FILM_SIZE, union};
 use super::{RenderError, View};
+use crate::animation::GIF_BYTES_A_PIXEL;
+use crate::camera::extent;
+use crate::image::reserve;
 use crate::{Camera, GifWriter, Image, Painter};
 
 /// The most frames in an animation.
@@ -95,7 +98,7 @@ impl Animation {
                 universe.advance_with(&step, control)?;
                 elapsed += step;
             }
-            visit(&universe.snapshot(), &elapsed)?;
+            control.scope(|| visit(&universe.snapshot(), &elapsed))?;
         }
         Ok(())
     }
@@ -208,6 +211,8 @@ impl View {
         let frames = animation.frames.or(lap).unwrap_or(DEFAULT_FRAMES);
 
         let first = self.first_camera(universe, animation, frames, &track, control)?;
+        let painting = Painter::bytes(&first, &self.style);
+        let _memory = reserve(universe.config(), first.size(), GIF_BYTES_A_PIXEL, painting)?;
         let mut image = Image::new(first.size().0, first.size().1)?;
         let mut gif = GifWriter::new(out, &image)?;
         let mut painter = Painter::default();
@@ -218,7 +223,7 @@ impl View {
         let mut camera = first.clone();
         animation.play(universe, unrecorded + frames, control, |cells, elapsed| {
             self.aim(&mut camera, &first, &track, cells, elapsed);
-            painter.paint(cells, &camera, &self.style, image.pixels_mut());
+            painter.try_paint(cells, &camera, &self.style, image.pixels_mut())?;
             match unrecorded {
                 0 => gif.frame(&image, animation.delay)?,
                 _ => unrecorded -= 1,
@@ -257,6 +262,7 @@ impl View {
         control: &Control,
     ) -> Result<Camera, RenderError> {
         let start = universe.snapshot();
+        let lattice = self.lattice(&start);
         let mut extent = start
             .bounds()
             .map(|bounds| track.room(bounds, &BigUint::ZERO));
@@ -265,7 +271,7 @@ impl View {
                 size: self.size.or(Some(FILM_SIZE)),
                 ..self.clone()
             };
-            return sized.camera(&self.subject(&start, extent.as_ref()), FILM_SIZE);
+            return sized.camera(&self.subject(&start, extent.as_ref()), lattice, FILM_SIZE);
         }
         let whole_grid = start
             .rule()
@@ -280,7 +286,7 @@ impl View {
             })?;
             universe.restore(&start)?;
         }
-        self.camera(&self.subject(&start, extent.as_ref()), FILM_SIZE)
+        self.camera(&self.subject(&start, extent.as_ref()), lattice, FILM_SIZE)
     }
 
     fn aim(
@@ -298,10 +304,9 @@ impl View {
                 camera.shift(&Point::new(&by.x * &elapsed, &by.y * &elapsed), period);
             }
             (Track::Fit, Some(bounds)) => {
-                camera.set_zoom(
-                    self.zoom
-                        .unwrap_or_else(|| self.zoom_to_fit(bounds, camera.size())),
-                );
+                let extent = extent(camera.lattice(), bounds);
+                let fitted = || self.zoom_to_fit(&extent, camera.size());
+                camera.set_zoom(self.zoom.unwrap_or_else(fitted));
                 camera.centre_on(bounds);
             }
             (Track::Centre, Some(bounds)) => camera.centre_on(bounds),

@@ -1,9 +1,10 @@
 //! Choosing the size and zoom of a picture.
 
-use hashlife_engine::{BigInt, BigUint, Rect, Snapshot};
+use hashlife_engine::{BigInt, BigUint, Lattice, Rect, Snapshot};
 use num_traits::ToPrimitive;
 
 use super::{RenderError, View};
+use crate::camera::extent;
 use crate::{Camera, ImageError, MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, log2};
 
 /// The most pixels that a still picture takes unasked.
@@ -30,12 +31,25 @@ impl View {
         self.region.clone().unwrap_or(subject)
     }
 
+    pub(super) fn lattice(&self, cells: &Snapshot) -> Lattice {
+        match self.square_cells {
+            true => Lattice::Square,
+            false => cells.rule().lattice(),
+        }
+    }
+
     /// A camera on `subject`. With no size or zoom given, its picture fits in `room`.
-    pub(super) fn camera(&self, subject: &Rect, room: (u32, u32)) -> Result<Camera, RenderError> {
+    pub(super) fn camera(
+        &self,
+        subject: &Rect,
+        lattice: Lattice,
+        room: (u32, u32),
+    ) -> Result<Camera, RenderError> {
+        let extent = extent(lattice, subject);
         let zoom = Camera::reachable(match (self.zoom, self.size) {
             (Some(zoom), _) => zoom,
-            (None, Some(size)) => self.zoom_to_fit(subject, size),
-            (None, None) => self.zoom_to_fit(subject, room).min(CLOSEST_CHOSEN_ZOOM),
+            (None, Some(size)) => self.zoom_to_fit(&extent, size),
+            (None, None) => self.zoom_to_fit(&extent, room).min(CLOSEST_CHOSEN_ZOOM),
         });
         let margin = if self.region.is_some() {
             0.0
@@ -45,7 +59,7 @@ impl View {
         let side = |cells: &BigUint| (pixels(cells, zoom) + 2.0 * margin).max(1.0) as u32;
         let (width, height) = self
             .size
-            .unwrap_or_else(|| (side(&subject.width), side(&subject.height)));
+            .unwrap_or_else(|| extent.each_ref().map(side).into());
         let too_large = width.max(height) > MAX_IMAGE_SIDE
             || u64::from(width) * u64::from(height) > MAX_IMAGE_PIXELS;
         if too_large && self.size.is_none() {
@@ -58,14 +72,15 @@ impl View {
             return Err(ImageError::Size(width, height).into());
         }
         let mut camera = Camera::new(width, height);
+        camera.set_lattice(lattice);
         camera.set_zoom(zoom);
         camera.centre_on(subject);
         Ok(camera)
     }
 
-    /// The closest zoom that shows all of `subject` with every cell alike: a whole number of pixels
+    /// The closest zoom that shows all of an `extent` with every cell alike: a whole number of pixels
     /// a cell, or a power of two of cells a pixel.
-    pub(super) fn zoom_to_fit(&self, subject: &Rect, (width, height): (u32, u32)) -> f64 {
+    pub(super) fn zoom_to_fit(&self, extent: &[BigUint; 2], (width, height): (u32, u32)) -> f64 {
         let axis = |cells: &BigUint, pixels: u32| {
             let (spare_cells, spare_pixels) = if self.region.is_some() {
                 (0u8, 0.0)
@@ -80,7 +95,7 @@ impl View {
                 (room.log2() - log2(cells)).floor().min(0.0)
             }
         };
-        axis(&subject.width, width).min(axis(&subject.height, height))
+        axis(&extent[0], width).min(axis(&extent[1], height))
     }
 }
 

@@ -20,8 +20,9 @@ mod text;
 
 use std::io::{self, Write};
 
-use hashlife_engine::{Rect, Snapshot};
+use hashlife_engine::{Lattice, Rect, Snapshot};
 
+use crate::image::reserve;
 use crate::{Image, ImageError, Painter, Style};
 pub use film::{Animation, Motion};
 
@@ -37,10 +38,19 @@ pub enum RenderError {
     Image(#[from] ImageError),
     /// The output could not be written.
     #[error("{0}")]
-    Io(#[from] io::Error),
+    Io(#[source] io::Error),
     /// What was asked for is past a limit. The text says which, and what to change.
     #[error("{0}")]
     TooLarge(String),
+}
+
+impl From<io::Error> for RenderError {
+    /// A write that was cancelled is told from one that failed.
+    fn from(error: io::Error) -> RenderError {
+        error
+            .downcast()
+            .map_or_else(RenderError::Io, RenderError::Engine)
+    }
 }
 
 /// Which cells are shown, and how. What is left as `None` is chosen to suit the pattern.
@@ -55,21 +65,27 @@ pub struct View {
     pub zoom: Option<f64>,
     /// The colours and grid lines.
     pub style: Style,
+    /// Draw squares even if the rule's cells are hexagons or triangles.
+    pub square_cells: bool,
 }
 
 impl View {
     /// Refuses now what is sure to be refused later, whatever the pattern turns into.
     pub fn check(&self) -> Result<(), RenderError> {
         let cell = Rect::new(0, 0, 1u8, 1u8);
-        self.camera(self.region.as_ref().unwrap_or(&cell), framing::STILL_SIZE)
+        let subject = self.region.as_ref().unwrap_or(&cell);
+        self.camera(subject, Lattice::Square, framing::STILL_SIZE)
             .map(drop)
     }
 
     /// Writes one picture as a PNG.
     pub fn write_png(&self, cells: &Snapshot, out: impl Write) -> Result<(), RenderError> {
-        let camera = self.camera(&self.subject(cells, cells.bounds()), framing::STILL_SIZE)?;
+        let subject = self.subject(cells, cells.bounds());
+        let camera = self.camera(&subject, self.lattice(cells), framing::STILL_SIZE)?;
+        let painting = Painter::bytes(&camera, &self.style);
+        let _memory = reserve(cells.config(), camera.size(), 0, painting)?;
         let mut image = Image::new(camera.size().0, camera.size().1)?;
-        Painter::default().paint(cells, &camera, &self.style, image.pixels_mut());
+        Painter::default().try_paint(cells, &camera, &self.style, image.pixels_mut())?;
         Ok(image.write_png(out)?)
     }
 }

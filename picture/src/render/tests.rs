@@ -1,4 +1,6 @@
-use hashlife_engine::{BigUint, Control, Pattern, ReadOptions, Universe};
+use hashlife_engine::{
+    BigUint, Budget, Config, Control, Error, Pattern, ReadOptions, Rule, Universe,
+};
 
 use super::*;
 use crate::Theme;
@@ -214,4 +216,82 @@ fn sizes_past_the_limits_are_refused() {
         .check()
         .is_err()
     );
+}
+
+#[test]
+fn a_picture_takes_its_memory_from_the_budget_and_gives_it_back() {
+    let budget = Budget::new(24 << 20);
+    let mut universe = Universe::new(Rule::life(), &Config::default().budget(&budget)).unwrap();
+    let (mut animation, control) = (Animation::default(), Control::default());
+    animation.frames = Some(1);
+    let mut outcomes = |side| {
+        let view = View {
+            size: Some((side, side)),
+            ..View::default()
+        };
+        let png = view.write_png(&universe.snapshot(), io::sink());
+        let gif = view.write_gif(&mut universe, &animation, &control, io::sink());
+        [png.err(), gif.err()]
+            .map(|error| matches!(error, Some(RenderError::Image(ImageError::Memory { .. }))))
+    };
+    assert_eq!(outcomes(8192), [true, true]);
+    assert_eq!(outcomes(1700), [false, true]);
+    assert_eq!(outcomes(600), [false, false]);
+    assert!(budget.reserve(20 << 20).is_ok());
+}
+
+/// Cancels its control with the first bytes past a file's header.
+struct Canceller(Control, usize);
+
+impl Write for Canceller {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1 += bytes.len();
+        if self.1 > 100 {
+            self.0.cancel();
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn every_format_stops_part_way_when_it_is_cancelled() {
+    let mut universe = Universe::new(Rule::life(), &Config::default()).unwrap();
+    let soup = Rect::new(0, 0, 1100u32, 1100u32);
+    universe.fill_random(&soup, 0.5, 1).unwrap();
+    let view = View {
+        region: Some(soup),
+        ..View::default()
+    };
+    let (still, mut film) = (Animation::default(), Animation::default());
+    (film.frames, film.step, film.motion) = (Some(2), BigUint::ZERO, Some(Motion::Fixed));
+    for format in 0..3 {
+        let control = Control::default();
+        let out = Canceller(control.clone(), 0);
+        let outcome = match format {
+            0 => control.scope(|| view.write_png(&universe.snapshot(), out)),
+            1 => (view.write_gif(&mut universe, &film, &control, out)).map(drop),
+            _ => view.write_text(&mut universe, &still, &control, out),
+        };
+        assert!(matches!(
+            outcome,
+            Err(RenderError::Engine(Error::Cancelled))
+        ));
+    }
+}
+
+#[test]
+fn a_row_of_text_may_be_longer_than_what_is_held_at_once() {
+    let view = View {
+        region: Some(Rect::new(1 - (1 << 20), 0, (1u32 << 20) + 2, 2u8)),
+        ..View::default()
+    };
+    let (mut text, animation, control) = (Vec::new(), Animation::default(), Control::default());
+    let written = view.write_text(&mut builtin("glider"), &animation, &control, &mut text);
+    written.unwrap();
+    let dead = ".".repeat(1 << 20);
+    assert!(text == format!("{dead}O.\n{dead}.O\n").as_bytes());
 }

@@ -9,6 +9,8 @@ use super::{Animation, RenderError, View};
 
 /// The most cells in one frame of text.
 const MAX_TEXT_CELLS: usize = 1 << 26;
+/// The most cells that are held at once.
+const PIECE: usize = 1 << 20;
 
 impl View {
     /// As [`check`](View::check), for text.
@@ -54,20 +56,31 @@ impl View {
                 subject.y
             )?;
         }
-        let mut text = vec![0; area];
-        cells.raster_states(&Point::new(subject.x, subject.y), width, &mut text);
-        let two_states = cells.rule().states() == 2;
-        for state in &mut text {
-            *state = match *state {
-                0 => b'.',
-                _ if two_states => b'O',
-                state @ ..=26 => b'A' + state - 1,
-                _ => b'#',
-            };
-        }
-        for row in text.chunks_exact(width.max(1)) {
-            out.write_all(row)?;
-            out.write_all(b"\n")?;
+        let height = area / width.max(1);
+        let raster = cells.raster(&Point::new(subject.x, subject.y), 0, width.max(height));
+        let (two_states, control) = (cells.rule().states() == 2, Control::current());
+        let letter = |state: u8| match state {
+            0 => b'.',
+            _ if two_states => b'O',
+            1..=26 => b'A' + state - 1,
+            _ => b'#',
+        };
+        // A piece is some whole rows, or a part of a long one.
+        let rows = (PIECE / width.max(1)).max(1);
+        for top in (0..height).step_by(rows) {
+            for left in (0..width).step_by(PIECE) {
+                control.check()?;
+                let columns = PIECE.min(width - left);
+                let mut text = vec![0; columns * rows.min(height - top)];
+                raster.states([left, top], columns, &mut text);
+                text.iter_mut().for_each(|cell| *cell = letter(*cell));
+                for row in text.chunks_exact(columns) {
+                    out.write_all(row)?;
+                    if left + columns == width {
+                        out.write_all(b"\n")?;
+                    }
+                }
+            }
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ pub(crate) fn paint_ghost(painter: &mut Painter, explorer: &Explorer, pixels: &m
             cells,
             &camera,
             explorer.camera().area_of(to),
-            explorer.preferences().style.theme.accent(),
+            explorer.preferences().style.theme,
             pixels,
         );
     };

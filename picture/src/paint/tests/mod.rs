@@ -1,9 +1,12 @@
 use std::io::Cursor;
 use std::time::Duration;
 
-use hashlife_engine::{BigInt, Config, Point, Rect, Universe};
+use hashlife_engine::{BigInt, Config, Lattice, Point, Rect, Rule, Universe};
 
 use crate::*;
+
+mod colors;
+mod lattices;
 
 const GLIDER: [(i64, i64, u8); 5] = [(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)];
 
@@ -83,6 +86,28 @@ fn zooming_far_out_and_back_about_a_pixel_does_not_drift() {
         camera.zoom_about(before.zoom() - f64::from(zoom) * 0.77, 13, 577);
     }
     assert_eq!(camera, before);
+}
+
+#[test]
+fn a_cell_that_was_centred_from_far_out_stays_in_the_middle_at_any_zoom() {
+    let cell = Point::new(BigInt::from(1) << 99u32, 0);
+    for lattice in [Lattice::Square, Lattice::Hexagonal, Lattice::Triangular] {
+        for (width, height) in [(800, 600), (801, 599)] {
+            let mut camera = Camera::new(width, height);
+            camera.set_lattice(lattice);
+            camera.set_zoom(-91.3);
+            camera.centre_on(&Rect::new(cell.x.clone(), 0, 1u8, 1u8));
+            let middle = (width as i32 / 2, height as i32 / 2);
+            for zoom in [-40.0, 0.0, 3.0] {
+                camera.zoom_about(zoom, middle.0, middle.1);
+                assert_eq!(camera.pixel_of(&cell), middle);
+                assert!(zoom < 0.0 || camera.cell_at(middle.0, middle.1) == cell);
+            }
+            camera.put(&far(), 13, 577);
+            assert_eq!(camera.cell_at(13, 577), far());
+            assert_eq!(camera.pixel_of(&far()), (13, 577));
+        }
+    }
 }
 
 #[test]
@@ -215,6 +240,23 @@ fn png_and_gif_files_decode_to_the_pixels_that_were_painted() {
             *pixel = u32::from_be_bytes([0, rgba[0], rgba[1], rgba[2]]);
         }
         assert_eq!((&shown[..], decoded.delay), (frame.pixels(), 5));
+    }
+}
+
+#[test]
+fn a_large_gif_frame_of_noise_decodes_to_its_pixels_or_to_colours_near_them() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (colors, slack) in [(255, 0), (1 << 16, 64)] {
+        let mut image = Image::new(300, 200).unwrap();
+        image.pixels_mut().fill_with(|| random.u32(..colors));
+        let mut writer = GifWriter::new(Vec::new(), &image).unwrap();
+        writer.frame(&image, Duration::ZERO).unwrap();
+        let mut decoder = gif::Decoder::new(Cursor::new(writer.finish().unwrap())).unwrap();
+        let frame = decoder.read_next_frame().unwrap().unwrap();
+        let palette = frame.palette.as_ref().unwrap().as_chunks::<3>().0;
+        let decoded = (frame.buffer.iter()).flat_map(|&place| palette[usize::from(place)]);
+        let mut pairs = decoded.zip(image::rgb_bytes(image.pixels()));
+        assert!(pairs.all(|(decoded, painted)| decoded.abs_diff(painted) <= slack));
     }
 }
 

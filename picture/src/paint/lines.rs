@@ -1,0 +1,76 @@
+//! Lines between cells, each on the first pixel of a cell.
+
+use std::ops::Range;
+
+use hashlife_engine::BigInt;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::{Color, Palette, mix};
+use crate::camera::Samples;
+
+/// Between square cells, one line in so many is bolder.
+const BOLD_LINES: usize = 10;
+
+pub(super) struct Lines<'a> {
+    samples: &'a Samples,
+    /// Thin and bold.
+    colors: [Color; 2],
+    /// The place of the first column and row between two bold lines.
+    phases: [usize; 2],
+    /// The square of each pixel of the last row that was drawn.
+    above: Vec<[usize; 2]>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(samples: &'a Samples, palette: &Palette) -> Self {
+        let phase = |first: &BigInt| first.mod_floor(&BOLD_LINES.into()).to_usize().unwrap_or(0);
+        let scan = samples.scan(0);
+        Lines {
+            samples,
+            colors: [0.07, 0.17].map(|ink| mix(palette.background(), palette.foreground(), ink)),
+            phases: [&samples.corner.x, &samples.corner.y].map(phase),
+            above: (0..samples.size[0]).map(|x| scan.square(x)).collect(),
+        }
+    }
+
+    /// Draws on the next `rows`, whose pixels are `out`.
+    pub fn draw(&mut self, rows: Range<usize>, out: &mut [Color]) {
+        let rows = rows.zip(out.chunks_exact_mut(self.above.len()));
+        if self.samples.is_upright() {
+            self.draw_upright(rows);
+        } else {
+            rows.for_each(|(y, out)| self.draw_slanting(y, out));
+        }
+    }
+
+    fn draw_upright<'b>(&self, rows: impl Iterator<Item = (usize, &'b mut [Color])>) {
+        let color = |axis: usize, square: usize| {
+            self.colors[usize::from((self.phases[axis] + square).is_multiple_of(BOLD_LINES))]
+        };
+        let vertical: Vec<(usize, Color)> = (1..self.above.len())
+            .filter(|&x| self.above[x] != self.above[x - 1])
+            .map(|x| (x, color(0, self.above[x][0])))
+            .collect();
+        for (y, out) in rows {
+            let [above, row] = [y.saturating_sub(1), y].map(|y| self.samples.scan(y).rows()[0]);
+            if row != above {
+                out.fill(color(1, row));
+            } else {
+                vertical.iter().for_each(|&(x, color)| out[x] = color);
+            }
+        }
+    }
+
+    fn draw_slanting(&mut self, y: usize, out: &mut [Color]) {
+        let scan = self.samples.scan(y);
+        let mut left = scan.square(0);
+        for (x, (pixel, above)) in out.iter_mut().zip(&mut self.above).enumerate() {
+            let square = scan.square(x);
+            if square != left || square != *above {
+                *pixel = self.colors[1];
+            }
+            (left, *above) = (square, square);
+        }
+    }
+}
