@@ -28,7 +28,7 @@ impl Threads {
             // A thread that waits runs other jobs on top of its own, so it needs a deep stack.
             let builder = ThreadPoolBuilder::new()
                 .num_threads(self.count)
-                .stack_size(8 << 20);
+                .stack_size(if cfg!(unoptimised) { 32 << 20 } else { 8 << 20 });
             (self.count > 1).then(|| builder.build().ok())?
         };
         let is_ours = |pool: &ThreadPool| pool.current_thread_index().is_some();

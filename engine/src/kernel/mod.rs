@@ -64,10 +64,26 @@ impl Kernel {
 
     /// Runs `work` compiled for this instruction set.
     pub(crate) fn run<W: VectorWork>(self, work: W) -> W::Output {
-        #[cfg(target_arch = "x86_64")]
-        return x86::run(self, work);
-        #[cfg(not(target_arch = "x86_64"))]
-        return work.run::<halves::Pair<portable::Portable>>();
+        with_stack(
+            #[inline(always)]
+            || {
+                #[cfg(target_arch = "x86_64")]
+                return x86::run(self, work);
+                #[cfg(not(target_arch = "x86_64"))]
+                return work.run::<halves::Pair<portable::Portable>>();
+            },
+        )
+    }
+}
+
+/// Runs `work` on a stack that has room for a kernel. With no optimisation, each inlined call in one
+/// keeps its own temporaries, and they come to megabytes. Around many kernels, this saves each
+/// from finding its own room.
+#[inline(always)]
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    match cfg!(unoptimised) {
+        true => stacker::maybe_grow(6 << 20, 32 << 20, work),
+        false => work(),
     }
 }
 

@@ -9,6 +9,7 @@ use super::drive::{Drive, Watcher};
 use super::{Snapshot, Universe};
 use crate::backends::Context;
 use crate::clock::Clock;
+use crate::kernel::with_stack;
 use crate::{Control, Engine, Error};
 
 /// Runs `work` in the context of a snapshot's rule and home.
@@ -26,7 +27,7 @@ pub(super) fn with_context<T>(
         control,
         clock,
     };
-    control.scope(|| work(context))
+    control.scope(|| with_stack(|| work(context)))
 }
 
 impl Universe {

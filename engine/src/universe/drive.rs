@@ -14,6 +14,9 @@ use crate::{Engine, Error};
 const LEAST_GRAIN: f64 = 0.15;
 const GRAIN_SHARE: f64 = 1.0 / 8.0;
 
+/// More than a conversion takes beyond its nodes, in part-used chunks and a larger index.
+const SLACK: usize = 4 << 20;
+
 /// What a universe has done.
 #[derive(Default)]
 pub(super) struct Record {
@@ -282,7 +285,8 @@ impl<'a> Drive<'a> {
     pub(super) fn finish(mut self) -> Result<(), Error> {
         self.present.retain(|loaded| loaded.state.tree_bytes() > 0);
         let spare = self.context.store.account().spare();
-        let is_tight = (self.present.conversion_bytes()).is_some_and(|bytes| 2 * bytes > spare);
+        let is_tight =
+            (self.present.conversion_bytes()).is_some_and(|bytes| 2 * bytes + SLACK > spare);
         if is_tight && !self.context.control.is_cancelled() {
             self.snapshot()?;
         }

@@ -46,6 +46,7 @@ fn memoized_results_give_way_to_a_reservation_and_to_another_rule() {
         alone.advance(6000_u32).unwrap();
         assert!(universe.snapshot() == alone.snapshot());
     }
+    universes.iter_mut().for_each(Universe::clear);
     let more_than_is_spare = budget.limit() - budget.used() + (100 << 10);
     let mut buffer = budget.reserve(more_than_is_spare).unwrap();
     assert_eq!(
