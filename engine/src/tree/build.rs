@@ -36,7 +36,7 @@ impl Heap {
     ) -> Result<T, E> {
         let control = Control::current();
         if self.is_due() {
-            self.collect(&[], Keep::UsefulResults, &control)?;
+            self.collect(&[], Keep::FewResults, &control)?;
         }
         self.settle(None, &control)?;
         make(&mut Builder {
@@ -59,6 +59,7 @@ impl Heap {
             let square = make(builder)?;
             Ok(builder.tighten(square)?)
         })?;
+        self.note_all_live();
         Ok(self.pin(square))
     }
 

@@ -18,14 +18,21 @@ const SMALL_INDEX: usize = 1 << 20;
 /// How much of the free memory a collection fills with results. More would mean less to compute
 /// again, but more collections.
 const MEMO_SIXTEENTHS: usize = 11;
-/// A heap smaller than this is not collected until it must be.
-const LEAST_TO_COLLECT: usize = 64 << 20;
+/// The same in a collection that the limit does not force.
+const EARLY_MEMO_SIXTEENTHS: usize = 6;
+/// A heap is not collected before the limit forces that while it is smaller than this, or than this
+/// share of all that its jumps had made by the last collection. A pattern that needs what was dropped makes it again,
+/// which raises the share until it has room; so the loss is bounded.
+const LEAST_TARGET: usize = 224 << 20;
+const TARGET_SHARE: f64 = 0.56;
 
 /// Which memoized results a collection spares, beyond those of the records that it is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keep {
     /// Those that have been used most of late, as far as there is room.
     UsefulResults,
+    /// The same, as far as they fit a size that is below the limit.
+    FewResults,
     /// Only those that are kept anyway.
     Little,
     /// None: their tags are to get new meanings.
@@ -36,9 +43,12 @@ pub(crate) enum Keep {
 #[derive(Default)]
 pub(super) struct Collector {
     collections: u64,
-    /// What the last one could not do without, and what it kept in all.
+    /// What the last one could not do without.
     live_bytes: usize,
-    kept_bytes: usize,
+    /// What jumps have made that was then freed.
+    freed_bytes: usize,
+    /// The size at which the next one is due, if that is above the least.
+    target: usize,
     /// The resident memory after the last time that all was given back that could be.
     shed_bytes: usize,
     /// Whether the last one has left results that name freed slots.
@@ -91,13 +101,24 @@ impl Heap {
     pub(crate) fn heat(&self) -> Option<&Heat> {
         let bytes = |arena: &Arena| arena.capacity() * arena.entry_bytes();
         let indexed: usize = self.arenas().iter().map(bytes).sum();
-        (self.collections() > 0 || indexed > self.room() / 2).then(|| self.store().heat())
+        (self.collections() > 0 || indexed > (self.room() / 2).min(self.target() / 4 * 3))
+            .then(|| self.store().heat())
     }
 
-    /// Whether so much has been made since the last collection that another is worth its time.
-    pub(super) fn is_due(&self) -> bool {
-        let _ = (LEAST_TO_COLLECT, self.collector().kept_bytes);
-        false
+    fn target(&self) -> usize {
+        self.collector().target.max(LEAST_TARGET)
+    }
+
+    /// Whether so much has been made since the last collection that another is worth its time,
+    /// although the limit does not force it.
+    pub(crate) fn is_due(&self) -> bool {
+        self.used_bytes() > self.target() / 6 * 5
+    }
+
+    /// Says that all that is in use is needed.
+    pub(super) fn note_all_live(&mut self) {
+        let target = self.target().max(2 * self.used_bytes());
+        self.parts().collector.target = target;
     }
 
     /// Finds a full arena more room without collecting it, if the limit allows: from the caches of
@@ -114,8 +135,13 @@ impl Heap {
             self.parts().arenas.iter_mut().for_each(Arena::rewind);
             return gained;
         }
-        // What this arena would hold once memory is full, if both go on filling at their rates.
-        let growth = self.room() as f64 / self.used_bytes().max(1) as f64;
+        // What this arena would hold once a collection is due, if both go on filling at their rates.
+        let aim = if self.is_due() {
+            self.room()
+        } else {
+            self.room().min(self.target())
+        };
+        let growth = aim as f64 / self.used_bytes().max(1) as f64;
         let at_limit = ((arena.count() as f64 * growth) as usize).saturating_add(CHUNK);
         let capacity = arena.capacity();
         let factor = if capacity < SMALL_INDEX { 4 } else { 2 };
@@ -138,7 +164,7 @@ impl Heap {
         control: &Control,
     ) -> Result<(), Error> {
         self.settle(None, control)?;
-        let room = self.room();
+        let (room, target, used) = (self.room(), self.target(), self.used_bytes());
         let Parts {
             store,
             arenas,
@@ -152,8 +178,13 @@ impl Heap {
         wanted.extend(busy.iter().copied().chain(roots.live()));
         marker.mark(wanted, usize::MAX)?;
         let live_bytes = marker.bytes;
-        if keep == Keep::UsefulResults {
-            let memo_bytes = room.saturating_sub(live_bytes) / 16 * MEMO_SIXTEENTHS;
+        let memo = match keep {
+            Keep::UsefulResults => Some((room, MEMO_SIXTEENTHS)),
+            Keep::FewResults => Some((target.min(room), EARLY_MEMO_SIXTEENTHS)),
+            Keep::Little | Keep::NoResults => None,
+        };
+        if let Some((room, sixteenths)) = memo {
+            let memo_bytes = room.saturating_sub(live_bytes) / 16 * sixteenths;
             marker.mark_warm(live_bytes + memo_bytes)?;
         }
         let Marker { live, bytes, .. } = marker;
@@ -168,7 +199,14 @@ impl Heap {
         for (arena, live) in arenas.iter_mut().zip(live) {
             arena.keep_only(live);
         }
-        (collector.live_bytes, collector.kept_bytes) = (live_bytes, bytes);
+        collector.live_bytes = live_bytes;
+        collector.freed_bytes += if busy.is_empty() {
+            0
+        } else {
+            used - bytes.min(used)
+        };
+        let share = (TARGET_SHARE * (collector.freed_bytes + bytes) as f64) as usize;
+        collector.target = share.max(3 * live_bytes);
         collector.collections += 1;
         collector.dangling = true;
         Ok(())
@@ -184,7 +222,9 @@ impl Heap {
     pub(super) fn shed(&mut self) -> Result<(), Error> {
         self.collect(&[], Keep::Little, &Control::current())?;
         self.trim();
-        self.parts().collector.shed_bytes = self.resident_bytes();
+        let resident = self.resident_bytes();
+        let collector = self.parts().collector;
+        (collector.shed_bytes, collector.freed_bytes) = (resident, 0);
         Ok(())
     }
 

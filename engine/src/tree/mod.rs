@@ -33,6 +33,8 @@ mod segments;
 mod shared;
 mod slots;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::sync::atomic;
 

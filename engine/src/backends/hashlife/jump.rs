@@ -183,6 +183,9 @@ impl Jump {
                     heap.let_others_in();
                     turn_end = Deadline::after(clock, turn);
                 }
+                Err(Stop::Full(_)) if heap.is_due() => {
+                    heap.collect(&busy, Keep::FewResults, context.control)?;
+                }
                 Err(Stop::Full(full)) if heap.grow(full) => {}
                 Err(Stop::Full(full)) => {
                     self.make_room(&mut heap, full, &busy, context.control)?;

@@ -38,7 +38,7 @@ const HEADINGS: [Option<Heading>; 512] = {
 pub(super) struct Glider {
     pub(super) x: i64,
     pub(super) y: i64,
-    pub(super) heading: Heading,
+    heading: Heading,
     shape: u16,
 }
 
@@ -55,21 +55,28 @@ impl Glider {
         })
     }
 
-    /// Its cells once it has moved this far.
-    pub(super) fn cells(self, distance: i64) -> impl Iterator<Item = (i64, i64)> {
-        let (x, y) = moved((self.x, self.y), self.heading, distance);
+    /// The same phase, this many cells further on each axis.
+    pub(super) fn moved(self, distance: i64) -> Glider {
+        Glider {
+            x: self.x + i64::from(self.heading.0) * distance,
+            y: self.y + i64::from(self.heading.1) * distance,
+            ..self
+        }
+    }
+
+    pub(super) fn flies_east(self) -> bool {
+        self.heading.0 > 0
+    }
+
+    pub(super) fn cells(self) -> impl Iterator<Item = (i64, i64)> {
         let live = (0..9).filter(move |cell| self.shape >> cell & 1 == 1);
-        live.map(move |cell| (x + cell % 3, y + cell / 3))
+        live.map(move |cell| (self.x + cell % 3, self.y + cell / 3))
     }
 
     pub(super) fn lane(self) -> Lane {
         let (dx, dy) = self.heading;
         (self.heading, self.x - i64::from(dx * dy) * self.y)
     }
-}
-
-pub(super) fn moved((x, y): (i64, i64), (dx, dy): Heading, distance: i64) -> (i64, i64) {
-    (x + i64::from(dx) * distance, y + i64::from(dy) * distance)
 }
 
 /// A heading, and the diagonal that is followed.

@@ -12,154 +12,87 @@
 //! it is all tame gliders, each of which just moves whether or not the others are there.
 
 mod glider;
+mod pace;
 mod scan;
+mod sky;
 mod state;
+mod zones;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashMap;
 use num_bigint::BigInt;
 
 use crate::tree::{Level, SharedHeap, Tree};
 use crate::{Control, Error};
-use glider::{Airway, Glider, Heading, moved};
+use glider::{Airway, Glider};
+use pace::Pace;
 use scan::Scan;
+use sky::Sky;
 pub(crate) use state::Streams;
 
-/// Generations between exchanges of gliders. Longer strides need fewer exchanges, but leave more
-/// of the streams in the tree.
-pub(crate) const STRIDE: u32 = 2 << ZONE_LEVEL;
-const ZONE_LEVEL: Level = 9;
-/// Zones this near a busy one keep their gliders in the tree: two strides, and one zone for boxes
-/// that overhang their zone.
+/// Zones this near a busy one keep their gliders in the tree. A zone is half a stride wide, so that
+/// is two strides, and one zone for boxes that overhang their zone.
 const REACH: i64 = 5;
 /// Coordinates are machine integers, with room for any flight that could ever finish.
 const MAX_LEVEL: Level = 56;
-/// Gliders moved in or out between looks at the cancel flag.
+/// Gliders drawn at a time, which bounds the list of their cells.
 const PIECE: usize = 4096;
 /// The share of the memory limit that a flight may add, in bytes of the limit for each glider.
 const LIMIT_PER_GLIDER: usize = 1536;
-
-/// The column and row of a square of `ZONE_LEVEL`.
-type Zone = (i64, i64);
-
-fn zone_of((x, y): (i64, i64)) -> Zone {
-    (x >> ZONE_LEVEL, y >> ZONE_LEVEL)
-}
-
-/// Gliders of one heading that left one zone together.
-struct Flock {
-    heading: Heading,
-    /// The corners of the rectangle that held their places then.
-    corners: [(i64, i64); 2],
-    /// How far they have moved since.
-    distance: i64,
-    gliders: Vec<Glider>,
-}
-
-impl Flock {
-    fn new(gliders: &[Glider]) -> Flock {
-        let corner = |pick: fn(i64, i64) -> i64| {
-            let places = gliders.iter().map(|glider| (glider.x, glider.y));
-            let corner = places.reduce(|(x, y), (u, v)| (pick(x, u), pick(y, v)));
-            corner.expect("a flock is not empty")
-        };
-        Flock {
-            heading: gliders[0].heading,
-            corners: [corner(i64::min), corner(i64::max)],
-            distance: 0,
-            gliders: gliders.to_vec(),
-        }
-    }
-
-    fn is_in(&self, zones: &AHashSet<Zone>) -> bool {
-        let [(left, top), (right, bottom)] =
-            (self.corners).map(|corner| zone_of(moved(corner, self.heading, self.distance)));
-        (left..=right).any(|x| (top..=bottom).any(|y| zones.contains(&(x, y))))
-    }
-}
 
 /// A pattern of Life on the unbounded plane, as a tree and the gliders that are out of it.
 pub(crate) struct Flight {
     tree: Tree,
     airway: Airway,
-    flocks: Vec<Flock>,
-    /// Gliders that are out, though the tree still shows them.
-    leaving: Vec<Flock>,
+    sky: Sky,
+    pace: Pace,
 }
 
 impl Flight {
-    /// Finds the gliders that could be taken out, without yet changing the tree.
-    pub(crate) fn plan(heap: &SharedHeap, tree: &Tree, control: &Control) -> Result<Flight, Error> {
-        let mut flight = Flight {
+    /// With every glider still in the tree.
+    pub(crate) fn new(tree: &Tree) -> Flight {
+        Flight {
             tree: tree.clone(),
             airway: Airway::default(),
-            flocks: Vec::new(),
-            leaving: Vec::new(),
-        };
-        flight.sort_out(heap, control)?;
-        Ok(flight)
+            sky: Sky::default(),
+            pace: Pace::default(),
+        }
     }
 
     /// How many gliders are out with the rarer of the two headings.
     pub(crate) fn oncoming(&self) -> usize {
-        let mut counts = [0; 2];
-        for flock in self.flocks.iter().chain(&self.leaving) {
-            counts[usize::from(flock.heading.0 > 0)] += flock.gliders.len();
-        }
-        counts[0].min(counts[1])
-    }
-
-    /// Advances by `STRIDE` generations, or after an error by none; `step` does that to a tree.
-    pub(crate) fn stride(
-        &mut self,
-        heap: &SharedHeap,
-        control: &Control,
-        step: impl FnOnce(&Tree) -> Result<Tree, Error>,
-    ) -> Result<(), Error> {
-        self.tree = draw(heap, &self.tree, &self.leaving, 0, control)?;
-        self.flocks.append(&mut self.leaving);
-        let stepped = step(&self.tree)?;
-        let before = std::mem::replace(&mut self.tree, stepped);
-        self.move_flocks(1);
-        self.sort_out(heap, control).inspect_err(|_| {
-            self.tree = before;
-            self.move_flocks(-1);
-        })
-    }
-
-    fn move_flocks(&mut self, strides: i64) {
-        for flock in &mut self.flocks {
-            flock.distance += strides * i64::from(STRIDE / 4);
-        }
+        self.sky.counts().into_iter().min().unwrap_or(0)
     }
 
     fn gliders_out(&self) -> usize {
-        self.flocks.iter().map(|flock| flock.gliders.len()).sum()
+        self.sky.counts().iter().sum()
+    }
+
+    /// Advances by `2^exponent` generations, at least 128, or after an error by none. `step` does
+    /// that to a tree.
+    pub(crate) fn stride(
+        &mut self,
+        heap: &SharedHeap,
+        exponent: u32,
+        step: impl FnOnce(&Tree) -> Result<Tree, Error>,
+    ) -> Result<(), Error> {
+        self.exchange(heap, exponent, 0)?;
+        self.tree = step(&self.tree)?;
+        self.sky.fly(1 << (exponent - 2));
+        Ok(())
     }
 
     /// The whole pattern.
-    pub(crate) fn land(&self, heap: &SharedHeap, control: &Control) -> Result<Tree, Error> {
-        draw(heap, &self.tree, &self.flocks, 1, control)
+    pub(crate) fn land(&self, heap: &SharedHeap) -> Result<Tree, Error> {
+        draw(heap, &self.tree, self.sky.iter().map(|glider| (glider, 1)))
     }
 
-    /// Brings in the flocks that are near a busy zone, and chooses those that leave.
-    fn sort_out(&mut self, heap: &SharedHeap, control: &Control) -> Result<(), Error> {
-        if self.tree.level() > MAX_LEVEL {
-            return Err(Error::EngineUnsuited {
-                reason: "it is too wide",
-            });
-        }
-        let wide = {
-            let mut heap = heap.lock()?;
-            let wide = heap.retry(|builder| builder.widen(self.tree.square(), ZONE_LEVEL + 1))?;
-            heap.pin(wide)
-        };
-        let most = heap.account().limit() / LIMIT_PER_GLIDER;
-        let capacity = most.saturating_sub(self.gliders_out());
+    /// Before a stride of `2^exponent`, brings in the gliders that are near a busy zone, and takes
+    /// out the other tame ones if at least `least` of them have each heading.
+    fn exchange(&mut self, heap: &SharedHeap, exponent: u32, least: usize) -> Result<(), Error> {
         let Scan {
             mut gliders,
             mut busy,
-        } = Scan::of(&wide, capacity, control)?;
-        let zone = |glider: &Glider| zone_of((glider.x, glider.y));
+        } = self.scan(heap, exponent - 1)?;
 
         // The fullest lanes come first, so that a stray glider cannot shut a stream out.
         let mut lanes = AHashMap::new();
@@ -176,63 +109,63 @@ impl Flight {
         let wild = gliders
             .iter()
             .filter(|glider| !lanes.contains_key(&glider.lane()));
-        busy.extend(wild.map(zone));
-
-        if self.flocks.is_empty() && gliders.is_empty() {
+        wild.for_each(|glider| busy.insert(glider.x, glider.y));
+        if self.gliders_out() + gliders.len() < (2 * least).max(1) {
             return Ok(());
         }
-        let near = spread(spread(busy, (1, 0)), (0, 1));
-        let arriving: Vec<_> = self
-            .flocks
-            .extract_if(.., |flock| flock.is_in(&near))
-            .collect();
-        match draw(heap, &self.tree, &arriving, 1, control) {
+
+        let near = busy.spread(REACH);
+        gliders.retain(|&glider| !near.contains(glider));
+        let east = gliders.iter().filter(|glider| glider.flies_east()).count();
+        if east.min(gliders.len() - east) < least {
+            gliders.clear();
+        }
+        let arriving = self.sky.take_within(&near);
+        let changes = [(&gliders, 0), (&arriving, 1)].into_iter();
+        let changes =
+            changes.flat_map(|(gliders, state)| gliders.iter().map(move |&glider| (glider, state)));
+        match draw(heap, &self.tree, changes) {
             Ok(tree) => self.tree = tree,
             Err(error) => {
-                self.flocks.extend(arriving);
+                self.sky.add(arriving);
                 return Err(error);
             }
         }
-        // The scan lists gliders zone by zone, but for the few that overhang.
-        for run in gliders.chunk_by_mut(|a, b| zone(a) == zone(b)) {
-            if !near.contains(&zone(&run[0])) {
-                run.sort_unstable_by_key(|glider| glider.heading);
-                self.leaving
-                    .extend(run.chunk_by(|a, b| a.heading == b.heading).map(Flock::new));
-            }
-        }
+        self.sky.add(gliders);
         Ok(())
+    }
+
+    fn scan(&self, heap: &SharedHeap, zone_level: Level) -> Result<Scan, Error> {
+        if self.tree.level() > MAX_LEVEL {
+            return Err(Error::EngineUnsuited {
+                reason: "it is too wide",
+            });
+        }
+        let wide = {
+            let mut heap = heap.lock()?;
+            let wide = heap.retry(|builder| builder.widen(self.tree.square(), zone_level + 1))?;
+            heap.pin(wide)
+        };
+        let most = heap.account().limit() / LIMIT_PER_GLIDER;
+        let capacity = most.saturating_sub(self.gliders_out());
+        Scan::of(&wide, zone_level, capacity, &Control::current())
     }
 }
 
-/// The zones within `REACH` of these along one axis.
-fn spread(zones: AHashSet<Zone>, (dx, dy): (i64, i64)) -> AHashSet<Zone> {
-    let around = |(x, y)| (-REACH..=REACH).map(move |by| (x + by * dx, y + by * dy));
-    zones.into_iter().flat_map(around).collect()
-}
-
-/// The tree with the cells of these flocks set to `state`.
+/// The tree with the cells of each glider set to a state.
 fn draw(
     heap: &SharedHeap,
     tree: &Tree,
-    flocks: &[Flock],
-    state: u8,
-    control: &Control,
+    mut gliders: impl Iterator<Item = (Glider, u8)>,
 ) -> Result<Tree, Error> {
     let mut tree = tree.clone();
-    let mut gliders = flocks.iter().flat_map(|flock| {
-        flock
-            .gliders
-            .iter()
-            .map(|glider| glider.cells(flock.distance))
-    });
     loop {
-        let piece = gliders.by_ref().take(PIECE).flatten();
-        let cells: Vec<_> = piece.map(|(x, y)| (x, y, state)).collect();
+        let piece = gliders.by_ref().take(PIECE);
+        let cells =
+            piece.flat_map(|(glider, state)| glider.cells().map(move |(x, y)| (x, y, state)));
+        let cells = Vec::from_iter(cells);
         if cells.is_empty() {
             return Ok(tree);
-        } else if control.is_cancelled() {
-            return Err(Error::Cancelled);
         }
         // A tree's centre is the corner of cell (0, 1).
         let centre = (&BigInt::ZERO, &BigInt::from(1));

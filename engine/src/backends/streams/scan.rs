@@ -1,9 +1,7 @@
 //! Sorting the cells of a tree into lone gliders and the rest.
 
-use ahash::AHashSet;
-
 use super::glider::Glider;
-use super::{ZONE_LEVEL, Zone, zone_of};
+use super::zones::Zones;
 use crate::tree::{Level, NodeId, Store, Tree};
 use crate::{Control, Error};
 
@@ -16,12 +14,11 @@ const LEAF: usize = 32;
 /// A busy zone and those around it can take as much memory as this many gliders.
 const GLIDERS_PER_ZONE: usize = 32;
 
-#[derive(Default)]
 pub(super) struct Scan {
     /// The lone gliders whose first cell is outside the `busy` zones.
     pub(super) gliders: Vec<Glider>,
     /// The zones that have a cell which is not of a lone glider.
-    pub(super) busy: AHashSet<Zone>,
+    pub(super) busy: Zones,
 }
 
 struct Scanner<'a> {
@@ -36,9 +33,20 @@ struct Scanner<'a> {
 type Around = [NodeId; 9];
 
 impl Scan {
-    /// Scans a tree of Life above `ZONE_LEVEL`, in coordinates from its centre.
-    pub(super) fn of(tree: &Tree, capacity: usize, control: &Control) -> Result<Scan, Error> {
-        let (store, scan) = (tree.store(), Scan::default());
+    /// Scans a tree of Life that is larger than a zone, in coordinates from its centre.
+    pub(super) fn of(
+        tree: &Tree,
+        zone_level: Level,
+        capacity: usize,
+        control: &Control,
+    ) -> Result<Scan, Error> {
+        let (store, scan) = (
+            tree.store(),
+            Scan {
+                gliders: Vec::new(),
+                busy: Zones::new(zone_level),
+            },
+        );
         let mut scanner = Scanner {
             store,
             control,
@@ -67,7 +75,11 @@ impl Scanner<'_> {
             });
         }
         let mut grid = [[NodeId::EMPTY; 6]; 6];
-        for (place, &node) in around.iter().enumerate() {
+        for (place, &node) in around
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| !node.is_empty())
+        {
             for (corner, child) in self.store.children(node).into_iter().enumerate() {
                 grid[place / 3 * 2 + corner / 2][place % 3 * 2 + corner % 2] = child;
             }
@@ -77,12 +89,20 @@ impl Scanner<'_> {
             if grid[2 + row][2 + column].is_empty() {
                 continue;
             }
-            let around = std::array::from_fn(|at| grid[1 + row + at / 3][1 + column + at % 3]);
+            let mut around = [NodeId::EMPTY; 9];
+            for (line, from) in around
+                .as_chunks_mut::<3>()
+                .0
+                .iter_mut()
+                .zip(&grid[1 + row..])
+            {
+                line.copy_from_slice(&from[1 + column..][..3]);
+            }
             let (x, y) = (x + column as i64 * half, y + row as i64 * half);
             if !self.node(&around, level - 1, x, y)? {
                 self.scan.gliders.truncate(before);
-                self.scan.busy.insert(zone_of((x, y)));
-                return Ok(level >= ZONE_LEVEL);
+                self.scan.busy.insert(x, y);
+                return Ok(level >= self.scan.busy.level());
             }
         }
         Ok(true)

@@ -2,7 +2,8 @@
 
 use num_traits::ToPrimitive;
 
-use super::{Flight, STRIDE};
+use super::Flight;
+use super::pace::EXPONENTS;
 use crate::backends::backend::{
     Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work,
 };
@@ -11,13 +12,17 @@ use crate::clock::Deadline;
 use crate::tree::Tree;
 use crate::{Engine, Error};
 
+/// Generations for which a flight is tried, to see its pace.
+const TRIED: u32 = 1024;
 /// With fewer gliders passing each other, Hashlife has no trouble.
 const LEAST_ONCOMING: usize = 200;
 /// What it costs to look for streams and to put them back, in nodes for each occupied square.
 const SCAN_COST: f64 = 3.5;
-/// A job that takes fewer seconds or strides is not worth a look.
+/// A job that takes fewer seconds or generations is not worth a look.
 const LEAST_TIME: f64 = 0.02;
-const LEAST_STRIDES: f64 = 5.0;
+const LEAST_GENERATIONS: f64 = 5.0 * TRIED as f64;
+/// No flight could finish more.
+const MOST_GENERATIONS: f64 = (1_u64 << 42) as f64;
 /// Where streams pass each other, Hashlife is many times as slow.
 const PATIENCE: f64 = 1.0 / 16.0;
 /// A glider's cells are in at most four leaves, and seldom in more than two.
@@ -42,17 +47,17 @@ impl Backend for Streams {
     }
 
     fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
-        let strides = outlook.remaining / f64::from(STRIDE);
-        let can_finish = (LEAST_STRIDES..f64::from(u32::MAX)).contains(&strides);
+        let can_finish = (LEAST_GENERATIONS..MOST_GENERATIONS).contains(&outlook.remaining);
         (can_finish && !outlook.chaotic && outlook.spent > LEAST_TIME).then_some(Estimate {
-            generation: Cost::Measure(STRIDE),
+            generation: Cost::Measure(TRIED),
             conversion: outlook.squares * SCAN_COST,
             patience: PATIENCE,
         })
     }
 
     fn load(&self, context: &Context, tree: &Tree, _: bool) -> Result<Box<dyn State>, Error> {
-        let flight = Flight::plan(context.store.heap(), tree, context.control)?;
+        let mut flight = Flight::new(tree);
+        flight.exchange(context.store.heap(), flight.pace.exponent(), LEAST_ONCOMING)?;
         if flight.oncoming() < LEAST_ONCOMING {
             return Err(Error::EngineUnsuited {
                 reason: "it has no streams that pass each other",
@@ -63,38 +68,49 @@ impl Backend for Streams {
 }
 
 impl Flight {
-    /// Advances by `STRIDE` generations, or after an error by none.
-    pub(crate) fn fly(&mut self, context: &Context, work: &mut Work) -> Result<(), Error> {
+    /// Advances by `2^exponent` generations, or after an error by none.
+    pub(crate) fn fly(
+        &mut self,
+        context: &Context,
+        exponent: u32,
+        work: &mut Work,
+    ) -> Result<(), Error> {
         let terms = Terms {
             deadline: Deadline::NEVER,
             may_split: false,
             report: &|_| (),
         };
-        self.stride(context.store.heap(), context.control, |tree| {
+        let (started, mut exchanged) = (context.clock.now(), 0.0);
+        self.stride(context.store.heap(), exponent, |tree| {
+            exchanged = context.clock.now();
             loop {
-                let mut jump = Jump::begin(context, tree, &STRIDE.into(), false)?;
+                let mut jump = Jump::begin(context, tree, &(1_u32 << exponent).into(), false)?;
                 if let Reached::End(tree) = jump.resume(context, &terms, work)? {
                     return Ok(tree);
                 }
             }
-        })
+        })?;
+        self.pace
+            .note(exchanged - started, context.clock.now() - exchanged);
+        Ok(())
     }
 }
 
 impl State for Flight {
     /// Flies whole strides, for as long as the streams have not dwindled.
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
-        let strides = (request.generations / STRIDE).to_u32().unwrap_or(u32::MAX);
+        let asked = request.generations.to_u64().unwrap_or(u64::MAX);
         let (mut done, mut work) = (0, Work::default());
         let end = loop {
-            if strides == 0 || self.oncoming() < LEAST_ONCOMING / 2 {
+            let exponent = self.pace.exponent().min((asked - done).ilog2());
+            if exponent < *EXPONENTS.start() || self.oncoming() < LEAST_ONCOMING / 2 {
                 break End::Spent;
-            } else if let Err(error) = self.fly(context, &mut work) {
+            } else if let Err(error) = self.fly(context, exponent, &mut work) {
                 break End::Failed(error);
             }
-            done += u64::from(STRIDE);
+            done += 1 << exponent;
             (request.report)(done as f64);
-            if done / u64::from(STRIDE) == strides.into() || request.deadline.has_passed() {
+            if done == asked || request.deadline.has_passed() {
                 break End::Paused;
             }
         };
@@ -105,7 +121,7 @@ impl State for Flight {
     }
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
-        self.land(context.store.heap(), context.control)
+        self.land(context.store.heap())
     }
 
     fn tree_bytes(&self) -> usize {

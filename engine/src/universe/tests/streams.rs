@@ -4,14 +4,22 @@ use fastrand::Rng;
 
 use super::*;
 use crate::backends::hashlife::Hashlife;
-use crate::backends::streams::{Flight, STRIDE, Streams};
+use crate::backends::streams::{Flight, Streams};
 use crate::clock::WallClock;
 use crate::universe::advance::with_context;
 use crate::{Control, Engine};
 
-fn fly(place: &Snapshot, flight: &mut Flight) {
+/// The unit of these tests' counts.
+const STRIDE: u32 = 1024;
+
+/// Flies for `STRIDE` generations, in strides of 2 to this power.
+fn fly(place: &Snapshot, flight: &mut Flight, exponent: u32) {
     with_context(place, &WallClock, &Control::default(), |context| {
-        flight.fly(&context, &mut Default::default()).unwrap();
+        for _ in 0..STRIDE >> exponent {
+            flight
+                .fly(&context, exponent, &mut Default::default())
+                .unwrap();
+        }
     });
 }
 
@@ -61,22 +69,21 @@ fn streams(rng: &mut Rng) -> Cells {
 
 #[test]
 fn a_flight_gives_the_cells_of_hashlife() {
-    let (config, control) = (
-        Config::default().engine(Engine::Hash).threads(1),
-        Control::default(),
-    );
+    let config = Config::default().engine(Engine::Hash).threads(1);
     let mut flights_with_both_streams = 0;
     for seed in 0..seeds(24) {
         let start = streams(&mut Rng::with_seed(seed));
         let mut universe = universe(&Rule::life(), &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::plan(heap, tree, &control).unwrap();
-        flights_with_both_streams += u64::from(flight.oncoming() > 20);
+        let mut flight = Flight::new(tree);
+        let (rng, mut oncoming) = (&mut Rng::with_seed(seed), 0);
         for _ in 0..10 {
-            fly(&first, &mut flight);
+            fly(&first, &mut flight, rng.u32(7..=10));
+            oncoming = oncoming.max(flight.oncoming());
         }
-        let landed = flight.land(heap, &control).unwrap();
+        flights_with_both_streams += u64::from(oncoming > 20);
+        let landed = flight.land(heap).unwrap();
         universe.advance(10 * STRIDE).unwrap();
         assert!(landed.same_cells(universe.snapshot().tree()), "seed {seed}");
     }
@@ -88,7 +95,7 @@ fn a_flight_gives_the_cells_of_hashlife() {
 
 #[test]
 fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
-    let (life, control, rng) = (Rule::life(), Control::default(), &mut Rng::with_seed(4));
+    let (life, rng) = (Rule::life(), &mut Rng::with_seed(4));
     let config = Config::default().engine(Engine::Hash).threads(1);
     let (mut collisions, mut taken_out) = (0, 0);
     for _ in 0..100 {
@@ -102,18 +109,19 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
         let mut universe = universe(&life, &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut trial = Flight::plan(heap, tree, &control).unwrap();
+        let mut trial = Flight::new(tree);
         let look = |rest: &crate::tree::Tree| {
             taken_out += usize::from(!rest.same_cells(tree));
             Ok(rest.clone())
         };
-        trial.stride(heap, &control, look).unwrap();
+        trial.stride(heap, 10, look).unwrap();
 
-        let mut flight = Flight::plan(heap, tree, &control).unwrap();
+        let mut flight = Flight::new(tree);
+        let exponent = rng.u32(7..=10);
         for _ in 0..6 {
-            fly(&first, &mut flight);
+            fly(&first, &mut flight, exponent);
         }
-        let landed = flight.land(heap, &control).unwrap();
+        let landed = flight.land(heap).unwrap();
         universe.advance(6 * STRIDE).unwrap();
         assert!(
             landed.same_cells(universe.snapshot().tree()),
@@ -159,7 +167,7 @@ fn a_flight_that_wins_its_race_replaces_the_paused_jump() {
 
 #[test]
 fn gliders_that_are_taken_out_together_never_touch() {
-    let (life, control, rng) = (Rule::life(), Control::default(), &mut Rng::with_seed(1));
+    let (life, rng) = (Rule::life(), &mut Rng::with_seed(1));
     let mut taken_out = 0;
     for _ in 0..1500 {
         let mut cells = Cells::default();
@@ -170,7 +178,7 @@ fn gliders_that_are_taken_out_together_never_touch() {
         let universe = universe(&life, &Config::default().memory(1 << 20), &cells);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::plan(heap, tree, &control).unwrap();
+        let mut flight = Flight::new(tree);
         let step = |rest: &crate::tree::Tree| {
             if rest.is_empty() {
                 taken_out += 1;
@@ -182,7 +190,7 @@ fn gliders_that_are_taken_out_together_never_touch() {
             }
             Ok(rest.clone())
         };
-        flight.stride(heap, &control, step).unwrap();
+        flight.stride(heap, 10, step).unwrap();
     }
     assert!((500..1300).contains(&taken_out), "{taken_out}");
 }

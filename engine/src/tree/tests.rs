@@ -1,0 +1,178 @@
+//! The store by itself: its segments, its index, its collector and its account.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::store::Kind;
+use super::*;
+use crate::{Control, Error};
+
+fn heap(limit: u64) -> Arc<SharedHeap> {
+    SharedHeap::new(Layout::Planes(1), &Account::new(limit)).unwrap()
+}
+
+/// A leaf that holds a number, which is not zero.
+fn numbered(number: u32) -> Block {
+    let mut block = Block::EMPTY;
+    block.planes[0] = [number; 32];
+    block
+}
+
+/// A row of the leaves with these numbers.
+fn row(heap: &SharedHeap, numbers: std::ops::Range<u32>) -> Result<Tree, Error> {
+    heap.edit(|builder| {
+        let leaf = |(column, number)| Ok(((0, column), builder.leaf(&numbered(number))?));
+        let leaves = (0..)
+            .zip(numbers.clone())
+            .map(leaf)
+            .collect::<Result<_, Error>>()?;
+        builder.assemble(leaves)
+    })
+}
+
+fn numbers(tree: &Tree) -> Vec<u32> {
+    let leaves = tree.occupied(tree.store().leaf_level());
+    let blocks = leaves.map(|(_, leaf)| tree.store().block(leaf));
+    blocks
+        .inspect(|block| assert!(*block == numbered(block.planes[0][0])))
+        .map(|block| block.planes[0][0])
+        .collect()
+}
+
+#[test]
+fn equal_squares_are_one_node_across_segments_and_collections() {
+    let (heap, count) = (heap(1 << 30), 3 * Store::segment_slots(Kind::Leaves) as u32);
+    drop(row(&heap, count..count + 5000));
+    let tree = row(&heap, 1..count).unwrap();
+    heap.lock().unwrap().shed().unwrap();
+    assert_eq!(row(&heap, 1..count).unwrap().root(), tree.root());
+    assert_eq!(numbers(&tree), Vec::from_iter(1..count));
+}
+
+#[test]
+fn a_collection_keeps_what_trees_reach_and_gives_the_rest_back() {
+    let heap = heap(1 << 30);
+    let account = heap.account();
+    let kept = row(&heap, 1..1000).unwrap();
+    let (small, dropped) = (account.used(), row(&heap, 1000..60_000).unwrap());
+    assert!(!account.make_room(usize::MAX) && account.used() > 20 * small);
+    drop(dropped);
+    account.make_room(usize::MAX);
+    assert!(
+        account.used() < 2 * small,
+        "{} after {small}",
+        account.used()
+    );
+    // The pages that were given back are used again.
+    assert_eq!(
+        numbers(&row(&heap, 70_000..130_000).unwrap()),
+        Vec::from_iter(70_000..130_000)
+    );
+    assert_eq!(numbers(&kept), Vec::from_iter(1..1000));
+}
+
+#[test]
+fn a_result_that_is_freed_is_forgotten() {
+    let heap = heap(1 << 20);
+    let (node, result) = (row(&heap, 1..9).unwrap(), row(&heap, 11..19).unwrap());
+    let record = node.store().record(node.root());
+    let collect = || {
+        let mut heap = heap.lock().unwrap();
+        heap.collect(&[], Keep::Little, &Control::default())
+            .unwrap();
+        heap.settle(None, &Control::default()).unwrap();
+    };
+    record.set_result(result.root());
+    collect();
+    assert_eq!(record.result(), result.root());
+    drop(result);
+    collect();
+    assert_eq!(record.result(), NodeId::UNKNOWN);
+}
+
+#[test]
+fn threads_that_intern_at_once_agree_on_every_node() {
+    let shared = heap(1 << 30);
+    // It leaves an index with room enough.
+    let _large = row(&shared, 100_000..105_000).unwrap();
+    let mut heap = shared.lock().unwrap();
+    heap.set_shared(true);
+    let intern = |heap: &Heap| {
+        let mut cursors = Cursors::default();
+        let leaves = (1..4000).map(|number| [number; 32]);
+        let found =
+            leaves.map(|leaf| heap.intern_leaf(&mut cursors, &leaf, heap.announce_leaf(&leaf)));
+        found.collect::<Result<Vec<_>, _>>().unwrap()
+    };
+    let heap = &*heap;
+    let found = std::thread::scope(|scope| {
+        [(); 4]
+            .map(|()| scope.spawn(|| intern(heap)))
+            .map(|thread| thread.join().unwrap())
+    });
+    assert!(found.iter().all(|leaves| *leaves == found[0]));
+    assert!(
+        (1..)
+            .zip(&found[0])
+            .all(|(number, &leaf)| heap.store().words(leaf) == [number; 32])
+    );
+}
+
+/// Under ThreadSanitizer, this finds a collector that is not ordered after a tree's last reader.
+#[test]
+fn a_tree_is_read_and_dropped_on_one_thread_while_another_reuses_its_slots() {
+    let (heap, finished) = (heap(400 << 10), AtomicBool::new(false));
+    let (sender, receiver) = std::sync::mpsc::sync_channel::<(u32, Tree)>(1);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for (first, tree) in receiver {
+                assert_eq!(numbers(&tree), Vec::from_iter(first..first + 200));
+            }
+            finished.store(true, Relaxed);
+        });
+        for first in (1..40_000).step_by(200) {
+            sender
+                .send((first, row(&heap, first..first + 200).unwrap()))
+                .unwrap();
+        }
+        drop(sender);
+    });
+    assert!(finished.load(Relaxed) && heap.collections() > 10);
+}
+
+#[test]
+fn garbage_is_collected_long_before_a_large_limit() {
+    let heap = heap(1 << 40);
+    for first in (1..3_000_000).step_by(20_000) {
+        row(&heap, first..first + 20_000).unwrap();
+    }
+    assert!(heap.collections() > 0 && heap.account().used() < 300 << 20);
+}
+
+#[test]
+fn what_does_not_fit_is_refused_and_leaves_the_heap_usable() {
+    let heap = heap(300 << 10);
+    assert_eq!(
+        row(&heap, 1..9000).err(),
+        Some(Error::OutOfMemory { limit: 300 << 10 })
+    );
+    assert!(heap.account().used() <= 300 << 10);
+    assert_eq!(
+        numbers(&row(&heap, 5..500).unwrap()),
+        Vec::from_iter(5..500)
+    );
+}
+
+#[test]
+fn a_refusal_by_the_system_is_named_and_not_taken_for_the_limit() {
+    let account = Account::new(1 << 30);
+    let held = account.reserve(5000).unwrap();
+    account.note_refusal();
+    assert_eq!(
+        account.reserve(1).err(),
+        Some(Error::MemoryRefused { used: 5000 })
+    );
+    account.ask_again();
+    drop((held, account.reserve(1 << 29).unwrap()));
+    assert_eq!(account.used(), 0);
+}
