@@ -1,14 +1,17 @@
 //! Where a command writes its pattern: a file, or standard output.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use hashlife_engine::{AtomicFile, Format, Metadata, Snapshot};
 
 use crate::args::OutputArgs;
 use crate::status::usage_error;
-use crate::{interrupt, mark};
+use crate::{interrupt, mark, output, progress};
+
+/// Links that are followed before giving up on a loop.
+const MAX_LINKS: usize = 40;
 
 pub struct Destination<'a> {
     /// `None` for standard output.
@@ -19,10 +22,13 @@ pub struct Destination<'a> {
 impl<'a> Destination<'a> {
     /// Finds now, before any long work, what would stop the pattern from being written.
     pub fn new(path: &'a Path, format: Option<Format>, output: &OutputArgs) -> Result<Self> {
-        ensure!(
-            format.or_else(|| Format::from_path(path)) != Some(Format::MCell),
-            "MCell can only be read; use .rle or .mc"
-        );
+        match format.or_else(|| Format::from_path(path)) {
+            Some(Format::MCell) => bail!("MCell can only be read; use .rle or .mc"),
+            Some(format) if !format.is_writable() => {
+                bail!("{format} can only be read; use .rle or .mc")
+            }
+            _ => {}
+        }
         if takes_stdout(path, output)? {
             return Ok(Destination {
                 path: None,
@@ -44,16 +50,28 @@ impl<'a> Destination<'a> {
         })
     }
 
+    /// Makes an apgcode Catagolue's, if `catagolue` says so.
+    pub fn with_catagolue(mut self, catagolue: bool) -> Self {
+        if catagolue && self.format == Format::Apgcode {
+            self.format = Format::Catagolue;
+        }
+        self
+    }
+
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()
     }
 
+    /// Ctrl-C stops it, and then an old file stays as it was.
     pub fn write(&self, snapshot: &Snapshot, metadata: &Metadata) -> Result<()> {
-        let metadata = mark::removed(metadata);
-        if let Some(path) = self.path {
-            return save(snapshot, path, self.format, &metadata);
-        }
-        Ok(snapshot.write(io::stdout().lock(), self.format, &metadata)?)
+        let (format, metadata) = (self.format, &mark::removed(metadata));
+        match self.path {
+            None => snapshot.write(io::stdout().lock(), format, metadata),
+            Some(path) if is_special(path) => snapshot.save(path, Some(format), metadata),
+            Some(path) => progress::file("saving ", || snapshot.save(path, Some(format), metadata)),
+        }?;
+        snapshot.warnings(format).iter().for_each(output::warning);
+        Ok(())
     }
 }
 
@@ -83,10 +101,18 @@ pub fn check_writable(path: &Path) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Ctrl-C waits for the file, so that no temporary file is left behind.
-pub fn save(snapshot: &Snapshot, path: &Path, format: Format, metadata: &Metadata) -> Result<()> {
-    let _hold = (!is_special(path)).then(interrupt::hold);
-    Ok(snapshot.save(path, Some(format), metadata)?)
+/// Whether writing to one path would replace the file at the other, which need not exist yet.
+pub fn are_one_file(a: &Path, b: &Path) -> bool {
+    fn resolved(path: &Path) -> Option<PathBuf> {
+        let mut path = std::path::absolute(path).ok()?;
+        for _ in 0..MAX_LINKS {
+            let Ok(target) = path.read_link() else { break };
+            path = path.parent()?.join(target);
+        }
+        let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(in_folder)
+    }
+    resolved(a).is_some_and(|a| Some(a) == resolved(b))
 }
 
 /// A pipe or a device may block for ever, and its reader takes a trial opening for the real one.

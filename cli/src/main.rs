@@ -14,7 +14,7 @@ mod status;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use commands::Command;
 
@@ -39,11 +39,16 @@ fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    let cli = Cli::try_parse()?;
+    let matches = Cli::command().try_get_matches()?;
+    let cli = Cli::from_arg_matches(&matches)?;
+    let quiet = (matches.subcommand()).and_then(|(_, flags)| flags.try_get_one("quiet").ok()?);
+    output::set_quiet(quiet == Some(&true));
     interrupt::install()?;
     cli.command
         .unwrap_or_else(|| Command::explore(cli.view))
-        .run()
+        .run()?;
+    args::warn_of_refused_memory();
+    Ok(())
 }
 
 #[cfg(test)]

@@ -32,22 +32,35 @@ pub fn removed(metadata: &Metadata) -> Metadata {
     metadata
 }
 
-/// Skips the first line, which names our version: a job must outlive an upgrade.
+/// Skips the first line, which names our version, and the `#@` lines of a rule that came with the
+/// pattern, which the first release did not write: a job must outlive an upgrade.
 #[derive(Default)]
 struct Digest {
     hasher: Xxh3Default,
-    past_first_line: bool,
+    /// The line that is being written, until the nodes begin.
+    line: Vec<u8>,
+    in_nodes: bool,
 }
 
 impl Write for Digest {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.past_first_line {
+        let Some(first) = self.line.first().or(bytes.first()) else {
+            return Ok(0);
+        };
+        self.in_nodes |= !b"[#".contains(first);
+        if self.in_nodes {
             self.hasher.update(bytes);
-        } else if let Some(end) = bytes.iter().position(|&byte| byte == b'\n') {
-            self.past_first_line = true;
-            self.hasher.update(&bytes[end + 1..]);
+            return Ok(bytes.len());
         }
-        Ok(bytes.len())
+        let length = (bytes.iter().position(|&byte| byte == b'\n')).map_or(bytes.len(), |n| n + 1);
+        self.line.extend(&bytes[..length]);
+        if self.line.ends_with(b"\n") {
+            if !matches!(self.line[..], [b'[', ..] | [b'#', b'@', ..]) {
+                self.hasher.update(&self.line);
+            }
+            self.line.clear();
+        }
+        Ok(length)
     }
 
     fn flush(&mut self) -> io::Result<()> {

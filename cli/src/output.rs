@@ -3,9 +3,13 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
+
+/// Whether the command was given `--quiet`.
+static QUIET: AtomicBool = AtomicBool::new(false);
 
 /// Prints one line of results.
 pub fn line(text: impl Display) -> Result<()> {
@@ -38,6 +42,21 @@ pub fn bytes(bytes: &[u8]) -> Result<()> {
 /// Prints one line on standard error. If that fails, there is nowhere to say so.
 pub fn message(text: impl Display) {
     let _ = io::stderr().write_all(format!("{}\n", plain(&text.to_string())).as_bytes());
+}
+
+/// Prints a warning, unless the command is quiet.
+pub fn warning(text: impl Display) {
+    if !is_quiet() {
+        message(format_args!("warning: {text}"));
+    }
+}
+
+pub fn set_quiet(quiet: bool) {
+    QUIET.store(quiet, Relaxed);
+}
+
+pub fn is_quiet() -> bool {
+    QUIET.load(Relaxed)
 }
 
 fn plain(text: &str) -> String {

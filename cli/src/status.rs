@@ -65,5 +65,9 @@ fn is_closed_pipe(error: &(dyn StdError + 'static)) -> bool {
 }
 
 fn is_cancellation(error: &(dyn StdError + 'static)) -> bool {
-    matches!(error.downcast_ref(), Some(Error::Cancelled))
+    let cause = match error.downcast_ref() {
+        Some(FormatError::Engine { cause, .. }) => Some(cause),
+        _ => error.downcast_ref::<Error>(),
+    };
+    cause == Some(&Error::Cancelled)
 }

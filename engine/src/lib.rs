@@ -58,7 +58,7 @@ pub use config::Config;
 pub use control::Control;
 pub use count::{CountError, parse_count};
 pub use error::Error;
-pub use formats::{Format, FormatError, Metadata, Pattern, ReadOptions};
+pub use formats::{Format, FormatError, Metadata, Pattern, Patterns, ReadOptions};
 pub use geometry::{Grid, GridError, Point, Rect};
 pub use kernel::Kernel;
 pub use rule::{Icon, Lattice, Rule, RuleError, Variant};
@@ -69,6 +69,6 @@ pub use universe::{PasteMode, Snapshot, Stats, Transform, Universe};
 #[doc(hidden)]
 pub use {
     analysis::{Repeat, RepeatWatch},
-    formats::AtomicFile,
+    formats::{AtomicFile, ViewLabel, ViewScript},
     raster::Raster,
 };

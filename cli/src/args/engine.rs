@@ -1,14 +1,31 @@
 //! The engine's settings.
 
+use std::sync::OnceLock;
+
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use hashlife_engine::{Config, Engine, Kernel};
+use hashlife_engine::{Budget, Config, Engine, Kernel};
+use indicatif::HumanBytes;
 
 use super::values;
+use crate::output;
 
 /// Far above any machine's cores, and below what exhausts a system's threads.
 const MAX_THREADS: u16 = 1024;
 const KERNEL_VARIABLE: &str = "HASHLIFE_KERNEL";
+
+/// The one limit on all that the process loads, runs and draws.
+static BUDGET: OnceLock<Budget> = OnceLock::new();
+
+/// Says so if the system gave less memory than the limit allows.
+pub fn warn_of_refused_memory() {
+    if let Some(bytes) = BUDGET.get().and_then(Budget::refused_at) {
+        output::warning(format_args!(
+            "the system gave only {} of memory, which is less than --memory allows",
+            HumanBytes(bytes)
+        ));
+    }
+}
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -47,9 +64,8 @@ impl EngineArgs {
         if let Some(threads) = self.threads {
             config = config.threads(threads.into());
         }
-        if let Some(bytes) = self.memory {
-            config = config.memory(bytes);
-        }
+        config = config
+            .budget(BUDGET.get_or_init(|| self.memory.map_or_else(Budget::default, Budget::new)));
         if let Some(name) = std::env::var_os(KERNEL_VARIABLE).filter(|name| !name.is_empty()) {
             config = config.kernel(kernel(&name.to_string_lossy())?);
         }

@@ -4,7 +4,7 @@ mod engine;
 mod pattern;
 pub mod values;
 
-pub use engine::EngineArgs;
+pub use engine::{EngineArgs, warn_of_refused_memory};
 pub use pattern::{PatternArgs, RuleArgs, required};
 
 #[derive(clap::Args)]

@@ -4,10 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use hashlife_engine::{Config, Error, FormatError, Pattern, Point, ReadOptions, Rule};
+use hashlife_engine::{Config, Error, FormatError, Pattern, Patterns, Point, ReadOptions, Rule};
 
 use super::values;
 use crate::status::usage_error;
+use crate::{destination, output, progress};
+
+/// A smaller file is read before a progress bar would show, so no thread is started to draw one.
+const QUICK_BYTES: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct PatternArgs {
@@ -25,6 +29,9 @@ pub struct PatternArgs {
     /// Drop the cells that fall outside a bounded grid, instead of failing
     #[arg(long, help_heading = "Pattern")]
     clip: bool,
+    /// Read and write apgcodes as Catagolue does, which differs for Generations and History
+    #[arg(long, help_heading = "Pattern")]
+    pub catagolue: bool,
 }
 
 /// For `#[command(mut_arg("pattern", args::required))]`, on commands that need a pattern.
@@ -52,11 +59,9 @@ impl RuleArgs {
                 dir.display()
             );
         }
-        let dirs: Vec<_> = beside
-            .map(Path::to_owned)
-            .into_iter()
-            .chain(self.dirs.clone())
-            .collect();
+        let mut dirs = Vec::from_iter(beside.map(Path::to_owned));
+        dirs.extend(self.dirs.iter().cloned());
+        dirs.extend(beside.into_iter().flat_map(Rule::dirs_near));
         Ok(self
             .rule
             .as_ref()
@@ -86,30 +91,48 @@ impl PatternArgs {
             .filter(|path| *path != "-" && path.ancestors().any(is_file))
     }
 
+    /// The first pattern, with its warnings printed.
     pub fn load(&self, config: Config) -> Result<Pattern> {
-        if !self.is_given() {
-            return Err(usage_error("give a PATTERN, or --clipboard"));
-        }
         let options = self.read_options(config)?;
-        let read = match (self.file(), &self.pattern) {
-            (Some(path), _) => Pattern::open(path, &options),
-            (None, Some(name)) if name == "-" => {
-                Pattern::from_reader(io::stdin(), "standard input", &options)
-            }
-            (None, Some(name)) => {
-                Pattern::from_bytes(named(name)?.as_bytes(), &name.to_string_lossy(), &options)
-            }
-            (None, None) => Pattern::from_bytes(clipboard()?.as_bytes(), "the clipboard", &options),
-        };
-        read.map_err(|error| match error {
-            FormatError::Engine {
-                cause: Error::OutsideGrid { .. },
-                ..
-            } => {
-                anyhow!("{error}; move the pattern with --offset, or drop them with --clip")
-            }
-            error => error.into(),
+        checked(match self.source()? {
+            Source::File(path) => self.watch(|| Pattern::open(path, &options)),
+            Source::Stream(bytes, name) => Pattern::from_reader(bytes, &name, &options),
         })
+    }
+
+    /// Every pattern of the file, stream or zip, with its warnings printed.
+    #[allow(dead_code)]
+    pub fn load_all(&self, config: Config) -> Result<impl Iterator<Item = Result<Pattern>>> {
+        let options = self.read_options(config)?;
+        let mut patterns = match self.source()? {
+            Source::File(path) => Patterns::open(path, &options),
+            Source::Stream(bytes, name) => Patterns::from_reader(bytes, &name, &options),
+        }?;
+        Ok(std::iter::from_fn(move || self.watch(|| patterns.next())).map(checked))
+    }
+
+    fn source(&self) -> Result<Source<'_>> {
+        let text = |text: String, name| Source::Stream(Box::new(io::Cursor::new(text)), name);
+        Ok(match (self.file(), &self.pattern) {
+            (Some(path), _) => Source::File(path),
+            (None, Some(name)) if name == "-" => {
+                Source::Stream(Box::new(io::stdin()), "standard input".into())
+            }
+            (None, Some(name)) => text(named(name)?, self.name()),
+            (None, None) if self.clipboard => text(clipboard()?, "the clipboard".into()),
+            (None, None) => return Err(usage_error("give a PATTERN, or --clipboard")),
+        })
+    }
+
+    /// Shows the progress of `read` if it may take long. Without that, Ctrl-C ends it at once.
+    fn watch<T>(&self, read: impl FnOnce() -> T) -> T {
+        let is_small = |path: &Path| path.metadata().is_ok_and(|file| file.len() < QUICK_BYTES);
+        match self.file() {
+            Some(path) if !is_small(path) && !destination::is_special(path) => {
+                progress::file("loading ", read)
+            }
+            _ => read(),
+        }
     }
 
     pub fn read_options(&self, config: Config) -> Result<ReadOptions> {
@@ -119,8 +142,27 @@ impl PatternArgs {
         options.rule_dirs = self.rule.dirs.clone();
         options.offset = self.offset.clone().unwrap_or_default();
         options.clip = self.clip;
+        options.catagolue = self.catagolue;
+        options.rule_alone = self.clipboard;
         Ok(options)
     }
+}
+
+enum Source<'a> {
+    File(&'a Path),
+    Stream(Box<dyn io::Read>, String),
+}
+
+fn checked(read: Result<Pattern, FormatError>) -> Result<Pattern> {
+    let pattern = read.map_err(|error| match error {
+        FormatError::Engine {
+            cause: Error::OutsideGrid { .. },
+            ..
+        } => anyhow!("{error}; move the pattern with --offset, or drop them with --clip"),
+        error => error.into(),
+    })?;
+    pattern.warnings.iter().for_each(output::warning);
+    Ok(pattern)
 }
 
 /// The text of a built-in pattern or an apgcode.

@@ -3,17 +3,16 @@
 //! A checkpoint is an ordinary macrocell file with one more comment, the [`mark`] of its job. A file
 //! without that mark is someone's work, and is never overwritten.
 
-mod pace;
-
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use hashlife_engine::{BigUint, Error, Format, Metadata, Pattern, ReadOptions, Snapshot, Universe};
+use hashlife_engine::{
+    BigUint, Control, Format, Metadata, Pattern, ReadOptions, Snapshot, Universe,
+};
 
-use crate::progress::Progress;
+use crate::progress::{self, Progress};
 use crate::{destination, interrupt, mark, output, status};
-use pace::Pace;
 
 pub struct Checkpoint<'a> {
     path: &'a Path,
@@ -54,7 +53,8 @@ impl<'a> Checkpoint<'a> {
         // Only one of the two patterns is in memory at a time, as the limit is for both.
         pattern.universe = Universe::new(first.rule().clone(), &options.config)?;
         drop(first);
-        let saved = Pattern::open(path, &options).context("cannot resume from the checkpoint")?;
+        let saved = progress::file("resuming ", || Pattern::open(path, &options))
+            .context("cannot resume from the checkpoint")?;
         let generation = saved.universe.generation();
         ensure!(
             saved.metadata.comments.contains(&mark)
@@ -69,15 +69,33 @@ impl<'a> Checkpoint<'a> {
         Ok(checkpoint)
     }
 
+    /// Ctrl-C waits for it.
     pub fn save(&self, snapshot: &Snapshot) -> Result<()> {
-        destination::save(snapshot, self.path, Format::Macrocell, &self.metadata)
+        let _hold = (!destination::is_special(self.path)).then(interrupt::hold);
+        let save = || snapshot.save(self.path, Some(Format::Macrocell), &self.metadata);
+        Control::default()
+            .scope(save)
             .context("the checkpoint was not saved")
     }
 
     /// Advances to the target, saving after each `interval`, and when it has to stop early.
     pub fn advance(&self, universe: &mut Universe, interval: Duration, quiet: bool) -> Result<()> {
         let _hold = interrupt::hold();
-        let Err(error) = self.step_to_target(universe, interval, Progress::new(quiet)) else {
+        let (left, done) = (
+            &self.target - universe.generation(),
+            self.fraction(universe.generation()),
+        );
+        let progress = Progress::new(quiet);
+        let outcome = progress.watch(done, |control| {
+            universe.advance_watched(&left, control, interval, |snapshot| {
+                // Stopping would lose what is in memory, and the disk may have room next time.
+                if let Err(error) = self.save(snapshot) {
+                    progress.message(format_args!("warning: {}", status::describe(&error)));
+                }
+            })
+        });
+        drop(progress);
+        let Err(error) = outcome else {
             return Ok(());
         };
         self.save(&universe.snapshot())?;
@@ -90,40 +108,9 @@ impl<'a> Checkpoint<'a> {
         Err(error.into())
     }
 
-    fn step_to_target(
-        &self,
-        universe: &mut Universe,
-        interval: Duration,
-        mut progress: Progress,
-    ) -> Result<(), Error> {
-        let mut pace = Pace::new(interval);
-        let mut saved_at = Instant::now();
-        while *universe.generation() < self.target {
-            let now = universe.generation();
-            let (step, patience) = pace.next(&self.target - now);
-            let span = self.fraction(now)..self.fraction(&(now + &step));
-            let started = Instant::now();
-            match progress.watch(span, patience, |control| {
-                universe.advance_with(&step, control)
-            }) {
-                _ if interrupt::caught() => return Err(Error::Cancelled),
-                Ok(()) => pace.finished(started.elapsed()),
-                Err(Error::Cancelled) => pace.abandoned(),
-                Err(error) => return Err(error),
-            }
-            if saved_at.elapsed() >= interval {
-                // Stopping would lose what is in memory, and the disk may have room next time.
-                if let Err(error) = self.save(&universe.snapshot()) {
-                    progress.message(format_args!("warning: {}", status::describe(&error)));
-                }
-                saved_at = Instant::now();
-            }
-        }
-        Ok(())
-    }
-
     fn fraction(&self, generation: &BigUint) -> f64 {
-        let scaled = ((generation - &self.start) << 24u8) / (&self.target - &self.start);
+        let scaled =
+            ((generation - &self.start) << 24u8) / (&self.target - &self.start).max(1u8.into());
         u32::try_from(scaled).map_or(1.0, |scaled| f64::from(scaled) / f64::from(1 << 24))
     }
 }

@@ -32,7 +32,8 @@ pub fn run(args: Args) -> Result<()> {
             "give a PATTERN (or --clipboard) and then the FILE to write",
         ));
     }
-    let out = Destination::new(&args.file, args.format, &args.output)?;
+    let out = Destination::new(&args.file, args.format, &args.output)?
+        .with_catagolue(args.pattern.catagolue);
     let pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
     out.write(&pattern.universe.snapshot(), &pattern.metadata)?;
     if args.output.json {

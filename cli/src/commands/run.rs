@@ -1,7 +1,7 @@
 //! `hashlife run`.
 
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,9 +10,10 @@ use hashlife_engine::{BigUint, Format, IdentifyOptions, Until, parse_count};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::checkpoint::Checkpoint;
-use crate::destination::Destination;
+use crate::destination::{self, Destination};
 use crate::progress;
 use crate::report::Report;
+use crate::status::usage_error;
 
 #[derive(clap::Args)]
 #[command(mut_arg("pattern", args::required))]
@@ -60,11 +61,20 @@ enum UntilName {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if let (Some(out), Some(checkpoint)) = (&args.out, &args.checkpoint)
+        && out != Path::new("-")
+        && destination::are_one_file(out, checkpoint)
+    {
+        return Err(usage_error(
+            "--out and --checkpoint name the same file, and the result would replace the checkpoint",
+        ));
+    }
     let out = args
         .out
         .as_ref()
         .map(|path| Destination::new(path, args.format, &args.output))
-        .transpose()?;
+        .transpose()?
+        .map(|out| out.with_catagolue(args.pattern.catagolue));
     // The system takes gigabytes back faster than we can free them.
     let mut pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
     let quiet = args.output.quiet;

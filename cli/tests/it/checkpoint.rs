@@ -69,6 +69,17 @@ fn the_file_of_another_job_is_refused_and_left_alone() {
 }
 
 #[test]
+fn a_checkpoint_that_the_result_would_replace_is_refused_before_the_run() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("sub")).unwrap();
+    for out in ["s.mc", "./s.mc", "sub/../s.mc"] {
+        let message = folder.fails(&format!("run acorn --gens 9 --checkpoint s.mc -o {out}"), 2);
+        assert!(message.contains("the same file"), "{message}");
+    }
+    assert_eq!(folder.names(), ["sub"]);
+}
+
+#[test]
 fn golly_carries_on_from_a_checkpoint() {
     if !installed("bgolly") {
         return;
@@ -88,7 +99,7 @@ mod unix {
 
     use super::*;
     use crate::failures::{ENDLESS, with_full_disk};
-    use crate::support::{Running, failed, wait_until};
+    use crate::support::{BINARY, Running, failed, wait_until};
 
     /// The generation in the checkpoint, or 0 while there is none.
     fn saved_generation(folder: &Folder) -> u64 {
@@ -137,16 +148,23 @@ mod unix {
     }
 
     #[test]
-    fn ctrl_c_and_sigterm_save_and_the_same_command_resumes() {
+    fn ctrl_c_sigterm_and_sighup_save_and_the_same_command_resumes() {
         let folder = Folder::new();
         let command = format!("{ENDLESS} --checkpoint c.mc --checkpoint-interval 1h");
-        for signal in ["INT", "TERM"] {
+        // The tests themselves may be under nohup.
+        let heeding = || {
+            let mut env = folder.program("env");
+            env.args(["--default-signal=HUP", BINARY])
+                .args(command.split(' '));
+            env
+        };
+        for signal in ["INT", "TERM", "HUP"] {
             // A signal that comes before any step has finished saves no progress: wait longer.
             let start = saved_generation(&folder);
             let mut wait = Duration::from_millis(300);
             while saved_generation(&folder) == start {
                 assert!(wait.as_secs() < 60, "nothing was ever saved");
-                let run = Running::start(&mut folder.command(&command));
+                let run = Running::start(&mut heeding());
                 wait_until("the first checkpoint", || folder.path("c.mc").exists());
                 std::thread::sleep(wait);
                 let message = failed(run.signal(signal), 130);
@@ -161,6 +179,23 @@ mod unix {
             }
         }
         assert_eq!(folder.names(), ["c.mc"]);
+    }
+
+    #[test]
+    fn under_nohup_a_hangup_does_not_stop_the_run() {
+        let folder = Folder::new();
+        let job = format!("{ENDLESS} --checkpoint c.mc --checkpoint-interval 5ms");
+        let mut run = Running::start(folder.program("nohup").arg(BINARY).args(job.split(' ')));
+        wait_until("a checkpoint", || saved_generation(&folder) > 0);
+        let kill = format!("kill -s HUP {}", run.child().id());
+        succeeded(folder.program("sh").args(["-c", &kill]).output().unwrap());
+        for _ in 0..4 {
+            let last = saved_generation(&folder);
+            wait_until("a later one", || {
+                assert_eq!(run.child().try_wait().unwrap(), None);
+                saved_generation(&folder) > last
+            });
+        }
     }
 
     #[test]

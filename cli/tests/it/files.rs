@@ -87,3 +87,30 @@ fn a_soup_of_the_size_of_its_grid_fills_it() {
     let report = Folder::new().json("soup --size 7x10 --density 1 --rule B3/S23:T7,10 --out t.rle");
     assert_eq!(report["population"], "70");
 }
+
+#[test]
+fn warnings_go_to_standard_error_unless_the_command_is_quiet() {
+    let folder = Folder::new();
+    let two = b"x = 1, y = 1, rule = B03/S23\no!\nx = 2, y = 1\n2o!\n";
+    let said = |line| String::from_utf8(folder.pipe(line, two).stderr).unwrap();
+    let warnings = said("convert - one.mc");
+    assert!(warnings.starts_with("warning: standard input: there are several patterns"));
+    assert!(
+        warnings.contains("\nwarning: Golly cannot read"),
+        "{warnings}"
+    );
+    assert_eq!(folder.json("info one.mc")["population"], "1");
+    assert_eq!(said("convert - one.mc --quiet"), "");
+}
+
+#[test]
+fn catagolues_codes_are_read_and_written_under_their_flag() {
+    let folder = Folder::new();
+    let theirs = "--rule 345/2/4 --catagolue xq1_11_66_22";
+    assert_eq!(
+        folder.ok(&format!("convert {theirs} - --format apg")),
+        "xq1_11_66_22\n"
+    );
+    folder.ok(&format!("convert {theirs} ship.rle"));
+    assert_eq!(folder.ok("convert ship.rle - --format apg"), "xq1_55_33\n");
+}

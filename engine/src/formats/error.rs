@@ -20,7 +20,7 @@ pub enum FormatError {
         cause: io::Error,
     },
     /// The content is not a pattern, is damaged, or passes a limit.
-    #[error("{}: {reason}", place(name, line))]
+    #[error("{}: {}", place(name, line), printable(reason))]
     #[non_exhaustive]
     Invalid {
         /// The file or stream.
@@ -41,7 +41,7 @@ pub enum FormatError {
         /// What is wrong with the rule.
         cause: RuleError,
     },
-    /// The cells do not fit the grid or the memory limit.
+    /// The cells do not fit the grid or the memory limit, or the call was cancelled.
     #[error("{}: {cause}", place(name, &None))]
     #[non_exhaustive]
     Engine {

@@ -4,7 +4,7 @@ use std::{fmt, path::Path, str::FromStr};
 
 use super::FormatError;
 
-/// A pattern file format. All can be read, and all but [`Format::MCell`] written.
+/// A pattern file format. All can be read; see [`Format::is_writable`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -24,10 +24,23 @@ pub enum Format {
     Apgcode,
     /// One line of 1-based `row a column` pairs joined by `b`, such as `1a2b2a3`.
     Coordinates,
+    /// An apgcode whose layers are Catagolue's, which differ under Generations and History. It is
+    /// read only with [`ReadOptions::catagolue`](crate::ReadOptions::catagolue).
+    Catagolue,
+    /// David Bell's plaintext with counts, such as `12.3O`.
+    Dblife,
+    /// Xlife's sections, with named blocks and includes.
+    Xlife,
+    /// A PNG picture, in which each pixel that is neither white nor transparent lives.
+    Png,
+    /// The first frame of a GIF, likewise.
+    Gif,
+    /// A BMP picture, likewise.
+    Bmp,
 }
 
 /// Each format with its name, then its other names. Any of them serves as a file extension.
-const NAMES: [(Format, &[&str]); 8] = [
+const NAMES: [(Format, &[&str]); 11] = [
     (Format::Rle, &["rle"]),
     (Format::Macrocell, &["macrocell", "mc"]),
     (Format::Plaintext, &["plaintext", "cells", "txt"]),
@@ -36,10 +49,20 @@ const NAMES: [(Format, &[&str]); 8] = [
     (Format::MCell, &["mcell", "mcl"]),
     (Format::Apgcode, &["apgcode", "apg"]),
     (Format::Coordinates, &["coordinates", "coords"]),
+    (Format::Catagolue, &["catagolue"]),
+    (Format::Dblife, &["dblife"]),
+    (Format::Xlife, &["xlife", "l"]),
 ];
 
 impl Format {
-    /// The format that a path's extension names, looking past a final `.gz`.
+    /// Whether patterns can be written in it, as well as read.
+    pub fn is_writable(self) -> bool {
+        use Format::{Bmp, Dblife, Gif, MCell, Png, Xlife};
+        !matches!(self, MCell | Dblife | Xlife | Png | Gif | Bmp)
+    }
+
+    /// The format that a path's extension names, looking past a final `.gz`. Pictures have none:
+    /// most of those in a folder or a zip are not patterns.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Format> {
         let path = path.as_ref();
         let path = if is_gzip_path(path) {
@@ -74,11 +97,13 @@ impl FromStr for Format {
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (_, names) = NAMES
-            .iter()
-            .find(|(format, _)| format == self)
-            .ok_or(fmt::Error)?;
-        f.pad(names[0])
+        let named = NAMES.iter().find(|(format, _)| format == self);
+        f.pad(match self {
+            Format::Png => "png",
+            Format::Gif => "gif",
+            Format::Bmp => "bmp",
+            _ => named.ok_or(fmt::Error)?.1[0],
+        })
     }
 }
 

@@ -18,6 +18,9 @@ pub(super) const NAME_LABEL: &str = "Name:";
 pub(super) const AUTHOR_LABEL: &str = "Author:";
 pub(super) const RULE_LABEL: &str = "Rule:";
 
+/// Starts each line of a rule's own text in a macrocell file. Golly skips it, like any comment.
+pub(super) const RULE_TEXT_MARK: &str = "#@";
+
 /// `text` on one line: each control character but the tab becomes a space.
 pub(super) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\t', " ")

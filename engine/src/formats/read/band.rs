@@ -5,14 +5,20 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::strips::Strip;
-use crate::Error;
 use crate::tree::{Block, Builder, Store};
+use crate::{Control, Error, Reservation};
 
 /// Leaves this close to the left edge are found by indexing, and the others by search.
 const NEAR_COLUMNS: u64 = 1 << 18;
 
-/// Memory for one band: over half a million leaves side by side, in two states.
-const MAX_BAND_BYTES: usize = 128 << 20;
+/// Words in one band, which are indexed by a `u32`.
+const MAX_WORDS: usize = 1 << 28;
+
+/// The budget is charged for a band in steps of this size, and not at all for a smaller one.
+const CHARGE_BYTES: usize = 1 << 20;
+
+/// What a leaf takes besides its cells: a mark here, and a segment in each of about two strips.
+const BYTES_PER_MARK: usize = 256;
 
 /// A leaf's place in its band, counted from the pattern's left edge: `far + near`.
 /// `far` stays zero in all but astronomically wide patterns, so that moving is one addition.
@@ -48,10 +54,13 @@ pub(super) struct Band {
     far: BTreeMap<BigUint, usize>,
     marks: Vec<(BigUint, Mark)>,
     bytes: usize,
+    /// The most that any band has taken, which the vectors and the strips may still hold.
+    charged: usize,
+    room: Reservation,
 }
 
 impl Band {
-    pub fn new(store: &Store) -> Band {
+    pub fn new(store: &Store, room: Reservation) -> Band {
         Band {
             side: 1 << store.leaf_level(),
             planes: store.planes(),
@@ -61,6 +70,8 @@ impl Band {
             far: BTreeMap::new(),
             marks: Vec::new(),
             bytes: 0,
+            charged: 0,
+            room,
         }
     }
 
@@ -127,13 +138,16 @@ impl Band {
     }
 
     fn charge(&mut self, column: &BigUint, words: usize) -> Result<(), Error> {
-        self.bytes += 4 * words + column.bits() as usize / 8 + 2 * size_of::<(BigUint, Mark)>();
-        if self.bytes > MAX_BAND_BYTES {
-            let what = "the number of bytes in one row of leaves";
-            return Err(Error::TooLarge {
-                what,
-                limit: MAX_BAND_BYTES as u64,
-            });
+        self.bytes += 4 * words + column.bits() as usize + BYTES_PER_MARK;
+        if self.bytes > self.charged + CHARGE_BYTES {
+            if self.words.len() > MAX_WORDS {
+                return Err(Error::TooLarge {
+                    what: "the number of bytes in one row of leaves",
+                    limit: 4 * MAX_WORDS as u64,
+                });
+            }
+            self.room.resize(self.bytes as u64)?;
+            self.charged = self.bytes;
         }
         Ok(())
     }
@@ -144,6 +158,7 @@ impl Band {
         builder: &mut Builder,
         left: &BigInt,
         strip: &mut Strip,
+        control: &Control,
     ) -> Result<(), Error> {
         let (side, planes) = (self.side, self.planes);
         self.near_used.sort_unstable();
@@ -163,6 +178,7 @@ impl Band {
         let (mut filled, mut rows, mut from) = (Block::EMPTY, 0u32, BigInt::ZERO);
         let mut block = Block::EMPTY;
         for (column, mark) in self.marks.drain(..) {
+            control.check()?;
             let column = left + BigInt::from(column);
             if rows != 0 && from < column {
                 strip.push(from, column.clone(), builder.leaf(&filled)?);

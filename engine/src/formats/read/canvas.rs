@@ -6,7 +6,7 @@ use super::band::{Band, Column};
 use super::fault::Fault;
 use super::strips::{Strip, Strips};
 use crate::tree::{Builder, Level};
-use crate::{Error, Point, Universe};
+use crate::{Control, Error, Point, Universe};
 
 /// A corner with more bits than this is drawn near the origin and then moved, so that the
 /// numbers that every leaf carries stay small.
@@ -70,6 +70,7 @@ pub(super) struct Canvas<'a, 'b> {
     ones: u32,
     band: Band,
     strips: Strips,
+    control: Control,
 }
 
 impl<'a, 'b> Canvas<'a, 'b> {
@@ -85,8 +86,9 @@ impl<'a, 'b> Canvas<'a, 'b> {
             row: low_bits(y, level),
             bit: low_bits(x, level),
             ones: 0,
-            band: Band::new(builder.store()),
+            band: Band::new(builder.store(), builder.account().open()),
             strips: Strips::default(),
+            control: Control::current(),
             builder,
         }
     }
@@ -157,6 +159,7 @@ impl<'a, 'b> Canvas<'a, 'b> {
 
     /// Goes to the start of the row that is `count` further down; `count` is at least 1.
     pub fn next_rows(&mut self, count: &BigUint) -> Result<(), Error> {
+        self.control.check()?;
         self.put_down()?;
         (self.column, self.bit) = (Column::default(), self.left_bit);
         let row = BigInt::from(count + self.row);
@@ -181,7 +184,8 @@ impl<'a, 'b> Canvas<'a, 'b> {
             return Ok(());
         }
         let mut strip = Strip::new(self.level, self.band_row.clone());
-        self.band.drain(self.builder, &self.left, &mut strip)?;
+        self.band
+            .drain(self.builder, &self.left, &mut strip, &self.control)?;
         self.strips.push(self.builder, strip)
     }
 }

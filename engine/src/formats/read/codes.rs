@@ -4,15 +4,17 @@ use ca_formats::apgcode::Wechsler;
 use num_bigint::BigInt;
 
 use super::comments::Notes;
-use super::context::{Context, centre_on_grid};
+use super::context::{Context, centre_on_grid, off_grid};
 use super::fault::Fault;
 use super::number;
 use super::scatter::Scatter;
 use super::text::{Document, words};
-use crate::{Point, Universe};
+use crate::formats::layers::Layers;
+use crate::{Error, Point, Reservation, Universe};
 
 /// The code in lower case, joined again if it was wrapped, and the comments around it.
-fn read_code(document: Document) -> Result<(String, Notes), Fault> {
+fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Reservation), Fault> {
+    let room = context.options.config.reserve(document.text.len() as u64)?;
     let (mut code, mut notes) = (String::new(), Notes::default());
     document
         .preamble()
@@ -27,7 +29,7 @@ fn read_code(document: Document) -> Result<(String, Notes), Fault> {
         }
     }
     code.make_ascii_lowercase();
-    Ok((code, notes))
+    Ok((code, notes, room))
 }
 
 pub(super) fn read_apgcode(
@@ -46,7 +48,7 @@ pub(super) fn read_apgcode(
     {
         return Err(fault("expected one apgcode and nothing after it"));
     }
-    let (code, notes) = read_code(document)?;
+    let (code, notes, _room) = read_code(document, context)?;
     let (prefix, body) = code.split_once('_').unwrap_or((&code, ""));
     if !prefix.starts_with('x') {
         return Err(fault(
@@ -56,31 +58,54 @@ pub(super) fn read_apgcode(
     if body.is_empty() || !prefix.bytes().skip(2).all(|byte| byte.is_ascii_digit()) {
         return Err(fault("expected an apgcode such as xq4_153"));
     }
-    if body.split('_').count() > u8::BITS as usize {
-        return Err(fault(
-            "an apgcode has at most 8 layers, one for each bit of a state",
-        ));
-    }
     let mut universe = context.universe(None)?;
-    let mut cells = Scatter::new(&universe);
-    let layers = body.split('_').zip(0..);
-    for (cell, plane) in
-        layers.flat_map(|(layer, plane)| Wechsler::new(layer).map(move |cell| (cell, plane)))
-    {
-        let (x, y) = cell.map_err(|_| {
-            match body
-                .chars()
-                .find(|c| !c.is_ascii_alphanumeric() && *c != '_')
-            {
-                Some(stray) => fault(&format!(
-                    "found {stray:?}, but an apgcode has only letters and digits"
-                )),
-                None => fault("the apgcode is cut short after a y"),
-            }
-        })?;
-        cells.push(x, y, 1 << plane)?;
+    let rule = universe.rule();
+    let (layers, states) = (Layers::of(rule, context.options.catagolue), rule.states());
+    let theirs = match context.options.catagolue {
+        true => "",
+        false => "; if the code is from Catagolue, give --catagolue and its rule",
+    };
+    if body.split('_').count() > layers.count() {
+        let most = layers.count();
+        return Err(fault(&format!(
+            "an apgcode has at most {most} layers{theirs}"
+        )));
     }
-    cells.draw(&mut universe)?;
+    let flaw = || match (body.chars()).find(|c| !c.is_ascii_alphanumeric() && *c != '_') {
+        Some(stray) => fault(&format!(
+            "found {stray:?}, but an apgcode has only letters and digits"
+        )),
+        None => fault("the apgcode is cut short after a y"),
+    };
+    off_grid(&mut universe, |universe| {
+        let mut cells = Scatter::new(universe);
+        // Each layer lists its cells by strip, column and row, so they merge like sorted lists.
+        let order = |&(x, y): &(i64, i64)| (y / 5, x, y);
+        let mut rest: Vec<_> = body.split('_').map(Wechsler::new).collect();
+        let pull = |layer: &mut Wechsler| layer.next().transpose().map_err(|_| flaw());
+        let mut heads = rest.iter_mut().map(pull).collect::<Result<Vec<_>, _>>()?;
+        while let Some((x, y)) = heads.iter().flatten().copied().min_by_key(order) {
+            let mut value = 0;
+            for (bit, (head, layer)) in heads.iter_mut().zip(&mut rest).enumerate() {
+                if *head == Some((x, y)) {
+                    (value, *head) = (value | 1 << bit, pull(layer)?);
+                }
+            }
+            let state = layers
+                .state(value)
+                .filter(|&state| u16::from(state) < states);
+            let state = state.ok_or_else(|| match u8::try_from(value) {
+                Ok(state) if !context.options.catagolue => {
+                    fault(&format!("{}{theirs}", Error::BadState { state, states }))
+                }
+                _ => fault(&format!(
+                    "the rule has no state for Catagolue's value {value}"
+                )),
+            })?;
+            cells.push(x, y, state)?;
+        }
+        Ok(cells.flush()?)
+    })?;
     centre_on_grid(&mut universe)?;
     Ok((universe, notes))
 }
@@ -90,28 +115,26 @@ pub(super) fn read_coordinates(
     context: &mut Context,
 ) -> Result<(Universe, Notes), Fault> {
     let at = document.body;
-    let (code, notes) = read_code(document)?;
+    let (code, notes, _room) = read_code(document, context)?;
     let mut universe = context.universe(None)?;
     let (left, top) = crate::formats::format::first_coordinates(universe.rule());
-    let mut cells = Scatter::new(&universe);
-    for (index, pair) in code
-        .strip_suffix('b')
-        .unwrap_or(&code)
-        .split('b')
-        .enumerate()
-    {
-        let fault = |problem| Fault::at(at, format!("pair {} {problem}", index + 1));
-        let (row, column) = pair
-            .split_once('a')
-            .ok_or_else(|| fault("is not a row, an a and a column, as in 2a3"))?;
-        let row = number::integer(row.as_bytes(), "a row", at)?;
-        let column = number::integer(column.as_bytes(), "a column", at)?;
-        if row <= BigInt::ZERO || column <= BigInt::ZERO {
-            return Err(fault("is outside the grid: rows and columns count from 1"));
+    off_grid(&mut universe, |universe| {
+        let mut cells = Scatter::new(universe);
+        let pairs = code.strip_suffix('b').unwrap_or(&code).split('b');
+        for (index, pair) in pairs.enumerate() {
+            let fault = |problem| Fault::at(at, format!("pair {} {problem}", index + 1));
+            let (row, column) = pair
+                .split_once('a')
+                .ok_or_else(|| fault("is not a row, an a and a column, as in 2a3"))?;
+            let row = number::integer(row.as_bytes(), "a row", at)?;
+            let column = number::integer(column.as_bytes(), "a column", at)?;
+            if row <= BigInt::ZERO || column <= BigInt::ZERO {
+                return Err(fault("is outside the grid: rows and columns count from 1"));
+            }
+            cells.move_to(&Point::new(column + (left - 1), row + (top - 1)))?;
+            cells.push(0, 0, 1)?;
         }
-        cells.move_to(&Point::new(column + (left - 1), row + (top - 1)), at)?;
-        cells.push(0, 0, 1)?;
-    }
-    cells.draw(&mut universe)?;
+        Ok(cells.flush()?)
+    })?;
     Ok((universe, notes))
 }

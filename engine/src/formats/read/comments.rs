@@ -1,8 +1,9 @@
 //! Collecting name, author and comments from the lines that hold them.
 
 use super::text::{self, strip_prefix};
-use crate::formats::Metadata;
+use crate::Point;
 use crate::formats::metadata::{AUTHOR_LABEL, NAME_LABEL, printable};
+use crate::formats::{Format, Metadata};
 
 /// Comment lines that are kept; the rest are skipped, so that blank ones cannot fill the memory.
 const MAX_COMMENT_LINES: usize = 100_000;
@@ -10,10 +11,14 @@ const MAX_COMMENT_LINES: usize = 100_000;
 /// Comments are skipped, too, once those that are kept take this much.
 const MAX_COMMENT_BYTES: usize = 16 << 20;
 
-/// A pattern's metadata while it is being read.
+/// What a reader learns besides the cells.
 #[derive(Default)]
 pub(super) struct Notes {
     pub metadata: Metadata,
+    /// The format, where the whole text shows it to be a relative of what its top suggested.
+    pub dialect: Option<Format>,
+    /// Where the file's first cell lies, dead or alive, if it has such a thing.
+    pub corner: Option<Point>,
     comment_bytes: usize,
 }
 

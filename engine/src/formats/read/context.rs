@@ -4,76 +4,232 @@ use std::path::{Path, PathBuf};
 
 use num_bigint::BigInt;
 
+use super::comments::Notes;
+use super::rule_blocks::Blocks;
 use super::{ReadOptions, fault::Fault, text, zip::Archive};
-use crate::{Grid, Point, Rule, Universe};
+use crate::formats::metadata::printable;
+use crate::{Error, Grid, Point, Rule, RuleError, Universe, Variant};
 
-/// A rule as a file spells it, on the line that holds byte `at`.
+/// A rule with room for every state, for cells whose own rule is still to come.
+const ANY_STATES: &str = "//256";
+
+/// A rule as a file spells it.
+#[derive(Clone)]
 pub(super) struct RuleName {
     pub text: String,
-    pub at: usize,
+    /// A byte of its line, while that is in the window.
+    pub at: Option<usize>,
 }
 
 impl RuleName {
     /// `None` if the text is blank.
     pub fn new(text: &[u8], at: usize) -> Option<RuleName> {
-        let text = text::to_string(text).replace(char::is_whitespace, " ");
+        let is_blank = |c: char| c.is_whitespace() || c == char::REPLACEMENT_CHARACTER;
+        let text = text::to_string(text).replace(is_blank, " ");
         let text = text.trim_matches([' ', '"', ',', ';']);
         (!text.is_empty()).then(|| RuleName {
             text: text.to_owned(),
-            at,
+            at: Some(at),
         })
+    }
+
+    fn fault(&self, cause: RuleError) -> Fault {
+        Fault::Rule { at: self.at, cause }
     }
 }
 
-pub(super) struct Context<'a> {
-    pub options: &'a ReadOptions,
-    /// The zip that the pattern came in.
-    pub archive: Option<Archive>,
-    rule_dirs: Vec<PathBuf>,
+/// What is still to be done about the rule, once the cells are read.
+enum Change {
+    /// Look it up again, among the blocks below the cells.
+    LookUp(RuleName),
+    /// Convert the states of the file's rule to those of the caller's.
+    Convert(Rule),
 }
 
-impl<'a> Context<'a> {
-    pub fn new(options: &'a ReadOptions, folder: Option<&Path>) -> Context<'a> {
-        let beside = folder.map(|folder| Path::new(".").join(folder));
-        let rule_dirs = beside
-            .into_iter()
-            .chain(options.rule_dirs.iter().cloned())
-            .collect();
+pub(super) struct Context {
+    pub options: ReadOptions,
+    /// The file or stream, for messages.
+    pub name: String,
+    /// The folder that the file is in.
+    pub folder: Option<PathBuf>,
+    /// The zip that the pattern came in.
+    pub archive: Option<Archive>,
+    pub warnings: Vec<String>,
+    /// The latest rule blocks of the stream. They serve the patterns below them too.
+    pub blocks: Blocks,
+    /// The latest rule that was looked up, by its spelling: a stream tends to repeat it.
+    known: Option<(String, Rule)>,
+    change: Option<Change>,
+}
+
+impl Context {
+    pub fn new(options: &ReadOptions, name: &str, folder: Option<&Path>) -> Context {
         Context {
-            options,
+            options: options.clone(),
+            name: name.to_owned(),
+            folder: folder.map(|folder| Path::new(".").join(folder)),
             archive: None,
-            rule_dirs,
+            warnings: Vec::new(),
+            blocks: Blocks::default(),
+            known: None,
+            change: None,
+        }
+    }
+
+    pub fn warn(&mut self, text: impl std::fmt::Display) {
+        let warning = printable(&format!("{}: {text}", self.name));
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn learn(&mut self, blocks: Blocks) {
+        if !blocks.text.is_empty() && blocks.text != self.blocks.text {
+            (self.blocks, self.known) = (blocks, None);
         }
     }
 
     /// An empty universe for a file that names this rule, or none.
     pub fn universe(&mut self, named: Option<RuleName>) -> Result<Universe, Fault> {
-        let rule = match (&self.options.rule, named) {
-            (Some(rule), _) => rule.clone(),
+        let rule = match (self.options.rule.clone(), named) {
+            (Some(wanted), named) => {
+                // Every state of a History rule has a meaning under its relatives.
+                let own = named.and_then(|named| named.text.parse::<Rule>().ok());
+                let marked = |own: &Rule| match (own.variant(), wanted.variant()) {
+                    (Some(own), Some(wanted)) => own != Variant::Plain && own != wanted,
+                    _ => false,
+                };
+                let own = own
+                    .filter(marked)
+                    .map(|own| own.with_grid(wanted.grid().copied()));
+                self.change = own.is_some().then(|| Change::Convert(wanted.clone()));
+                own.unwrap_or(wanted)
+            }
             (None, Some(named)) => self.find_rule(&named)?,
             (None, None) => self.options.default_rule.clone().unwrap_or_default(),
         };
         Ok(Universe::new(rule, &self.options.config)?)
     }
 
+    /// Like [`Context::universe`], for a rule that a block below the cells may yet define.
+    pub fn provisional_universe(&mut self, named: RuleName) -> Result<Universe, Fault> {
+        let universe = match self.universe(Some(named.clone())) {
+            Err(Fault::Rule {
+                cause: RuleError::NotFound { .. },
+                ..
+            }) => {
+                let grid = named.text.find(':').map_or("", |at| &named.text[at..]);
+                let text = format!("{ANY_STATES}{grid}");
+                self.universe(Some(RuleName { text, ..named }))?
+            }
+            outcome => outcome?,
+        };
+        if self.options.rule.is_none() {
+            self.change = Some(Change::LookUp(RuleName { at: None, ..named }));
+        }
+        Ok(universe)
+    }
+
+    /// Gives a pattern that has been read to its end the rule that it is to have.
+    pub fn settle_rule(&mut self, universe: &mut Universe) -> Result<(), Fault> {
+        match self.change.take() {
+            Some(Change::LookUp(named)) => {
+                let rule = self.find_rule(&named)?;
+                if rule != *universe.rule() {
+                    universe.set_rule(rule)?;
+                }
+            }
+            Some(Change::Convert(rule)) => {
+                let own = universe.rule().clone();
+                let convert = |state| own.convert_state(state, &rule);
+                universe.restore(&universe.snapshot().map_states(rule.clone(), convert)?)?;
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// The word after an RLE's `#R`, unless it names no rule: then it is a comment, as in Golly.
+    pub fn rule_or_comment(&mut self, word: RuleName, notes: &mut Notes) -> Option<RuleName> {
+        let Err(Fault::Rule {
+            cause: RuleError::NotFound { .. },
+            ..
+        }) = self.find_rule(&word)
+        else {
+            return Some(word);
+        };
+        notes.read_line(format!("#C {}", word.text).as_bytes());
+        if self.options.rule.is_none() {
+            let word = word.text;
+            self.warn(format_args!(
+                "no rule is called {word:.40?}, so #R is a comment"
+            ));
+        }
+        None
+    }
+
     fn find_rule(&mut self, named: &RuleName) -> Result<Rule, Fault> {
-        let fault = |cause| Fault::Rule {
-            at: named.at,
-            cause,
+        if let Some((_, rule)) = self.known.as_ref().filter(|known| known.0 == named.text) {
+            return Ok(rule.clone());
+        }
+        let mut dirs = Vec::from_iter(self.folder.clone());
+        dirs.extend(self.options.rule_dirs.iter().cloned());
+        dirs.extend(
+            self.folder
+                .iter()
+                .flat_map(|folder| Rule::dirs_near(folder)),
+        );
+        let Blocks { text, first_line } = &self.blocks;
+        let found = Rule::find_embedded(&named.text, text, &self.name, *first_line, &dirs);
+        let zipped = match &found {
+            Ok(rule) if rule.is_embedded() => None,
+            _ => self.zipped_rule(named)?,
+        };
+        let rule = zipped
+            .map_or(found, Ok)
+            .map_err(|cause| named.fault(cause))?;
+        self.known = Some((named.text.clone(), rule.clone()));
+        Ok(rule)
+    }
+
+    fn zipped_rule(&mut self, named: &RuleName) -> Result<Option<Rule>, Fault> {
+        let Some(archive) = &mut self.archive else {
+            return Ok(None);
         };
         let (name, grid) = named.text.split_once(':').unzip();
-        if let Some(archive) = &mut self.archive
-            && let Some((file_name, file)) =
-                archive.rule_file(name.unwrap_or(&named.text).trim())?
-        {
-            let grid = grid.map(str::parse::<Grid>).transpose();
-            let grid = grid.map_err(|error| Fault::at(named.at, error.to_string()))?;
-            return Ok(Rule::from_rule_file(&file, &file_name)
-                .map_err(fault)?
-                .with_grid(grid));
-        }
-        Rule::find(&named.text, &self.rule_dirs).map_err(fault)
+        let name = name.unwrap_or(&named.text).trim();
+        let Some((file_name, file)) = archive.rule_file(name)? else {
+            return Ok(None);
+        };
+        let grid = grid.map(str::parse::<Grid>).transpose();
+        let grid = grid.map_err(|error| Fault::Invalid {
+            at: named.at,
+            reason: error.to_string(),
+        })?;
+        let rule = Rule::from_rule_file(&file, &file_name).map_err(|cause| named.fault(cause))?;
+        Ok(Some(rule.with_grid(grid)))
     }
+}
+
+/// Edits the cells as if there were no grid. Whether they fit it is judged once, at the end.
+pub(super) fn off_grid(
+    universe: &mut Universe,
+    edit: impl FnOnce(&mut Universe) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    if universe.rule().grid().is_none() {
+        return edit(universe);
+    }
+    let copy = |from: &Universe, to: &mut Universe| {
+        let cells = from.snapshot();
+        to.build::<Error>(|builder| builder.import(cells.tree()))
+    };
+    let mut loose = Universe::new(
+        universe.rule().with_grid(None),
+        universe.snapshot().config(),
+    )?;
+    copy(universe, &mut loose)?;
+    edit(&mut loose)?;
+    Ok(copy(&loose, universe)?)
 }
 
 /// Moves a pattern whose file gives no position to the middle of its grid, if it has one.

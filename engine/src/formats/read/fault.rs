@@ -3,14 +3,20 @@
 use std::collections::TryReserveError;
 use std::io;
 
+use crate::formats::FormatError;
 use crate::{Error, RuleError};
 
 pub(super) enum Fault {
     Io(io::Error),
     Invalid { at: Option<usize>, reason: String },
-    Rule { at: usize, cause: RuleError },
+    Rule { at: Option<usize>, cause: RuleError },
     Engine(Error),
 }
+
+/// What is wrong with packed data, on its way through `io::Read`.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Damage(pub String);
 
 impl Fault {
     /// A fault in the line that holds byte `at` of the text.
@@ -49,6 +55,34 @@ impl Fault {
             at,
             format!("a cell is in state {state}, but the rule has only states 0 to {last}"),
         )
+    }
+
+    /// The error for the user, with the `line` of an offset in place of that offset.
+    pub fn report(self, name: &str, line: impl Fn(usize) -> Option<usize>) -> FormatError {
+        let name = name.to_owned();
+        match self {
+            Fault::Io(cause) => FormatError::Io { name, cause },
+            Fault::Invalid { at, reason } => FormatError::Invalid {
+                name,
+                line: at.and_then(line),
+                reason,
+            },
+            Fault::Rule { at, cause } => FormatError::Rule {
+                name,
+                line: at.and_then(line),
+                cause,
+            },
+            Fault::Engine(cause) => FormatError::Engine { name, cause },
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Fault {
+        match error.downcast() {
+            Ok(Damage(reason)) => Fault::whole(reason),
+            Err(error) => Fault::Io(error),
+        }
     }
 }
 

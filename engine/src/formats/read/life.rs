@@ -2,18 +2,20 @@
 //! Files mix the two and mislabel them, so one reader takes both.
 
 use super::comments::{Notes, tagged};
-use super::context::{Context, RuleName};
+use super::context::{Context, RuleName, off_grid};
 use super::fault::Fault;
-use super::number;
 use super::plaintext::is_live;
 use super::scatter::Scatter;
 use super::text::{Document, strip_prefix, words};
+use super::{number, xlife, xlife_includes};
 use crate::{Point, Universe};
 
 pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
+    if xlife::is_used_in(document) {
+        return xlife_includes::read(document, context);
+    }
     let (mut notes, mut rule) = (Notes::default(), None);
-    let comments = document.lines().filter(|line| line.text.starts_with(b"#"));
-    for line in document.preamble().chain(comments) {
+    for line in document.preamble().chain(document.hashed_lines()) {
         match tagged(line.text) {
             Some((b'N' | b'n', [])) => rule = RuleName::new(b"B3/S23", line.at),
             Some((b'R' | b'r', name)) => rule = RuleName::new(name, line.at),
@@ -24,17 +26,21 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
         }
     }
     let mut universe = context.universe(rule)?;
-    let mut cells = Scatter::new(&universe);
-    let mut y = 0;
-    for line in document.lines() {
+    off_grid(&mut universe, |universe| draw(document, universe))?;
+    Ok((universe, notes))
+}
+
+fn draw(document: Document, universe: &mut Universe) -> Result<(), Fault> {
+    let (mut cells, mut y) = (Scatter::new(universe), 0);
+    for line in document.lines_to_draw() {
         match (line.text, block_position(line.text)) {
             ([], _) | (_, Some([])) | ([b'#', ..], None) => {}
             (_, Some(position)) => {
-                cells.move_to(&point(position, line.at)?, line.at)?;
+                cells.move_to(&point(position, line.at)?)?;
                 y = 0;
             }
             ([b'+' | b'-' | b'0'..=b'9', ..], _) => {
-                cells.move_to(&point(line.text, line.at)?, line.at)?;
+                cells.move_to(&point(line.text, line.at)?)?;
                 cells.push(0, 0, 1)?;
             }
             (row, _) => {
@@ -49,8 +55,7 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
             }
         }
     }
-    cells.draw(&mut universe)?;
-    Ok((universe, notes))
+    Ok(cells.flush()?)
 }
 
 /// What follows `#P`, unless that is just how a comment's first word starts.

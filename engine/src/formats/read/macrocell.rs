@@ -5,22 +5,30 @@ use num_bigint::BigUint;
 use super::comments::{Notes, tagged};
 use super::context::{Context, RuleName};
 use super::fault::Fault;
+use super::input::Input;
 use super::nodes::{Children, Nodes, WORD_LEVEL};
-use super::number;
-use super::text::{Document, Line, strip_prefix, trim_start};
+use super::rule_blocks::Blocks;
+use super::text::{LONGEST_LINE_END, Line, strip_prefix, trim_start};
+use super::{boundary, number};
+use crate::formats::metadata::RULE_TEXT_MARK;
 use crate::tree::{Level, MAX_LEVEL};
-use crate::{Error, Universe};
+use crate::{Control, Error, Reservation, Universe};
 
 /// Nodes in one file, so that eight planes of each can be indexed by a `u32`.
-const MAX_NODES: usize = 1 << 29;
+const MAX_NODES: usize = (1 << 29) - NODES_BETWEEN_CHECKS;
+
+/// How often the memory and the control are looked at.
+const NODES_BETWEEN_CHECKS: usize = 4096;
 
 /// The reader's own tables may always take this much, however low the memory limit.
-const FREE_BYTES: u64 = 16 << 20;
+const FREE_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 struct Header {
     notes: Notes,
     rule: Option<RuleName>,
+    /// The rule's own file, if this one carries it.
+    blocks: Blocks,
     generation: BigUint,
     /// The file has a root for each frame of a timeline. Like Golly, we open the last.
     timeline: bool,
@@ -39,6 +47,8 @@ impl Header {
             {
                 self.generation = number::generation(trim_start(count), line.at)?;
             }
+            _ if let Some(text) = strip_prefix(line.text, RULE_TEXT_MARK)
+                && self.blocks.takes(text.strip_prefix(b" ").unwrap_or(text)) => {}
             _ if strip_prefix(line.text, "#FRAME").is_some() => self.timeline = true,
             _ => self.notes.read_line(line.text),
         }
@@ -46,55 +56,139 @@ impl Header {
     }
 }
 
-pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
+/// Reads the pattern whose `[M2]` is at `body`, and consumes it.
+pub(super) fn read(
+    input: &mut Input,
+    body: usize,
+    context: &mut Context,
+) -> Result<(Universe, Notes), Fault> {
+    let document = input.document(body, input.text().len());
     let mut header = Header::default();
     document
         .preamble()
         .for_each(|line| header.notes.read_line(line.text));
-    let mut at = document.text.len();
-    for line in document.lines().skip(1) {
-        if !matches!(line.text, [] | [b'#', ..]) {
-            at = line.start;
-            break;
+    let mut at = body;
+    for line in document.lines() {
+        if line.start > body {
+            if line.closes || !matches!(line.text, [] | [b'#', ..]) {
+                break;
+            }
+            if header.blocks.text.is_empty() && line.text.starts_with(RULE_TEXT_MARK.as_bytes()) {
+                header.blocks.first_line = input.line_number(line.at);
+            }
+            header.read_comment(line)?;
         }
-        header.read_comment(line)?;
+        at = line.next;
     }
+    context.learn(std::mem::take(&mut header.blocks));
     let mut universe = context.universe(header.rule.take())?;
-    let (states, memory_limit) = (universe.rule().states(), universe.stats().memory_limit);
+    let states = universe.rule().states();
+    input.consume(at);
     universe.build(|builder| {
-        let (text, nodes) = (document.text, Nodes::new(builder));
-        let mut reader = Reader {
-            text,
-            at,
+        let mut tree = Growing {
             states,
-            memory_limit,
-            nodes,
-            last: (at, None),
+            room: builder.account().open(),
+            nodes: Nodes::new(builder),
+            control: Control::current(),
+            last: None,
+            highest: (0, 0),
         };
-        reader.read_nodes(&mut header)?;
-        if !header.timeline {
-            reader.check_root()?;
-        }
-        Ok::<_, Fault>(reader.nodes.finish()?)
+        tree.read_all(input, &mut header)?;
+        Ok::<_, Fault>(tree.nodes.finish()?)
     })?;
     universe.set_generation(header.generation);
     Ok((universe, header.notes))
 }
 
-struct Reader<'a, 'b> {
-    text: &'a [u8],
-    at: usize,
+/// The nodes so far, which outlive the window that they were read from.
+struct Growing<'a, 'b> {
     states: u16,
-    memory_limit: u64,
     nodes: Nodes<'a, 'b>,
-    /// Where the last node is in the text, and its children unless it is an 8x8 leaf.
-    last: (usize, Option<Children>),
+    room: Reservation,
+    control: Control,
+    /// The children of the last node, unless it is an 8x8 leaf.
+    last: Option<Children>,
+    /// The highest level, and the first node that has it.
+    highest: (Level, usize),
 }
 
-impl Reader<'_, '_> {
-    fn read_nodes(&mut self, header: &mut Header) -> Result<(), Fault> {
-        while let Some(&first) = self.text.get(self.at) {
-            match first {
+impl Growing<'_, '_> {
+    fn read_all(&mut self, input: &mut Input, header: &mut Header) -> Result<(), Fault> {
+        loop {
+            let text = input.text();
+            let sure = &text[..text.len().saturating_sub(LONGEST_LINE_END)];
+            let end = match input.has_ended() {
+                true => text.len(),
+                false => memchr::memrchr2(b'\n', b'\r', sure).map_or(0, |end| end + 1),
+            };
+            let mut reader = Reader {
+                text,
+                at: 0,
+                tree: self,
+            };
+            let is_over = reader.read_nodes(end, header)? || input.has_ended();
+            let at = reader.at;
+            if is_over {
+                if !header.timeline {
+                    self.check_root(&text[..at])?;
+                }
+                input.consume(at);
+                return Ok(());
+            }
+            input.consume(at);
+            input.fill()?;
+            input.line(0)?;
+        }
+    }
+
+    fn check_size(&mut self) -> Result<(), Fault> {
+        self.control.check()?;
+        if self.nodes.last() >= MAX_NODES {
+            let (what, limit) = ("the number of nodes", MAX_NODES as u64);
+            return Err(Error::TooLarge { what, limit }.into());
+        }
+        let bytes = self.nodes.bytes().saturating_sub(FREE_BYTES);
+        self.room.resize(bytes as u64)?;
+        Ok(self.nodes.make_room(NODES_BETWEEN_CHECKS)?)
+    }
+
+    /// A file has no end mark, but one that was cut nearly always ends in a node that is no root.
+    /// `text` is the last of its lines.
+    fn check_root(&self, text: &[u8]) -> Result<(), Fault> {
+        let root = self.nodes.last();
+        let (is_whole, what) = match self.last {
+            None => (root == 0, "a leaf"),
+            Some(children) => {
+                // With no line end, the last number may have lost digits and still name a node.
+                let unended = text.last().is_some_and(u8::is_ascii_digit);
+                let holds_previous = root == 1 || children.contains(&(root as u32 - 1));
+                (
+                    self.highest.1 == root && (holds_previous || !unended),
+                    "a node",
+                )
+            }
+        };
+        if is_whole {
+            return Ok(());
+        }
+        Err(Fault::at(
+            text.trim_ascii_end().len(),
+            format!("the file ends in {what} that is not the root; it is cut short"),
+        ))
+    }
+}
+
+struct Reader<'r, 'a, 'b> {
+    text: &'r [u8],
+    at: usize,
+    tree: &'r mut Growing<'a, 'b>,
+}
+
+impl Reader<'_, '_, '_> {
+    /// Reads the lines that start before `end`, and are whole. True if the pattern ends sooner.
+    fn read_nodes(&mut self, end: usize, header: &mut Header) -> Result<bool, Fault> {
+        while self.at < end {
+            match self.text[self.at] {
                 b'0'..=b'9' => self.read_node()?,
                 b'.' | b'*' | b'$' => self.read_leaf()?,
                 b'\n' | b'\r' => {
@@ -104,8 +198,9 @@ impl Reader<'_, '_> {
                 _ => {
                     let line = Line::read(self.text, self.at);
                     self.at = match line.text {
-                        [] if line.closes => break,
+                        [] if line.closes => return Ok(true),
                         [b'0'..=b'9' | b'.' | b'*' | b'$', ..] => line.at,
+                        _ if boundary::ends_macrocell(line.text) => return Ok(true),
                         [] | [b'#', ..] => header.read_comment(line).map(|()| line.next)?,
                         _ => {
                             return Err(Fault::unexpected(
@@ -131,26 +226,20 @@ impl Reader<'_, '_> {
                     "the end of the node's line",
                 ));
             }
-            if self.nodes.last().is_multiple_of(4096) {
-                self.check_size()?;
+            if self.tree.nodes.last().is_multiple_of(NODES_BETWEEN_CHECKS) {
+                self.tree.check_size()?;
             }
         }
-        Ok(())
+        Ok(false)
     }
 
-    fn check_size(&self) -> Result<(), Error> {
-        if self.nodes.last() >= MAX_NODES {
-            return Err(Error::TooLarge {
-                what: "the number of nodes",
-                limit: MAX_NODES as u64,
-            });
+    /// Notes the node that has just been added.
+    #[inline]
+    fn added(&mut self, level: Level, children: Option<Children>) {
+        self.tree.last = children;
+        if level > self.tree.highest.0 {
+            self.tree.highest = (level, self.tree.nodes.last());
         }
-        if self.nodes.bytes() as u64 > self.memory_limit.max(FREE_BYTES) {
-            return Err(Error::OutOfMemory {
-                limit: self.memory_limit,
-            });
-        }
-        Ok(())
     }
 
     /// Reads `$$..*$...*$.***$`, with no branch on which character comes next.
@@ -183,8 +272,10 @@ impl Reader<'_, '_> {
         if reach > 7 {
             return Err(Fault::at(start, "a leaf is larger than 8 by 8 cells"));
         }
-        (self.at, self.last) = (start + length, (start, None));
-        Ok(self.nodes.push_bits(bits)?)
+        self.at = start + length;
+        self.tree.nodes.push_bits(bits)?;
+        self.added(WORD_LEVEL, None);
+        Ok(())
     }
 
     /// Reads `level nw ne sw se`.
@@ -203,20 +294,21 @@ impl Reader<'_, '_> {
         }
         for child in children {
             if level == 1 {
-                if child >= self.states.into() {
-                    return Err(Fault::bad_state(start, child.into(), self.states));
+                if child >= self.tree.states.into() {
+                    return Err(Fault::bad_state(start, child.into(), self.tree.states));
                 }
-            } else if (child != 0) & (self.nodes.level(child as usize) != Some(level - 1)) {
+            } else if (child != 0) & (self.tree.nodes.level(child as usize) != Some(level - 1)) {
                 return Err(self.bad_child(start, level, child));
             }
         }
-        self.last = (start, Some(children));
-        Ok(self.nodes.push(level, children)?)
+        self.tree.nodes.push(level, children)?;
+        self.added(level, Some(children));
+        Ok(())
     }
 
     #[cold]
     fn bad_child(&self, at: usize, level: Level, child: u32) -> Fault {
-        let problem = match self.nodes.level(child as usize) {
+        let problem = match self.tree.nodes.level(child as usize) {
             None => "which is not above it".to_owned(),
             Some(other) => format!("which is of level {other}"),
         };
@@ -263,32 +355,5 @@ impl Reader<'_, '_> {
                 "five numbers: a level and four children",
             )),
         }
-    }
-
-    /// A file has no end mark, but one that was cut nearly always ends in a node that is no root.
-    fn check_root(&self) -> Result<(), Fault> {
-        let (root, (at, children)) = (self.nodes.last(), self.last);
-        let level = |number| self.nodes.level(number).unwrap_or(0);
-        let is_whole = match children {
-            None => root == 0,
-            Some(children) => {
-                // With no line end, the last number may have lost digits and still name a node.
-                let unended = self.text.last().is_some_and(u8::is_ascii_digit);
-                let holds_previous = root == 1 || children.contains(&(root as u32 - 1));
-                (1..root).all(|number| level(number) < level(root)) && (holds_previous || !unended)
-            }
-        };
-        if is_whole {
-            return Ok(());
-        }
-        let what = if level(root) == WORD_LEVEL && children.is_none() {
-            "a leaf"
-        } else {
-            "a node"
-        };
-        Err(Fault::at(
-            at,
-            format!("the file ends in {what} that is not the root; it is cut short"),
-        ))
     }
 }

@@ -6,11 +6,10 @@ use super::canvas::{self, Canvas};
 use super::comments::Notes;
 use super::context::{Context, RuleName};
 use super::fault::Fault;
+use super::mcell_rules::{self, Letters};
+use super::number;
 use super::text::{self, Document, Line, strip_prefix, trim_start};
 use crate::{Point, Universe};
-
-/// The `#GAME`s whose `#RULE` is spelled as we spell rules. Larger than Life is then refused as a rule.
-const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
 /// What follows `#KEY` on a line that starts so.
 fn value<'a>(line: Line<'a>, key: &str) -> Option<&'a [u8]> {
@@ -25,16 +24,27 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
     for comment in document.lines().filter_map(|line| value(line, "#D")) {
         notes.read_labelled(&comment[text::blank_length(comment)..]);
     }
-    let rule = if context.options.rule.is_none() {
-        read_rule(document)?
-    } else {
-        None
+    let (rule, letters) = match (read_rule(document), &context.options.rule) {
+        (Ok((rule, letters)), _) => (Some(rule), letters),
+        (Err(_), Some(_)) => (None, Letters::States),
+        (Err(fault), None) => return Err(fault),
     };
     let mut universe = context.universe(rule)?;
-    let states = universe.rule().states();
+    let mut reader = Reader {
+        states: universe.rule().states(),
+        letters,
+        count: 0,
+        high: 0,
+        stray: None,
+    };
     canvas::draw(&mut universe, &Point::default(), |canvas| {
-        read_cells(document, states, canvas)
+        reader.read_cells(document, &mut notes, canvas)
     })?;
+    if let Some(state) = reader.stray {
+        context.warn(format_args!(
+            "the rule has no state {state}; as in MCell, such cells are read as state 1"
+        ));
+    }
 
     // Golly starts in the board's corner, then moves by half of the room that the cells leave.
     let snapshot = universe.snapshot();
@@ -50,29 +60,28 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
 }
 
 /// The rule, with the board as its grid.
-fn read_rule(document: Document) -> Result<Option<RuleName>, Fault> {
-    let find = |key| {
-        document
-            .lines()
-            .find_map(|line| RuleName::new(value(line, key)?, line.at))
-    };
-    let mut rule = match (find("#GOLLY"), find("#GAME")) {
-        (Some(rule), _) => rule,
-        (None, Some(game))
-            if !GAMES
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(&game.text)) =>
-        {
-            let reason = format!(
-                "MCell's {:.40?} family of rules is not supported",
-                game.text
-            );
-            return Err(Fault::at(game.at, reason));
+fn read_rule(document: Document) -> Result<(RuleName, Letters), Fault> {
+    let all = |key| (document.lines()).filter_map(move |line| Some((value(line, key)?, line.at)));
+    let find = |key| all(key).find_map(|(text, at)| RuleName::new(text, at));
+    // A long rule is cut into lines, anywhere.
+    let parts: Vec<_> = all("#RULE").map(|(text, _)| trim_start(text)).collect();
+    let own = (all("#RULE").next()).and_then(|(_, at)| RuleName::new(&parts.concat(), at));
+    let (mut rule, letters) = match find("#GOLLY") {
+        Some(rule) => (rule, Letters::States),
+        None => {
+            let game = find("#GAME").unwrap_or(RuleName {
+                text: "Life".into(),
+                at: None,
+            });
+            let at = own.as_ref().map_or(Some(document.body), |own| own.at);
+            let own = own.map_or("23/3".into(), |own| own.text);
+            let (text, letters) =
+                mcell_rules::translate(&game.text, &own).map_err(|reason| Fault::Invalid {
+                    at: game.at,
+                    reason,
+                })?;
+            (RuleName { text, at }, letters)
         }
-        (None, _) => find("#RULE").unwrap_or(RuleName {
-            text: "B3/S23".into(),
-            at: document.body,
-        }),
     };
     if let Some(board) = find("#BOARD").filter(|_| !rule.text.contains(':')) {
         let size = board.text.split_once(['x', 'X']);
@@ -82,65 +91,112 @@ fn read_rule(document: Document) -> Result<Option<RuleName>, Fault> {
                 .ok()
                 .zip(h.trim().parse::<u64>().ok())
         });
-        let (width, height) =
-            size.ok_or_else(|| Fault::at(board.at, "expected a size such as 60x40"))?;
+        let (width, height) = size.ok_or_else(|| Fault::Invalid {
+            at: board.at,
+            reason: "expected a size such as 60x40".into(),
+        })?;
         let wraps = find("#WRAP").is_some_and(|wrap| wrap.text != "0");
         if width > 0 || height > 0 {
             rule.text += &format!(":{}{width},{height}", if wraps { 'T' } else { 'P' });
         }
     }
-    Ok(Some(rule))
+    Ok((rule, letters))
 }
 
-/// Reads the `#L` lines: RLE with `.` and `A` to `X`, after `a` to `j` for the higher states.
-fn read_cells(document: Document, states: u16, canvas: &mut Canvas) -> Result<(), Fault> {
-    let (mut count, mut high) = (0u32, 0);
-    for line in document.lines() {
-        let Some(cells) = value(line, "#L").map(trim_start) else {
-            continue;
-        };
-        for (at, &letter) in (line.at + line.text.len() - cells.len()..).zip(cells) {
-            match letter {
-                b'0'..=b'9' => {
-                    let longer = count
-                        .checked_mul(10)
-                        .and_then(|n| n.checked_add((letter - b'0').into()));
-                    count =
-                        longer.ok_or_else(|| Fault::at(at, "a run is longer than any board"))?;
+struct Reader {
+    states: u16,
+    letters: Letters,
+    /// The count and the prefix of the run that is being read.
+    count: u32,
+    high: u16,
+    /// A state in the file that the rule lacks.
+    stray: Option<u16>,
+}
+
+impl Reader {
+    /// Reads the `#L` lines, and any cells that an editor has wrapped off them.
+    fn read_cells(
+        &mut self,
+        document: Document,
+        notes: &mut Notes,
+        canvas: &mut Canvas,
+    ) -> Result<(), Fault> {
+        let is_cell =
+            |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'$' | b'A'..=b'X' | b'a'..=b'j');
+        let mut in_cells = false;
+        for line in document.lines_to_draw() {
+            let cells = match value(line, "#L") {
+                Some(cells) => trim_start(cells),
+                None if line.is_remark() => continue,
+                // Names such as Ada have these letters too, but no dead cells, counts or rows.
+                None if in_cells
+                    && line.text.iter().all(is_cell)
+                    && !(line.text.iter().all(u8::is_ascii_alphabetic)
+                        && line.text.last().is_some_and(u8::is_ascii_lowercase)) =>
+                {
+                    line.text
+                }
+                None => {
+                    notes.read_line(line.text);
                     continue;
                 }
-                b'a'..=b'j' => {
-                    high = 24 * u16::from(letter - b'a' + 1);
-                    continue;
-                }
-                b'$' => canvas.next_rows(&count.max(1).into())?,
-                b'.' => canvas.run(count.max(1).into(), 0)?,
-                b'A'..=b'X' => {
-                    // In a two-state rule, the letter is only the cell's colour.
-                    let state = if states == 2 {
-                        1
-                    } else {
-                        high + u16::from(letter - b'A' + 1)
-                    };
-                    if state >= states {
-                        return Err(Fault::bad_state(at, state.into(), states));
-                    }
-                    canvas.run(count.max(1).into(), state as u8)?;
-                }
+            };
+            in_cells = true;
+            for (at, &letter) in (line.at + line.text.len() - cells.len()..).zip(cells) {
                 // A bracket starts the `[/code]` of a paste.
-                b'!' | b'[' => return Ok(()),
-                // The last two are a no-break space, in UTF-8 or in Latin-1.
-                b' ' | b'\t' | 0xc2 | 0xa0 => continue,
-                _ => {
-                    return Err(Fault::unexpected(
-                        document.text,
-                        at,
-                        "., $, a count or a state",
-                    ));
+                if matches!(letter, b'!' | b'[') {
+                    return Ok(());
                 }
+                self.read_letter(letter, at, canvas)?.ok_or_else(|| {
+                    Fault::unexpected(document.text, at, "., $, a count or a state")
+                })?;
             }
-            (count, high) = (0, 0);
         }
+        Ok(())
     }
-    Ok(())
+
+    /// RLE with `.` and `A` to `X`, after `a` to `j` for the higher states. `None` for a stranger.
+    fn read_letter(
+        &mut self,
+        letter: u8,
+        at: usize,
+        canvas: &mut Canvas,
+    ) -> Result<Option<()>, Fault> {
+        let count = self.count.max(1);
+        match letter {
+            b'0'..=b'9' => self.count = number::with_digits(self.count, &[letter], at)?,
+            b'a'..=b'j' => self.high = 24 * u16::from(letter - b'a' + 1),
+            // The last two are a no-break space, in UTF-8 or in Latin-1.
+            b' ' | b'\t' | 0xc2 | 0xa0 => {}
+            b'$' => canvas.next_rows(&count.into())?,
+            b'.' => canvas.run(count.into(), 0)?,
+            b'A'..=b'X' => {
+                let state = self.state(self.high + u16::from(letter - b'A' + 1), at)?;
+                canvas.run(count.into(), state)?;
+            }
+            _ => return Ok(None),
+        }
+        if matches!(letter, b'$' | b'.' | b'A'..=b'X') {
+            (self.count, self.high) = (0, 0);
+        }
+        Ok(Some(()))
+    }
+
+    fn state(&mut self, written: u16, at: usize) -> Result<u8, Fault> {
+        let state = match (self.letters, written) {
+            (Letters::Walls, 2..) => {
+                let reason =
+                    "MCell's walls, the cells above state 1 under Margolus, are not supported";
+                return Err(Fault::at(at, reason));
+            }
+            (Letters::MarkedHistory, 8) => 4,
+            (Letters::MarkedHistory, 3 | 5) => 8 - written,
+            _ => written,
+        };
+        // In a two-state rule, the letter is only the cell's colour.
+        if state >= self.states && self.states > 2 {
+            self.stray = Some(state);
+        }
+        Ok(if state < self.states { state as u8 } else { 1 })
+    }
 }

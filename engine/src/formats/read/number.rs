@@ -58,3 +58,10 @@ pub(super) fn generation(text: &[u8], at: usize) -> Result<BigUint, Fault> {
     BigUint::try_from(integer(&digits, "the generation", at)?)
         .map_err(|_| Fault::at(at, "the generation cannot be negative"))
 }
+
+/// A run's `count` with more `digits` behind it, in a format whose boards are small.
+pub(super) fn with_digits(count: u32, digits: &[u8], at: usize) -> Result<u32, Fault> {
+    let append = |count: u32, digit: &u8| count.checked_mul(10)?.checked_add((digit - b'0').into());
+    (digits.iter().try_fold(count, append))
+        .ok_or_else(|| Fault::at(at, "a run is longer than any board"))
+}

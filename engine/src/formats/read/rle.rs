@@ -5,15 +5,21 @@ use num_bigint::BigUint;
 use super::canvas::{self, Canvas};
 use super::comments::Notes;
 use super::context::{Context, centre_on_grid};
+use super::embedded;
 use super::fault::Fault;
+use super::input::Input;
 use super::number::SMALL_DIGITS;
 use super::rle_header::Header;
-use super::text::{self, Document, Line};
-use crate::{Error, Universe};
+use super::source::Source;
+use super::text;
+use crate::{Error, Point, Universe};
 
 /// Digits in one run count. Each costs over three levels of tree, and every leaf to its right
 /// carries the number.
 const MAX_RUN_DIGITS: usize = 1000;
+
+/// Bytes that stay in the window behind the pen, to tell whether it is at the start of a line.
+const BYTES_BEHIND: usize = 256;
 
 /// The state of each letter that is one by itself, and `NOT_A_STATE` for every other byte.
 const STATES: [u16; 256] = {
@@ -49,17 +55,28 @@ fn is_in_capitals(cells: &[u8]) -> bool {
     letters().all(|letter| b"BO".contains(letter)) && letters().any(|&letter| letter == b'O')
 }
 
-pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
-    let mut header = Header::read(document)?;
-    let text = document.text;
-    if header.cells == text.len() && header.size.is_none_or(|size| !size.contains(&0)) {
+/// Reads the pattern whose header or first cells are at `body`, and consumes it up to its `!`.
+pub(super) fn read(
+    input: &mut Input,
+    body: usize,
+    context: &mut Context,
+) -> Result<(Universe, Notes), Fault> {
+    let mut header = Header::read(input.document(body, input.text().len()))?;
+    if header.cells == input.text().len() && header.size.is_none_or(|size| !size.contains(&0)) {
         return Err(Fault::at(
-            document.body,
+            body,
             "there is a header but no cells; the file is cut short",
         ));
     }
-    let mut universe = context.universe(header.rule.take())?;
-    let states = universe.rule().states();
+    let has_seen_all = embedded::look_past_cells(input, header.cells, context)?;
+    let rule = match (header.rule.take(), header.hint.take()) {
+        (None, Some(hint)) => context.rule_or_comment(hint, &mut header.notes),
+        (rule, _) => rule,
+    };
+    let mut universe = match rule {
+        Some(rule) if !has_seen_all => context.provisional_universe(rule)?,
+        rule => context.universe(rule)?,
+    };
     let stated = universe
         .rule()
         .grid()
@@ -69,36 +86,59 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
         .clone()
         .or(stated.clone())
         .unwrap_or_default();
-
-    let in_capitals = states == 2 && is_in_capitals(&text[header.cells..]);
-    let letters = if in_capitals {
-        &CAPITAL_STATES
-    } else {
-        &STATES
-    };
-
-    let mut end = text.len();
-    canvas::draw(&mut universe, &corner, |canvas| {
-        let mut reader = Reader {
-            text,
-            at: header.cells,
-            states,
-            letters,
-            digits: Vec::new(),
-        };
-        end = reader.read_cells(canvas, &mut header.notes)?;
-        Ok(())
-    })?;
-    for line in (Document { text, body: end }).lines() {
-        header.notes.read_line(line.text);
-    }
+    draw(
+        input,
+        header.cells,
+        &mut universe,
+        &corner,
+        &mut header.notes,
+    )?;
 
     // A wrong size in the header must not push the pattern off its grid.
-    if header.position.is_none() && (stated.is_none() || overhangs(&mut universe)?) {
+    let is_on_grid = universe.rule().grid().is_some();
+    if header.position.is_none() && is_on_grid && (stated.is_none() || overhangs(&mut universe)?) {
         centre_on_grid(&mut universe)?;
+    } else {
+        header.notes.corner = Some(corner);
     }
     universe.set_generation(header.generation);
     Ok((universe, header.notes))
+}
+
+/// Replaces the cells of `universe` by RLE that has no header.
+pub(super) fn draw_bare(cells: &str, universe: &mut Universe) -> Result<(), Fault> {
+    let mut input = Input::binary(Source::new(cells.as_bytes(), 0)?, universe.config())?;
+    input.fill()?;
+    draw(
+        &mut input,
+        0,
+        universe,
+        &Point::default(),
+        &mut Notes::default(),
+    )
+}
+
+fn draw(
+    input: &mut Input,
+    at: usize,
+    universe: &mut Universe,
+    corner: &Point,
+    notes: &mut Notes,
+) -> Result<(), Fault> {
+    let states = universe.rule().states();
+    let in_capitals = states == 2 && is_in_capitals(&input.text()[at..]);
+    let mut reader = Reader {
+        input,
+        at,
+        states,
+        letters: if in_capitals {
+            &CAPITAL_STATES
+        } else {
+            &STATES
+        },
+        digits: Vec::new(),
+    };
+    canvas::draw(universe, corner, |canvas| reader.read_cells(canvas, notes))
 }
 
 /// Whether the pattern is small enough for its grid and yet lies partly outside it.
@@ -116,8 +156,8 @@ fn overhangs(universe: &mut Universe) -> Result<bool, Error> {
     }
 }
 
-struct Reader<'a> {
-    text: &'a [u8],
+struct Reader<'a, 'b> {
+    input: &'a mut Input<'b>,
     at: usize,
     states: u16,
     letters: &'static [u16; 256],
@@ -125,20 +165,27 @@ struct Reader<'a> {
     digits: Vec<u8>,
 }
 
-impl Reader<'_> {
-    /// Draws the cells, and returns where the text after them starts.
-    fn read_cells(&mut self, canvas: &mut Canvas, notes: &mut Notes) -> Result<usize, Fault> {
+impl Reader<'_, '_> {
+    /// Draws the cells, and consumes them.
+    fn read_cells(&mut self, canvas: &mut Canvas, notes: &mut Notes) -> Result<(), Fault> {
         loop {
             self.read_plain_runs(canvas)?;
-            if let Some(end) = self.read_any_run(canvas, notes)? {
-                return Ok(end);
+            if self.input.text().len() - self.at < SMALL_DIGITS && !self.input.has_ended() {
+                let passed = self.at.saturating_sub(BYTES_BEHIND);
+                self.input.consume(passed);
+                self.at -= passed;
+                self.input.fill()?;
+            } else if !self.read_any_run(canvas, notes)? {
+                self.input.consume(self.at);
+                return Ok(());
             }
         }
     }
 
     /// The hot loop: runs of a small count and one letter. It stops before anything else.
     fn read_plain_runs(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
-        let (text, states, letters, mut at) = (self.text, self.states, self.letters, self.at);
+        let (text, mut at) = (self.input.text(), self.at);
+        let (states, letters) = (self.states, self.letters);
         while let Some(window) = text.get(at..).and_then(<[u8]>::first_chunk::<SMALL_DIGITS>) {
             // A count of one digit, or none, is taken without a branch, which a soup would defeat.
             let digit = window[0].wrapping_sub(b'1');
@@ -154,7 +201,10 @@ impl Reader<'_> {
                 if state >= states {
                     match window[length] {
                         b'\n' | b'\r' if length == 0 => {}
-                        b'$' => canvas.next_rows(&count.into())?,
+                        b'$' => {
+                            self.input.gauge().report(at);
+                            canvas.next_rows(&count.into())?;
+                        }
                         _ => break,
                     }
                     at += length + 1;
@@ -168,14 +218,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Reads one run, however it is written. At the end of the cells, returns where that is.
-    fn read_any_run(
-        &mut self,
-        canvas: &mut Canvas,
-        notes: &mut Notes,
-    ) -> Result<Option<usize>, Fault> {
+    /// Reads one run, however it is written. False at the end of the cells.
+    fn read_any_run(&mut self, canvas: &mut Canvas, notes: &mut Notes) -> Result<bool, Fault> {
         self.digits.clear();
-        let mut next = self.next_byte(notes);
+        let mut next = self.next_byte(notes)?;
         while let Some(digit @ b'0'..=b'9') = next {
             if self.digits.len() == MAX_RUN_DIGITS {
                 let reason =
@@ -183,11 +229,11 @@ impl Reader<'_> {
                 return Err(Fault::at(self.at - 1, reason));
             }
             self.digits.push(digit - b'0');
-            next = self.next_byte(notes);
+            next = self.next_byte(notes)?;
         }
         let Some(letter) = next else {
             if self.digits.is_empty() {
-                return Ok(Some(self.text.len()));
+                return Ok(false);
             }
             return Err(Fault::whole(
                 "the cells end in the middle of a run; the file is cut short",
@@ -199,49 +245,47 @@ impl Reader<'_> {
             .max(1u8.into());
         let at = self.at - 1;
         let state = match letter {
-            b'!' => return Ok(Some(self.at)),
-            b'$' => return Ok(canvas.next_rows(&count).map(|()| None)?),
-            b'p'..=b'z' => self.read_prefixed(letter, notes),
+            b'!' => return Ok(false),
+            b'$' => return Ok(canvas.next_rows(&count).map(|()| true)?),
+            b'p'..=b'z' => self.read_prefixed(letter, notes)?,
             _ => self.letters[usize::from(letter)],
         };
         if state == NOT_A_STATE {
             let wanted = "b, o, $, a count or a state, or a final ! before any other text";
-            return Err(Fault::unexpected(self.text, at, wanted));
+            return Err(Fault::unexpected(self.input.text(), at, wanted));
         }
         if state >= self.states {
             return Err(Fault::bad_state(at, state.into(), self.states));
         }
         canvas.long_run(&count, state as u8)?;
-        Ok(None)
+        Ok(true)
     }
 
-    /// The state that starts with `prefix`: `pA` is 25. Old files mark live cells with a lone `x` or `y`.
-    fn read_prefixed(&mut self, prefix: u8, notes: &mut Notes) -> u16 {
+    /// The state that starts with `prefix`: `pA` is 25. Old files mark live cells with a lone one.
+    fn read_prefixed(&mut self, prefix: u8, notes: &mut Notes) -> Result<u16, Fault> {
         let at = self.at;
-        let ahead = self.next_byte(&mut Notes::default());
+        let ahead = self.next_byte(&mut Notes::default())?;
         self.at = at;
         if let Some(letter @ b'A'..=b'X') = ahead {
-            self.next_byte(notes);
-            return 24 * u16::from(prefix - b'o') + STATES[usize::from(letter)];
+            self.next_byte(notes)?;
+            return Ok(24 * u16::from(prefix - b'o') + STATES[usize::from(letter)]);
         }
-        if matches!(prefix, b'x' | b'y') {
-            1
-        } else {
-            NOT_A_STATE
-        }
+        Ok(if prefix == b'z' { NOT_A_STATE } else { 1 })
     }
 
     /// The next byte that is not a blank, a comment or a paste's mark; `None` after the last.
-    fn next_byte(&mut self, notes: &mut Notes) -> Option<u8> {
+    fn next_byte(&mut self, notes: &mut Notes) -> Result<Option<u8>, Fault> {
         loop {
-            let rest = &self.text[self.at..];
+            self.input.hold(self.at + SMALL_DIGITS)?;
+            let rest = &self.input.text()[self.at..];
             match *rest {
-                [] | [b'[', b'/', ..] | [b'`' | b'~', b'`' | b'~', b'`' | b'~', ..] => return None,
+                [] | [b'[', b'/', ..] | [b'`' | b'~', b'`' | b'~', b'`' | b'~', ..] => {
+                    return Ok(None);
+                }
                 [b'\n' | b'\r', ..] => self.at += 1,
-                [b'#' | b'>', ..] if self.at_line_start() => {
-                    let line = Line::read(self.text, self.at);
-                    self.at = line.at;
-                    if line.text.starts_with(b"#") {
+                [b'>', ..] if self.at_line_start() => self.at += 1,
+                [b'#', ..] if self.at_line_start() => {
+                    if let Some(line) = self.input.line(self.at)? {
                         notes.read_line(line.text);
                         self.at = line.next;
                     }
@@ -249,7 +293,7 @@ impl Reader<'_> {
                 [byte, ..] => match text::blank_length(rest) {
                     0 => {
                         self.at += 1;
-                        return Some(byte);
+                        return Ok(Some(byte));
                     }
                     blank => self.at += blank,
                 },
@@ -258,9 +302,9 @@ impl Reader<'_> {
     }
 
     fn at_line_start(&self) -> bool {
-        let mut before = self.text[..self.at].iter().rev();
-        before
-            .find(|byte| byte.is_ascii() && !b" \t".contains(byte))
+        let before = self.input.text()[..self.at].iter().rev();
+        (before.take(BYTES_BEHIND))
+            .find(|byte| byte.is_ascii() && !b" \t>".contains(byte))
             .is_none_or(|b| b"\n\r".contains(b))
     }
 }

@@ -16,6 +16,8 @@ const MAX_JOINED_TITLE_BYTES: usize = 200;
 pub(super) struct Header {
     pub notes: Notes,
     pub rule: Option<RuleName>,
+    /// The one word after `#R`, which is a rule in some files and a comment in others.
+    pub hint: Option<RuleName>,
     pub position: Option<Point>,
     pub generation: BigUint,
     /// Width and height as the file states them, which is only a hint.
@@ -29,14 +31,6 @@ pub(super) fn find_header(line: &[u8]) -> Option<&[u8]> {
     if is_header(line) {
         return Some(line);
     }
-    let is_size = |text: &&[u8]| {
-        let after_width = field(text)
-            .filter(|(key, _)| key.len() == 1)
-            .map(|(_, value)| {
-                skip_separators(&value[value.iter().take_while(|b| b.is_ascii_digit()).count()..])
-            });
-        after_width.is_some_and(is_header)
-    };
     let title = &line[..line.len().min(MAX_JOINED_TITLE_BYTES)];
     if title.contains(&b'$') && memchr::memchr(b'$', title) < memchr::memchr(b'=', title) {
         return None;
@@ -44,7 +38,22 @@ pub(super) fn find_header(line: &[u8]) -> Option<&[u8]> {
     let starts = memchr::memchr2_iter(b'x', b'X', title).map(|at| &line[at..]);
     starts
         .filter(|_| !matches!(line[0], b'#' | b'!'))
-        .find(is_size)
+        .find(|text| states_size(text))
+}
+
+/// Whether `text` starts with a width and another field, which no sentence does.
+pub(super) fn states_size(text: &[u8]) -> bool {
+    field(text).is_some_and(|(key, value)| {
+        let digits = value.iter().take_while(|b| b.is_ascii_digit()).count();
+        key.len() == 1 && is_header(skip_separators(&value[digits..]))
+    })
+}
+
+/// The rule among fields such as `x = 3 y = 3 rule = 23/3`.
+pub(super) fn rule_in(fields: &[u8], at: usize) -> Option<RuleName> {
+    let mut header = Header::default();
+    header.read_fields(fields, at);
+    header.rule
 }
 
 /// Whether a line of prose seems meant to name the rule, which must not be lost in silence.
@@ -145,7 +154,7 @@ impl Header {
             Some((b'P' | b'R', rest)) if words(rest).all(number::is_integer) => {}
             Some((b'r', rule)) => self.rule = RuleName::new(rule, line.at),
             Some((b'R', rule)) if words(rule).count() == 1 => {
-                self.rule = RuleName::new(rule, line.at)
+                self.hint = RuleName::new(rule, line.at)
             }
             _ if strip_prefix(line.text, "#Life 1.").is_some() => {}
             _ => self.notes.read_line(line.text),

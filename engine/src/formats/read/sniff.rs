@@ -5,9 +5,12 @@
 
 use super::comments::tagged;
 use super::fault::Fault;
-use super::text::{self, Document, Line, strip_prefix, words};
-use super::{number, rle_header};
+use super::input::Input;
+use super::rule_blocks::Place;
+use super::text::{self, Line, strip_prefix, words};
+use super::{number, plaintext, rle_header, xlife};
 use crate::formats::Format;
+use crate::formats::metadata::NAME_LABEL;
 
 /// Lines that are searched for a header, comments and blank lines aside.
 const MAX_LINES_ABOVE_HEADER: usize = 200;
@@ -18,17 +21,45 @@ const MAX_TITLE_LINES: usize = 3;
 /// How much of a line is enough to tell what it is.
 const SAMPLE_BYTES: usize = 200;
 
-pub(super) fn sniff(text: &[u8]) -> Result<(Format, Document<'_>), Fault> {
-    let found = |format, body| Ok((format, Document { text, body }));
-    let (mut guess, mut life_header, mut block) = (None, None, None);
+/// Bytes of such lines that are searched.
+const MAX_BYTES_ABOVE_HEADER: usize = 1 << 20;
+
+/// Brings into the window all the lines that [`sniff`] and a header need.
+pub(super) fn hold_top(input: &mut Input) -> Result<(), Fault> {
+    let (mut start, mut lines, mut bytes) = (0, 0, 0);
+    while lines <= 2 * MAX_LINES_ABOVE_HEADER
+        && bytes < MAX_BYTES_ABOVE_HEADER
+        && let Some(line) = input.line_up_to(start, MAX_BYTES_ABOVE_HEADER)?
+    {
+        start = if line.is_remark() {
+            input.line(start)?.map_or(start, |line| line.next)
+        } else {
+            (lines, bytes) = (lines + 1, bytes + line.next - start);
+            line.next
+        };
+    }
+    Ok(())
+}
+
+/// The format of the first pattern in `text`, and the start of the line that gives it away.
+pub(super) fn sniff(text: &[u8]) -> Result<(Format, usize), Fault> {
+    let found = |format, body| Ok((format, body));
+    let (mut guess, mut life_header, mut block, mut directive) = (None, None, None, None);
+    let (mut under_bang, mut is_named) = (false, false);
     let (mut seen, mut prose, mut first_prose, mut stray_rule) = (0, 0, None, None);
     for line in text::lines(text, 0) {
         if line.closes && guess.is_none() && line.text.is_empty() || is_tagged(text, line) {
             prose = 0;
         }
         let starts = |prefix| strip_prefix(line.text, prefix).is_some();
+        // Cells under a header of their own are a pattern, and any other header starts the next.
+        let is_settled = guess.is_some() && (life_header.is_some() || is_named);
         match line.text {
             [] => {}
+            _ if is_settled && (opens_file(line.text) || rle_header::states_size(line.text)) => {
+                break;
+            }
+            _ if guess.is_some() && Place::opens(line.text) => break,
             _ if starts("[M2]") => return found(Format::Macrocell, line.start),
             _ if starts("#MCell") => return found(Format::MCell, line.start),
             [b'#', ..] => {
@@ -38,8 +69,14 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, Document<'_>), Fault> {
                 if guess.is_none() && matches!(tagged(line.text), Some((b'P' | b'p', _))) {
                     block = block.or(Some(line.start));
                 }
+                if guess.is_none() && xlife::is_only_xlife(line.text, life_header.is_some()) {
+                    directive = directive.or(Some(line.start));
+                }
             }
-            [b'!', ..] => {}
+            [b'!', comment @ ..] => {
+                under_bang = true;
+                is_named |= guess.is_none() && strip_prefix(comment, NAME_LABEL).is_some();
+            }
             // A header wins even over `#Life`: such files are often RLE.
             _ if rle_header::find_header(line.text).is_some() => {
                 return found(Format::Rle, line.start);
@@ -49,7 +86,10 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, Document<'_>), Fault> {
                     refuse_other_documents(line)?;
                 }
                 seen += 1;
-                let format = guess_format(line.text);
+                let format = match under_bang && plaintext::is_dblife(line.text) {
+                    true => Some(Format::Plaintext),
+                    false => guess_format(line.text),
+                };
                 if guess.is_none() && prose <= MAX_TITLE_LINES {
                     guess = format.map(|format| (format, line.start));
                 }
@@ -72,16 +112,25 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, Document<'_>), Fault> {
             "this seems to name a rule, but is no header such as x = 3, y = 3, rule = B3/S23";
         return Err(Fault::at(at, reason));
     }
+    if let Some(body) = directive {
+        return found(Format::Xlife, body);
+    }
     match (guess, life_header, block) {
         (Some((Format::Rle, body)), ..) => found(Format::Rle, body),
         (_, Some((format, body)), _) => found(format, body),
         (Some((Format::Plaintext, _)), _, Some(body)) => found(Format::Life105, body),
         (Some((format, body)), ..) => found(format, body),
+        // Letters from p to y are live cells in old files, but words too, so they come last.
+        (None, ..)
+            if let Some(at) = first_prose.filter(|&at| is_old_rle(Line::read(text, at).text)) =>
+        {
+            found(Format::Rle, at)
+        }
         (None, ..) => Err(match first_prose {
             Some(at) => Fault::at(
                 at,
-                "not a pattern: expected RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, \
-                 an apgcode or a coordinate code",
+                "not a pattern: expected RLE, macrocell, plaintext, Life 1.05 or 1.06, Xlife, \
+                 MCell, an apgcode or a coordinate code",
             ),
             None if text::lines(text, 0).all(|line| line.text.is_empty()) => {
                 Fault::whole("not a pattern: it is empty")
@@ -91,12 +140,35 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, Document<'_>), Fault> {
     }
 }
 
+/// Whether a line is one that only the top of a file has.
+pub(super) fn opens_file(line: &[u8]) -> bool {
+    let starts = |prefix| strip_prefix(line, prefix).is_some();
+    starts("[M2]") || starts("#MCell") || life_version(line).is_some()
+}
+
+/// Whether a line that is about to be taken for a comment may have been meant as cells.
+pub(super) fn might_be_cells(line: &[u8]) -> bool {
+    let line = &line[..line.len().min(SAMPLE_BYTES)];
+    let is_ellipsis = line.iter().all(|&byte| byte == b'.');
+    let is_numbers = words(line).count() > 1 && words(line).all(number::is_integer);
+    !is_ellipsis && (guess_format(line).is_some() || is_numbers)
+}
+
+/// Whether a line is RLE cells and nothing else.
+pub(super) fn is_bare_rle(line: &[u8]) -> bool {
+    let cells = line.strip_suffix(b"!").unwrap_or(line);
+    let belongs =
+        |byte: &u8| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'b' | b'o'..=b'y' | b'A'..=b'X');
+    (cells.len() < line.len() || cells.contains(&b'$')) && cells.iter().all(belongs) && is_rle(line)
+}
+
 fn is_tagged(text: &[u8], line: Line) -> bool {
     text[line.start..line.at].contains(&b'[')
 }
 
 fn ends_rle(line: &[u8]) -> bool {
-    line.contains(&b'!') && line.contains(&b'$')
+    let is_counted = is_bare_rle(line) && line.iter().any(u8::is_ascii_digit);
+    line.contains(&b'!') && (line.contains(&b'$') || is_counted)
 }
 
 fn life_version(line: &[u8]) -> Option<Format> {
@@ -127,9 +199,6 @@ fn refuse_other_documents(first: Line) -> Result<(), Fault> {
             "this looks like HTML, a web page, not a pattern; save the raw file that it shows",
         ));
     }
-    if starts(&"@RULE") {
-        return Err(Fault::whole("this is a rule file, not a pattern"));
-    }
     Ok(())
 }
 
@@ -151,7 +220,9 @@ fn guess_format(line: &[u8]) -> Option<Format> {
         Some(Format::Apgcode)
     } else if words(line).count() == 2 && words(line).all(number::is_integer) {
         Some(Format::Life106)
-    } else if count(b".oO*xX \t") == line.len() && count(b"xX \t") < line.len() {
+    } else if count(b".oO*@xX \t") == line.len() && count(b"xX \t") < line.len()
+        || count(b"0123456789.O") == line.len() && count(b".") > 0 && count(b"O") > 0
+    {
         Some(Format::Plaintext)
     } else if is_rle(line) {
         Some(Format::Rle)
@@ -160,9 +231,9 @@ fn guess_format(line: &[u8]) -> Option<Format> {
     }
 }
 
-fn is_apgcode(line: &[u8]) -> bool {
+pub(super) fn is_apgcode(line: &[u8]) -> bool {
     let starts = |prefix: &&str| strip_prefix(line, prefix);
-    let numbered = ["xs", "xp", "xq", "yl"].iter().find_map(starts);
+    let numbered = ["xs", "xp", "xq", "xg", "yl"].iter().find_map(starts);
     numbered
         .is_some_and(|rest| rest.first().is_some_and(u8::is_ascii_digit) && rest.contains(&b'_'))
         || ["ov_", "zz_"].iter().any(|prefix| starts(prefix).is_some())
@@ -186,4 +257,9 @@ fn is_rle(line: &[u8]) -> bool {
                 || has(b'.') && cells.iter().any(u8::is_ascii_uppercase) && !has(b'O')
                 || cells.len() < line.len() && cells.iter().all(|&byte| byte == b'A'))
         || has(b'$') && !has(b' ')
+}
+
+fn is_old_rle(line: &[u8]) -> bool {
+    let belongs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o'..=b'y');
+    (line.strip_suffix(b"!")).is_some_and(|cells| cells.iter().all(belongs))
 }

@@ -1,12 +1,12 @@
-//! Text as people have it: any encoding, any line ends, wrapped in a forum's or a mailer's marks.
+//! Text as people have it: any line ends, wrapped in a forum's or a mailer's marks.
 //!
-//! Everything but comments is ASCII, so the readers work on bytes and only comments are decoded.
+//! Everything but comments is ASCII, so the readers work on bytes, and a comment in an old code
+//! page costs no cells.
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, GBK, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use super::fault::Fault;
+use crate::Control;
 
 /// Invisible characters that web pages and editors leave in text: no-break, zero-width, thin and
 /// ideographic spaces, a stray byte-order mark, and the DOS end-of-file mark.
@@ -15,77 +15,48 @@ const INVISIBLE: [&str; 7] = [
 ];
 
 /// How much of a file shows whether it is text.
-pub(super) const HEAD_BYTES: u64 = 1024;
+const HEAD_BYTES: usize = 1024;
+
+/// CRLF that was converted to CRLF again.
+pub(super) const LONGEST_LINE_END: usize = 3;
 
 /// A name, comment or rule is cut after this many bytes, because decoding can triple them.
 const MAX_STRING_BYTES: usize = 1 << 20;
 
 /// Formats that are not text, by their first bytes.
-const BINARY: [(&[u8], &str); 8] = [
+const BINARY: [(&[u8], &str); 6] = [
     (b"\xfd7zXZ", "an xz archive; unpack it first"),
     (b"BZh9", "a bzip2 archive; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it first"),
     (b"7z\xbc\xaf", "a 7z archive; unpack it first"),
-    (
-        b"\x1f\x8b",
-        "gzip data that is cut short or packed again and again",
-    ),
-    (b"\x89PNG", "a PNG image, not a pattern"),
-    (b"GIF8", "a GIF image, not a pattern"),
+    (b"\x1f\x8b", "gzip data that is packed again and again"),
     (b"%PDF", "a PDF document, not a pattern"),
 ];
 
-/// Turns UTF-16 into UTF-8, leaves other text as it is, and refuses what is not text.
-pub(super) fn decode(bytes: Cow<[u8]>) -> Result<Cow<[u8]>, Fault> {
-    if let Some((_, what)) = BINARY.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        return Err(Fault::whole(format!("this is {what}")));
+pub(super) fn refuse_known_binary(bytes: &[u8]) -> Result<(), Fault> {
+    match BINARY.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+        Some((_, what)) => Err(Fault::whole(format!("this is {what}"))),
+        None => Ok(()),
     }
-    let wide = match *bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    };
-    let text: Cow<[u8]> = match wide {
-        Some(encoding) => to_utf8(encoding, &bytes)?.into(),
-        None => bytes,
-    };
-    // Clipboards end their text with a NUL; one anywhere else near the top means binary data.
-    let head = &text[..text.len().min(HEAD_BYTES as usize)];
+}
+
+/// Clipboards end their text with a NUL; one anywhere else near the top means that it is no text.
+pub(super) fn refuse_binary(text: &[u8]) -> Result<(), Fault> {
+    let head = &text[..text.len().min(HEAD_BYTES)];
     if head.split_last().is_some_and(|(_, rest)| rest.contains(&0)) {
-        return Err(Fault::whole("this is binary data, not a pattern"));
+        return Err(Fault::whole(
+            "this is binary data, not a pattern; if it is UTF-16 with no byte-order mark, \
+             save it as UTF-8",
+        ));
     }
-    Ok(text)
+    Ok(())
 }
 
-/// Lack of memory is an error, not an abort.
-fn to_utf8(encoding: &'static Encoding, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
-    let mut decoder = encoding.new_decoder();
-    let room = decoder.max_utf8_buffer_length(bytes.len());
-    let mut text = String::new();
-    text.try_reserve_exact(room.unwrap_or(usize::MAX))?;
-    // With that much room, all of it is decoded.
-    let _ = decoder.decode_to_string(bytes, &mut text, true);
-    Ok(text.into_bytes())
-}
-
-/// Decodes a comment. Where it is not UTF-8, characters of two high bytes mean GBK, because
-/// accented letters seldom come only in pairs.
+/// A comment as a string, cut between two characters if it is too long.
 pub(super) fn to_string(bytes: &[u8]) -> Cow<'_, str> {
-    let is_cut = bytes.len() > MAX_STRING_BYTES;
-    let bytes = &bytes[..bytes.len().min(MAX_STRING_BYTES)];
-    match str::from_utf8(bytes) {
-        Ok(text) => return text.into(),
-        Err(flaw) if is_cut && flaw.error_len().is_none() => {
-            return to_string(&bytes[..flaw.valid_up_to()]);
-        }
-        Err(_) => {}
-    }
-    let paired = bytes.split(u8::is_ascii).all(|run| run.len() % 2 == 0);
-    let decode = |encoding: &'static Encoding| {
-        encoding.decode_without_bom_handling_and_without_replacement(bytes)
-    };
-    (paired.then(|| decode(GBK)).flatten())
-        .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
+    let starts_character = |&at: &usize| bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80);
+    let end = (0..=bytes.len().min(MAX_STRING_BYTES)).rfind(starts_character);
+    String::from_utf8_lossy(&bytes[..end.unwrap_or(0)])
 }
 
 /// The length of the blank at the start of `text`, or 0. A line end is not a blank.
@@ -136,24 +107,18 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(separates).filter(|word| !word.is_empty())
 }
 
-/// The line, counted from 1, that holds byte `at`.
-pub(super) fn line_number(text: &[u8], at: usize) -> usize {
-    let (mut number, mut start) = (1, 0);
-    loop {
-        let (end, next) = line_end(text, start);
-        if next > at || end == text.len() {
-            return number;
-        }
-        (number, start) = (number + 1, next);
-    }
+/// The number of lines of `text` that are over before byte `end`.
+pub(super) fn count_line_ends(text: &[u8], end: usize) -> usize {
+    let stands_alone = |&at: &usize| !matches!(text[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]);
+    let returns = memchr::memchr_iter(b'\r', &text[..end]).filter(stands_alone);
+    memchr::memchr_iter(b'\n', &text[..end]).count() + returns.count()
 }
 
 /// Where the line that holds byte `from` ends, and where the next one starts.
 fn line_end(text: &[u8], from: usize) -> (usize, usize) {
     let end = memchr::memchr2(b'\n', b'\r', &text[from..]).map_or(text.len(), |n| from + n);
     let length = match text[end..] {
-        // The first is CRLF that was converted to CRLF again.
-        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\r', b'\n', ..] => LONGEST_LINE_END,
         [b'\r', b'\n', ..] => 2,
         [] => 0,
         _ => 1,
@@ -199,6 +164,17 @@ impl<'a> Line<'a> {
             closes: closer.is_some(),
         }
     }
+
+    /// Whether it is blank, or starts with `#` or `!`.
+    pub fn is_remark(&self) -> bool {
+        matches!(self.text, [] | [b'#' | b'!', ..])
+    }
+
+    /// The number of spaces just before its text, in the `file` that it was read from.
+    pub fn indent(&self, file: &[u8]) -> usize {
+        let before = file[self.start..self.at].iter().rev();
+        before.take_while(|&&byte| byte == b' ').count()
+    }
 }
 
 /// What follows `[code]`, `[code=life]`, `[quote]` or `[pre]`.
@@ -218,12 +194,46 @@ pub(super) fn lines(file: &[u8], mut start: usize) -> impl Iterator<Item = Line<
     })
 }
 
-/// A file's text, split where its format first shows.
+/// Turns an offset in the window into the share of the file that is done.
+pub(super) struct Gauge {
+    pub control: Control,
+    /// Bytes of text before the window.
+    before: u64,
+    share_per_byte: f64,
+}
+
+impl Gauge {
+    pub fn new(control: Control) -> Gauge {
+        Gauge {
+            control,
+            before: 0,
+            share_per_byte: 0.0,
+        }
+    }
+
+    /// Notes that the text up to byte `at` came from this share of the file.
+    pub fn calibrate(&mut self, at: usize, share: f64) {
+        self.share_per_byte = share / (self.before + at as u64).max(1) as f64;
+    }
+
+    pub fn slide(&mut self, length: usize) {
+        self.before += length as u64;
+        self.report(0);
+    }
+
+    pub fn report(&self, at: usize) {
+        let done = (self.before + at as u64) as f64;
+        self.control.set_progress(done * self.share_per_byte);
+    }
+}
+
+/// A pattern's text, split where its format first shows.
 #[derive(Clone, Copy)]
 pub(super) struct Document<'a> {
     pub text: &'a [u8],
     /// The start of the line that gave the format away.
     pub body: usize,
+    pub gauge: &'a Gauge,
 }
 
 impl<'a> Document<'a> {
@@ -232,10 +242,31 @@ impl<'a> Document<'a> {
         lines(&self.text[..self.body], 0)
     }
 
-    /// The lines of the body, up to the end of the file or of the paste.
+    /// The lines of the body, up to the end of the text or of the paste. They also end when the
+    /// read is cancelled, which the caller of every reader then reports.
     pub fn lines(self) -> impl Iterator<Item = Line<'a>> {
         let mut closed = false;
-        lines(self.text, self.body)
-            .take_while(move |line| !std::mem::replace(&mut closed, line.closes))
+        lines(self.text, self.body).take_while(move |line| {
+            !std::mem::replace(&mut closed, line.closes) && !self.gauge.control.is_cancelled()
+        })
+    }
+
+    /// [`Document::lines`], for the pass that draws the cells, and so counts as progress.
+    pub fn lines_to_draw(self) -> impl Iterator<Item = Line<'a>> {
+        self.lines().inspect(|line| self.gauge.report(line.at))
+    }
+
+    /// The lines of the body that start with `#`, found without a look at the others.
+    pub fn hashed_lines(self) -> impl Iterator<Item = Line<'a>> {
+        let mut from = self.body;
+        let with_hash = std::iter::from_fn(move || {
+            let rest = &self.text[from..];
+            let before = &rest[..memchr::memchr(b'#', rest)?];
+            let start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1);
+            let line = Line::read(self.text, from + start);
+            from = line.next;
+            (!self.gauge.control.is_cancelled()).then_some(line)
+        });
+        with_hash.filter(|line| line.text.starts_with(b"#"))
     }
 }

@@ -1,19 +1,33 @@
-//! A pattern inside a zip, with its rule.
+//! The files of a zip: patterns, and their rules.
 
-use std::io::Cursor;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::rc::Rc;
 
 use zip::ZipArchive;
 
-use super::{fault::Fault, unpack::unpack};
+use super::fault::Fault;
+use super::input::Input;
+use super::source::{Source, Unpacked, most_unpacked};
 use crate::formats::Format;
+use crate::{Config, Reservation};
 
 /// How many patterns a message lists when the user has to choose.
 const CHOICES_SHOWN: usize = 12;
 
+/// How much of a rule file is read, which is enough to show that it is too large.
+const MAX_RULE_BYTES: u64 = 33 << 20;
+
+/// Cheap to clone, and each clone can have a file open.
+#[derive(Clone)]
 pub(super) struct Archive {
-    zip: ZipArchive<Cursor<Vec<u8>>>,
+    zip: ZipArchive<Shared>,
     packed: u64,
+    /// The place in the budget of a zip that is held in memory.
+    _room: Option<Rc<Reservation>>,
 }
 
 /// Splits `a.zip/b/c.rle` into the zip and its member. Any other path is a file with no member.
@@ -28,18 +42,36 @@ pub(super) fn split_path(path: &Path) -> (&Path, Option<String>) {
 }
 
 impl Archive {
-    /// Returns the named member, or else the only pattern, and the archive to find its rule in.
-    pub fn open(bytes: Vec<u8>, member: Option<&str>) -> Result<(Vec<u8>, Archive), Fault> {
-        let packed = bytes.len() as u64;
-        let zip = ZipArchive::new(Cursor::new(bytes))
+    pub fn of_file(file: File) -> Result<Archive, Fault> {
+        Archive::new(file.metadata()?.len(), file, None)
+    }
+
+    /// A zip's directory is at its end, so a stream is held whole.
+    pub fn of_stream(source: Source, config: &Config) -> Result<Archive, Fault> {
+        let (bytes, room) = Input::binary(source, config)?.into_bytes()?;
+        Archive::new(bytes.len() as u64, Cursor::new(bytes), Some(Rc::new(room)))
+    }
+
+    fn new(
+        packed: u64,
+        bytes: impl Seekable + 'static,
+        _room: Option<Rc<Reservation>>,
+    ) -> Result<Archive, Fault> {
+        let bytes = Rc::new(RefCell::new(bytes));
+        let zip = ZipArchive::new(Shared { bytes, position: 0 })
             .map_err(|error| Fault::whole(format!("the zip is damaged or cut short: {error}")))?;
-        let mut archive = Archive { zip, packed };
-        let index = match member {
-            None => archive.only_pattern()?,
-            Some(member) => (archive.zip.index_for_name(member))
-                .ok_or_else(|| Fault::whole(format!("the zip holds no {member:?}")))?,
-        };
-        Ok((archive.extract(index)?, archive))
+        Ok(Archive { zip, packed, _room })
+    }
+
+    pub fn open(&mut self, member: &str) -> Result<Source<'_>, Fault> {
+        let index = (self.zip.index_for_name(member))
+            .or_else(|| Some(self.files().find(|(_, name)| name == member)?.0))
+            .ok_or_else(|| Fault::whole(format!("the zip holds no {member:?}")))?;
+        let file = (self.zip.by_index(index))
+            .map_err(|error| Fault::whole(format!("cannot unpack the zip: {error}")))?;
+        let packed = self.packed;
+        let length = file.size().min(most_unpacked(packed));
+        Source::new(Unpacked::new("zip", file, move || packed), length)
     }
 
     /// The name and content of the file that defines `rule`, if the zip has one.
@@ -48,44 +80,30 @@ impl Archive {
         let found = self
             .files()
             .find(|(_, name)| base_name(name).eq_ignore_ascii_case(&wanted));
-        let Some((index, _)) = found else {
+        let Some((_, member)) = found else {
             return Ok(None);
         };
-        Ok(Some((wanted, self.extract(index)?)))
+        let mut text = Vec::new();
+        let file = self.open(&member)?.bytes;
+        file.take(MAX_RULE_BYTES).read_to_end(&mut text)?;
+        Ok(Some((wanted, text)))
     }
 
-    fn only_pattern(&self) -> Result<usize, Fault> {
+    /// The names of the members that hold patterns, to judge by their extensions.
+    pub fn patterns(&self) -> Vec<String> {
         // A text file or one with no extension is more often a readme, so those come last.
         let is_text = |path: &Path| has_extension(path, &["txt"]);
         let likely = |path: &Path| Format::from_path(path).is_some() && !is_text(path);
         let possible = |path: &Path| is_text(path) || path.extension().is_none();
-        let mut found: Vec<_> = self
-            .files()
-            .filter(|(_, name)| likely(name.as_ref()))
-            .collect();
+        let named = |wanted: &dyn Fn(&Path) -> bool| -> Vec<_> {
+            let names = self.files().map(|(_, name)| name);
+            names.filter(|name| wanted(name.as_ref())).collect()
+        };
+        let found = named(&likely);
         if found.is_empty() {
-            found = self
-                .files()
-                .filter(|(_, name)| possible(name.as_ref()))
-                .collect();
-        }
-        match found[..] {
-            [] => Err(Fault::whole("the zip holds no pattern file")),
-            [(index, _)] => Ok(index),
-            _ => {
-                let shown = found.iter().take(CHOICES_SHOWN);
-                let names: Vec<_> = shown.map(|(_, name)| format!("{name:?}")).collect();
-                Err(Fault::whole(format!(
-                    "the zip holds {} patterns; choose one as FILE.zip/NAME, from {}{}",
-                    found.len(),
-                    names.join(", "),
-                    if found.len() > CHOICES_SHOWN {
-                        " and more"
-                    } else {
-                        ""
-                    }
-                )))
-            }
+            named(&possible)
+        } else {
+            found
         }
     }
 
@@ -95,15 +113,50 @@ impl Archive {
             .filter_map(|index| Some((index, self.zip.name_for_index(index)?.ok()?.into_owned())))
             .filter(|(_, name)| !name.ends_with('/') && !base_name(name).starts_with('.'))
     }
+}
 
-    fn extract(&mut self, index: usize) -> Result<Vec<u8>, Fault> {
-        let member = self.zip.by_index(index);
-        let stated = member
-            .map_err(|error| Fault::whole(format!("cannot unpack the zip: {error}")))?
-            .size();
-        unpack("zip", self.packed, stated, |take| {
-            take(&mut self.zip.by_index(index)?)
-        })
+pub(super) fn ask_to_choose(members: &VecDeque<String>) -> Fault {
+    let shown = members.iter().take(CHOICES_SHOWN);
+    let names: Vec<_> = shown.map(|name| format!("{name:?}")).collect();
+    let more = if members.len() > CHOICES_SHOWN {
+        " and more"
+    } else {
+        ""
+    };
+    Fault::whole(format!(
+        "the zip holds {} patterns; choose one as FILE.zip/NAME, from {}{more}",
+        members.len(),
+        names.join(", "),
+    ))
+}
+
+trait Seekable: Read + Seek {}
+
+impl<T: Read + Seek> Seekable for T {}
+
+/// A file with a position of its own, so that a rule can be read while its pattern is open.
+#[derive(Clone)]
+struct Shared {
+    bytes: Rc<RefCell<dyn Seekable>>,
+    position: u64,
+}
+
+impl Read for Shared {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut bytes = self.bytes.borrow_mut();
+        bytes.seek(SeekFrom::Start(self.position))?;
+        let count = bytes.read(buffer)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Shared {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let mut bytes = self.bytes.borrow_mut();
+        bytes.seek(SeekFrom::Start(self.position))?;
+        self.position = bytes.seek(to)?;
+        Ok(self.position)
     }
 }
 

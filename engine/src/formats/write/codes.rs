@@ -8,8 +8,9 @@ use super::{
     Out, Stop,
     rows::{Rows, check_bytes},
 };
-use crate::analysis::wechsler;
+use crate::formats::catagolue;
 use crate::formats::format::first_coordinates;
+use crate::formats::layers::Layers;
 use crate::{Control, IdentifyOptions, Snapshot};
 
 /// Cells in an apgcode, which is made in memory.
@@ -18,7 +19,14 @@ const MAX_APGCODE_CELLS: u32 = 1_000_000;
 /// A pattern is run in search of its period if its sides and that period are within this.
 const MAX_NAMED_SIZE: u32 = 1024;
 
-pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), Stop> {
+pub(super) fn write_apgcode(
+    snapshot: &Snapshot,
+    as_catagolue: bool,
+    out: &mut Out,
+) -> Result<(), Stop> {
+    if as_catagolue && snapshot.is_empty() {
+        return Ok(writeln!(out, "xs0_0")?);
+    }
     let rows = Rows::new(snapshot)?;
     if *snapshot.population() > MAX_APGCODE_CELLS.into() {
         return Err(Stop::too_large(format_args!(
@@ -30,7 +38,7 @@ pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), St
     let layer = &rows.bounds.width / 19u8 * snapshot.population().min(&strips) + &strips;
     check_bytes(layer * snapshot.tree().store().planes())?;
     if (&rows.bounds.width).max(&rows.bounds.height) <= &MAX_NAMED_SIZE.into()
-        && let Some(code) = canonical_code(snapshot)
+        && let Some(code) = canonical_code(snapshot, as_catagolue)
     {
         return Ok(writeln!(out, "{code}")?);
     }
@@ -39,18 +47,27 @@ pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), St
         cells.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64, run.state)));
         Ok(())
     })?;
-    Ok(writeln!(out, "xp0_{}", wechsler::encode(&cells))?)
+    let code = catagolue::encode(&cells, Layers::of(snapshot.rule(), as_catagolue))
+        .map_err(|_| Stop::Refused("Catagolue has no state 6 in a History rule; use RLE".into()))?;
+    Ok(writeln!(out, "xp0_{code}")?)
 }
 
 /// The code of a pattern that is a still life, an oscillator or a spaceship already.
-fn canonical_code(snapshot: &Snapshot) -> Option<String> {
+fn canonical_code(snapshot: &Snapshot, as_catagolue: bool) -> Option<String> {
     let options = IdentifyOptions {
         max_generations: MAX_NAMED_SIZE.into(),
+        config: snapshot.config().clone(),
         ..IdentifyOptions::default()
     };
-    let identity = snapshot.identify(&options, &Control::default()).ok()?;
+    let identity = snapshot.identify(&options, &Control::current()).ok()?;
     let repeats_already = identity.since() == Some(snapshot.generation());
-    identity.apgcode.filter(|_| repeats_already)
+    let code = identity.apgcode.filter(|_| repeats_already)?;
+    if !as_catagolue {
+        return Some(code);
+    }
+    // A code that starts with `ov_` would lose the cells.
+    let theirs = snapshot.rule().catagolue_code(&code, snapshot.config());
+    theirs.ok().filter(|code| code.starts_with('x'))
 }
 
 pub(super) fn write_coordinates(snapshot: &Snapshot, out: &mut Out) -> Result<(), Stop> {

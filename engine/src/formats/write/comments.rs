@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::Out;
+use crate::Rule;
 use crate::formats::Metadata;
 use crate::formats::metadata::{AUTHOR_LABEL, NAME_LABEL, RULE_LABEL, printable};
 
@@ -36,6 +37,12 @@ pub(super) fn write_labelled(metadata: &Metadata, mark: &str, out: &mut Out) -> 
         writeln!(out, "{}", format!("{mark}{space}{line}").trim_end())?;
     }
     Ok(())
+}
+
+/// The text of a rule that came inside a pattern, and so has no file to be found in.
+pub(super) fn rule_text(rule: &Rule) -> Option<String> {
+    let lines = rule.source().filter(|_| rule.is_embedded())?.trim().lines();
+    Some(lines.map(printable).collect::<Vec<_>>().join("\n"))
 }
 
 fn write_field(out: &mut Out, label: &str, value: &Option<String>) -> io::Result<()> {

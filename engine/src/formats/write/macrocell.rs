@@ -2,17 +2,27 @@
 
 use std::io::{self, Write};
 
-use ahash::AHashMap;
 use num_traits::Zero;
 
+use super::numbers::{Number, Numbers};
 use super::{Out, Stop, comments};
-use crate::Snapshot;
 use crate::formats::Metadata;
+use crate::formats::metadata::RULE_TEXT_MARK;
 use crate::rule::Dynamics;
 use crate::tree::{Block, Level, NodeId, Store};
+use crate::{Control, Reservation, Snapshot};
 
-/// A node's number in the file. 0 is the empty node.
-type Number = u32;
+/// How often the memory is counted and the progress reported.
+const NODES_BETWEEN_CHECKS: Number = 1 << 13;
+
+/// Tables of this size are not charged to the budget.
+const FREE_BYTES: usize = 8 << 20;
+
+/// Progress is told from this many of the choices on the way down to the node being written.
+const PROGRESS_LEVELS: usize = 1024;
+
+/// A node on the way down: its children, the numbers of those that are written, and how many.
+type Step = (NodeId, [NodeId; 4], [Number; 4], usize);
 
 pub(super) fn write(snapshot: &Snapshot, metadata: &Metadata, out: &mut Out) -> Result<(), Stop> {
     writeln!(out, "[M2] (hashlife {})", env!("CARGO_PKG_VERSION"))?;
@@ -21,6 +31,12 @@ pub(super) fn write(snapshot: &Snapshot, metadata: &Metadata, out: &mut Out) -> 
         writeln!(out, "#G {}", snapshot.generation())?;
     }
     comments::write_tagged(metadata, out)?;
+    for line in comments::rule_text(snapshot.rule())
+        .iter()
+        .flat_map(|text| text.lines())
+    {
+        writeln!(out, "{RULE_TEXT_MARK} {line}")?;
+    }
     let tree = snapshot.tree();
     let mut writer = Writer {
         store: tree.store(),
@@ -29,11 +45,21 @@ pub(super) fn write(snapshot: &Snapshot, metadata: &Metadata, out: &mut Out) -> 
         last: 0,
         nodes: Default::default(),
         parts: Default::default(),
-        squares: AHashMap::new(),
+        squares: Default::default(),
+        room: snapshot.config().reserve(0)?,
         out,
     };
     writer.tree(tree.root(), tree.level())?;
     Ok(())
+}
+
+/// The share that is written, if the live children of a node are all as much work.
+fn progress(path: &[Step]) -> f64 {
+    let live = |nodes: &[NodeId]| nodes.iter().filter(|node| !node.is_empty()).count() as f64;
+    let steps = path.iter().take(PROGRESS_LEVELS).rev();
+    steps.fold(0.0, |below, (_, children, _, done)| {
+        (live(&children[..*done]) + below) / live(children)
+    })
 }
 
 /// The 8x8 squares of a leaf in reading order, each with a byte for each row.
@@ -52,22 +78,22 @@ struct Writer<'a, 'b> {
     last: Number,
     /// What is written already: our nodes and leaves; the parts of leaves, by level and children;
     /// and the pictures.
-    nodes: AHashMap<NodeId, Number>,
-    parts: [AHashMap<[Number; 4], Number>; 5],
-    squares: AHashMap<u64, Number>,
+    nodes: Numbers<NodeId>,
+    parts: [Numbers<[Number; 4]>; 5],
+    squares: Numbers<u64>,
+    room: Reservation,
     out: &'a mut Out<'b>,
 }
 
 impl Writer<'_, '_> {
-    /// Writes all of a tree. It may be too deep for recursion, so the path is kept here: each node
-    /// on it has its children, the numbers of those that are written, and how many those are.
+    /// Writes all of a tree. It may be too deep for recursion, so the path is kept here.
     fn tree(&mut self, root: NodeId, root_level: Level) -> io::Result<()> {
         if root.is_empty() {
             return Ok(());
         }
         let store = self.store;
         let enter = |node| (node, store.children(node), [0; 4], 0);
-        let mut path = vec![enter(root)];
+        let (mut path, mut checked) = (vec![enter(root)], 0);
         while let Some((node, children, mut numbers, mut done)) = path.pop() {
             let level = root_level - path.len() as Level;
             while let Some(&child) = children.get(done)
@@ -79,10 +105,26 @@ impl Writer<'_, '_> {
                 path.extend([(node, children, numbers, done), enter(child)]);
             } else {
                 let number = self.write_node(level, numbers)?;
-                self.nodes.insert(node, number);
+                self.nodes.get_or(node, number);
+            }
+            if self.last - checked > NODES_BETWEEN_CHECKS {
+                checked = self.last;
+                Control::current().set_progress(progress(&path));
+                self.charge();
             }
         }
+        Control::current().set_progress(1.0);
         Ok(())
+    }
+
+    /// Counts the tables against the budget. A result must never be lost for lack of room to save
+    /// it, so if they do not fit, the parts of leaves are forgotten, and may be written again.
+    fn charge(&mut self) {
+        let parts = self.squares.bytes() + self.parts.iter().map(Numbers::bytes).sum::<usize>();
+        let bytes = (self.nodes.bytes() + parts).saturating_sub(FREE_BYTES);
+        if self.room.resize(bytes as u64).is_err() && parts > FREE_BYTES / 2 {
+            (self.squares, self.parts) = Default::default();
+        }
     }
 
     /// The number of a node that is written already, or of a leaf, which is written if need be.
@@ -90,7 +132,7 @@ impl Writer<'_, '_> {
         if node.is_empty() {
             return Ok(Some(0));
         }
-        let known = self.nodes.get(&node).copied();
+        let known = self.nodes.get(&node);
         if known.is_some() || level > self.store.leaf_level() {
             return Ok(known);
         }
@@ -101,7 +143,7 @@ impl Writer<'_, '_> {
             self.quarters(&self.store.block(node), &live, level, 0, 0)?
         };
         let number = self.write_node(level, children)?;
-        self.nodes.insert(node, number);
+        self.nodes.get_or(node, number);
         Ok(Some(number))
     }
 
@@ -155,7 +197,7 @@ impl Writer<'_, '_> {
 
     fn part(&mut self, level: Level, children: [Number; 4]) -> io::Result<Number> {
         let next = self.last + 1;
-        let number = *self.parts[level as usize].entry(children).or_insert(next);
+        let number = self.parts[level as usize].get_or(children, next);
         if number == next {
             self.write_node(level, children)
         } else {
@@ -168,7 +210,7 @@ impl Writer<'_, '_> {
             return Ok(0);
         }
         let next = self.last + 1;
-        let number = *self.squares.entry(bits).or_insert(next);
+        let number = self.squares.get_or(bits, next);
         if number != next {
             return Ok(number);
         }

@@ -1,9 +1,11 @@
 //! From a snapshot to a file of any format. Every writer streams.
 
+mod caveats;
 mod codes;
 mod comments;
 mod life;
 mod macrocell;
+mod numbers;
 mod plaintext;
 mod rle;
 mod rows;
@@ -14,24 +16,45 @@ use std::path::Path;
 use flate2::{Compression, write::GzEncoder};
 
 use super::format::is_gzip_path;
-use super::{AtomicFile, Format, FormatError, Metadata};
-use crate::Snapshot;
+use super::{AtomicFile, Format, FormatError, Metadata, script};
+use crate::{Control, Error, Snapshot};
 
 /// Packs within a tenth of gzip's default size, in a third of the time.
 const GZIP_LEVEL: u32 = 3;
 
-type Out<'a> = BufWriter<&'a mut dyn Write>;
+type Out<'a> = BufWriter<Watched<'a>>;
+
+/// An output that fails once its call is cancelled.
+struct Watched<'a>(&'a mut dyn Write, Control);
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.check().map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
 
 /// Why a writer stopped.
 enum Stop {
     Io(io::Error),
+    Engine(Error),
     /// The format cannot hold the pattern, for this reason.
     Refused(String),
 }
 
 impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Stop {
-        Stop::Io(error)
+        error.downcast().map_or_else(Stop::Io, Stop::Engine)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Engine(error)
     }
 }
 
@@ -45,6 +68,7 @@ impl Stop {
     fn report(self, name: String, format: Format) -> FormatError {
         match self {
             Stop::Io(cause) => FormatError::Io { name, cause },
+            Stop::Engine(cause) => FormatError::Engine { name, cause },
             Stop::Refused(reason) => FormatError::Unwritable { format, reason },
         }
     }
@@ -55,7 +79,7 @@ impl Snapshot {
     /// format holds. `out` need not be buffered.
     ///
     /// A pattern that is too large for the format, or has too many states, is refused with
-    /// [`FormatError::Unwritable`].
+    /// [`FormatError::Unwritable`]. Under [`Control::scope`] it reports progress and can be cancelled.
     pub fn write(
         &self,
         mut out: impl Write,
@@ -100,16 +124,18 @@ fn write(
     format: Format,
     metadata: &Metadata,
 ) -> Result<(), Stop> {
-    let out = &mut BufWriter::with_capacity(1 << 17, out);
+    let out = &mut BufWriter::with_capacity(1 << 17, Watched(out, Control::current()));
+    let metadata = &script::without_pastes(metadata);
     match format {
         Format::Rle => rle::write(snapshot, metadata, out),
         Format::Macrocell => macrocell::write(snapshot, metadata, out),
         Format::Plaintext => plaintext::write(snapshot, metadata, out),
         Format::Life105 => life::write_blocks(snapshot, metadata, out),
         Format::Life106 => life::write_list(snapshot, metadata, out),
-        Format::Apgcode => codes::write_apgcode(snapshot, out),
+        Format::Apgcode => codes::write_apgcode(snapshot, false, out),
+        Format::Catagolue => codes::write_apgcode(snapshot, true, out),
         Format::Coordinates => codes::write_coordinates(snapshot, out),
-        Format::MCell => Err(Stop::Refused(
+        _ => Err(Stop::Refused(
             "it can only be read; use RLE or macrocell".into(),
         )),
     }?;

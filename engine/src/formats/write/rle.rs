@@ -52,7 +52,11 @@ pub(super) fn write(snapshot: &Snapshot, metadata: &Metadata, out: &mut Out) -> 
         }?)
     })?;
     line.push(1, *b"!")?;
-    Ok(line.end(line.length)?)
+    line.end(line.length)?;
+    if let Some(text) = comments::rule_text(rule) {
+        writeln!(out, "\n{text}")?;
+    }
+    Ok(())
 }
 
 /// The line being written, with room for one run past its end.

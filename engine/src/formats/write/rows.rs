@@ -5,10 +5,11 @@
 //! bounding box. They wrap on the way down from a huge root, and are exact again at the leaves.
 
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::Stop;
 use crate::tree::{Level, NodeId};
-use crate::{Rect, Snapshot};
+use crate::{Control, Rect, Snapshot};
 
 /// Live cells in a file that lists them: some gigabytes of RLE.
 const MAX_CELLS: u64 = 1_000_000_000;
@@ -16,8 +17,11 @@ const MAX_CELLS: u64 = 1_000_000_000;
 /// The sides of a pattern in such a file are below 2^this.
 const MAX_SIDE_BITS: u64 = 62;
 
-/// Live nodes side by side, which are all in memory at once.
-const MAX_NODES_ACROSS: usize = 1 << 19;
+/// Live nodes side by side are all in memory at once. This many are not charged to the budget.
+const FREE_NODES_ACROSS: usize = 1 << 14;
+
+/// What each takes besides its cells: its own place, and that of the rows that wait.
+const BYTES_PER_NODE: usize = 64;
 
 /// Bytes, as estimated, in a file that spells out every cell or every position.
 const MAX_SPELLED_BYTES: u64 = 1 << 28;
@@ -40,6 +44,8 @@ pub(super) struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// Refuses a pattern that is too large to list.
     pub fn new(snapshot: &'a Snapshot) -> Result<Rows<'a>, Stop> {
+        // This count can be cancelled, and the later ones find it done.
+        snapshot.try_population()?;
         let bounds = snapshot
             .bounds()
             .cloned()
@@ -84,15 +90,17 @@ impl<'a> Rows<'a> {
         let corner = half_side(tree.level()).wrapping_neg();
         let x = corner.wrapping_sub(wrapped(&self.bounds.x));
         let y = corner.wrapping_add(1).wrapping_sub(wrapped(&self.bounds.y));
+        let (store, control) = (tree.store(), Control::current());
+        let height = self.bounds.height.to_f64().unwrap_or(1.0);
+        let node_bytes =
+            BYTES_PER_NODE + ((size_of::<u32>() * store.planes()) << store.leaf_level());
+        let (mut room, mut widest) = (self.snapshot.config().reserve(0)?, FREE_NODES_ACROSS);
         // The rows of nodes that are still to be split, the topmost last.
         let mut waiting = vec![(tree.level(), y, vec![(x, tree.root())])];
         while let Some((level, y, nodes)) = waiting.pop() {
-            if nodes.len() > MAX_NODES_ACROSS {
-                return Err(Stop::too_large(format_args!(
-                    "over {MAX_NODES_ACROSS} live leaves in one row"
-                )));
-            }
-            if level == tree.store().leaf_level() {
+            control.check()?;
+            if level == store.leaf_level() {
+                control.set_progress(y as f64 / height);
                 visit(y, &nodes)?;
                 continue;
             }
@@ -100,12 +108,16 @@ impl<'a> Rows<'a> {
             for (first, y) in [(2, y.wrapping_add(half)), (0, y)] {
                 let mut row = Vec::with_capacity(2 * nodes.len());
                 for &(x, node) in &nodes {
-                    let children = tree.store().children(node);
+                    let children = store.children(node);
                     let pair = [
                         (x, children[first]),
                         (x.wrapping_add(half), children[first + 1]),
                     ];
                     row.extend(pair.into_iter().filter(|(_, child)| !child.is_empty()));
+                }
+                if row.len() > widest {
+                    widest = row.len();
+                    room.resize((widest * node_bytes) as u64)?;
                 }
                 if !row.is_empty() {
                     waiting.push((level - 1, y, row));

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Read, Write};
 
 use flate2::{Compression, write::GzEncoder};
-use hashlife_engine::{Pattern, ReadOptions};
+use hashlife_engine::{FormatError, Pattern, Patterns, ReadOptions};
 
 use super::{GLIDER, picture, read, refused};
 
@@ -110,6 +110,54 @@ fn a_path_into_a_zip_chooses_among_its_patterns() {
             .to_string()
             .contains("holds no \"c.rle\"")
     );
+}
+
+#[test]
+fn a_zip_gives_all_of_its_patterns_and_goes_on_after_a_bad_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("all.zip");
+    let members: [(_, &[u8]); 4] = [
+        (
+            "two.rle",
+            b"x = 1, y = 1\no!\nx = 2, y = 1, rule = Fade\n2B!",
+        ),
+        ("bad.rle", b"x = 1, y = 1\n?!"),
+        ("Fade.rule", RULE.as_bytes()),
+        ("in/last.cells", b"OOO"),
+    ];
+    fs::write(&path, zip(&members)).unwrap();
+    assert_eq!(
+        Patterns::in_zip(&path).unwrap(),
+        ["two.rle", "bad.rle", "in/last.cells"]
+    );
+    let tell = |read: Result<Pattern, FormatError>| match read {
+        Ok(found) => found.member.unwrap() + " " + &picture(&found.universe.snapshot()),
+        Err(error) => error.to_string(),
+    };
+    let all: Vec<_> = Patterns::open(&path, &ReadOptions::default())
+        .unwrap()
+        .map(tell)
+        .collect();
+    assert_eq!(
+        [&all[..2], &all[3..]].concat(),
+        ["two.rle o", "two.rle 22", "in/last.cells ooo"]
+    );
+    assert!(all[2].contains("all.zip/bad.rle: line 2"), "{all:?}");
+}
+
+#[test]
+fn a_rule_file_is_found_above_the_pattern_or_in_its_collection() {
+    for place in ["Patterns/a", "Rules"] {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, rule] = ["Patterns/a/b/dot.rle", &format!("{place}/Fade.rule")]
+            .map(|name| folder.path().join(name));
+        for (path, text) in [(&path, "x = 1, y = 1, rule = Fade\nB!"), (&rule, RULE)] {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let dot = Pattern::open(&path, &ReadOptions::default()).unwrap();
+        assert_eq!(dot.universe.rule().states(), 3);
+    }
 }
 
 #[test]

@@ -2,13 +2,20 @@
 
 mod containers;
 mod cost;
+mod dialects;
 mod golly;
 mod macrocell;
+mod mcell;
+mod own_rules;
 mod people;
+mod pictures;
 mod placement;
 mod round_trip;
 mod saving;
+mod scripts;
+mod several;
 mod small_formats;
+mod streaming;
 
 use hashlife_engine::{BigInt, Format, Metadata, Pattern, ReadOptions, Snapshot};
 
@@ -33,6 +40,23 @@ fn open_with(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Pattern {
 #[track_caller]
 fn read(bytes: impl AsRef<[u8]>) -> Snapshot {
     open(bytes).universe.snapshot()
+}
+
+/// Checks that the file is read with one warning, which holds `wanted`.
+#[track_caller]
+fn warned(bytes: impl AsRef<[u8]>, wanted: &str) -> Snapshot {
+    let pattern = open(bytes);
+    let warnings = &pattern.warnings;
+    assert!(
+        warnings.len() == 1 && warnings[0].contains(wanted),
+        "{warnings:?}"
+    );
+    pattern.universe.snapshot()
+}
+
+fn after(mut pattern: Pattern, generations: u32) -> Snapshot {
+    pattern.universe.advance(generations).unwrap();
+    pattern.universe.snapshot()
 }
 
 fn under(rule: &str) -> ReadOptions {

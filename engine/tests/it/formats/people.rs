@@ -5,7 +5,7 @@ use hashlife_engine::{BigUint, Format, Pattern, ReadOptions};
 use super::{GLIDER, cells, corner, open, picture, read, refused, written};
 
 /// One glider in every format, at the origin, under HighLife where the format names a rule.
-const CLEAN: [(Format, &str); 8] = [
+const CLEAN: [(Format, &str); 10] = [
     (
         Format::Rle,
         "#N Glider\nx = 3, y = 3, rule = B36/S23\nbo$2b\no$3o!\n",
@@ -29,6 +29,11 @@ const CLEAN: [(Format, &str); 8] = [
     (
         Format::MCell,
         "#MCell 4.20\n#GAME Life\n#RULE 23/36\n#L .A$2.\n#L A$3A\n",
+    ),
+    (Format::Dblife, "! Glider\n!Rule: B36/S23\n.O\n2.O\n3O\n"),
+    (
+        Format::Xlife,
+        "#r 23/36\n#I :top 1 0\n#R 0 2\n0 0\n1 0\n2 0\n#B top\n#P\n*\n.*\n#E\n",
     ),
     (Format::Apgcode, "xq4_456\n"),
     (Format::Coordinates, "1a2b2a3b3a1b3a2b3a3\n"),
@@ -76,7 +81,6 @@ fn as_people_have_it(text: &str) -> Vec<Vec<u8>> {
     let wide = [
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
     ];
     texts
         .into_iter()
@@ -102,6 +106,7 @@ fn every_format_reads_the_same_however_it_was_saved_or_pasted() {
         for variant in as_people_have_it(text) {
             let pattern = open(&variant);
             let snapshot = pattern.universe.snapshot();
+            assert_eq!(pattern.warnings, [""; 0]);
             assert_eq!(
                 (pattern.format, cells(&snapshot), snapshot.rule()),
                 (format, cells(&clean), clean.rule()),
@@ -248,7 +253,7 @@ fn a_life_history_glider_leaves_a_trail() {
 }
 
 #[test]
-fn comments_are_decoded_from_utf8_latin1_and_gbk() {
+fn a_comment_in_an_old_code_page_loses_only_its_accents() {
     let name = |bytes: &[u8]| {
         open([b"#N ", bytes, b"\nbo$2bo$3o!"].concat())
             .metadata
@@ -256,8 +261,11 @@ fn comments_are_decoded_from_utf8_latin1_and_gbk() {
             .unwrap()
     };
     assert_eq!(name("Voilà".as_bytes()), "Voilà");
-    assert_eq!(name(b"G\xf6del, \xe9t\xe9"), "Gödel, été");
-    assert_eq!(name(b"\xbb\xac\xcf\xe8\xbb\xfa"), "滑翔机");
+    assert_eq!(
+        name(b"G\xf6del, \xe9t\xe9"),
+        "G\u{fffd}del, \u{fffd}t\u{fffd}"
+    );
+    assert!(name(b"\xbb\xac\xcf\xe8\xbb\xfa x").ends_with(" x"));
     assert_eq!(name(b"a\x1b[2Jb\x07"), "a [2Jb");
 }
 
@@ -275,6 +283,10 @@ fn what_is_not_a_pattern_is_named_for_what_it_is() {
         "line 1: not a pattern",
     );
     refused(b"\x7fELF\x02\x01\x01\0\0\0", "binary");
+    refused(
+        utf16("3o!", u16::to_le_bytes),
+        "UTF-16 with no byte-order mark",
+    );
     refused(b"\x89PNG\r\n", "PNG");
     refused("@RULE Mine\n@TABLE\n", "rule file");
 }
@@ -349,4 +361,16 @@ fn no_damage_to_a_file_makes_a_reader_panic() {
             }
         }
     }
+}
+
+#[test]
+fn a_history_pattern_under_its_plain_rule_keeps_its_odd_states() {
+    let text = "x = 6, y = 1, rule = LifeHistory\nABCDEF!";
+    let plain = super::open_with(text, &super::under("Life"))
+        .universe
+        .snapshot();
+    assert_eq!(
+        (picture(&plain), plain.rule().to_string()),
+        ("o.o.o".into(), "B3/S23".into())
+    );
 }

@@ -115,3 +115,38 @@ fn an_open_descriptor_is_written_to_and_not_replaced() {
         format!("before\n{BLINKER_FILE}")
     );
 }
+
+#[test]
+fn a_file_that_golly_would_misread_has_a_warning_that_names_a_format_that_works() {
+    let warning = |text, format| super::read(text).warnings(format).concat();
+    for (text, bad, good) in [
+        (
+            "x = 1, y = 1, rule = B03/S23\no!",
+            Format::Macrocell,
+            Format::Rle,
+        ),
+        (
+            "#CXRLE Pos=2147483647,0\n2o!",
+            Format::Rle,
+            Format::Macrocell,
+        ),
+        (
+            "#CXRLE Pos=-2000000000,0\no3000000000bo!",
+            Format::Rle,
+            Format::Macrocell,
+        ),
+        ("o20000bo!", Format::Plaintext, Format::Rle),
+    ] {
+        let advice = format!("use {good}");
+        assert!(
+            warning(text, bad).to_lowercase().contains(&advice),
+            "{text}"
+        );
+        assert_eq!(warning(text, good), "");
+    }
+    assert_eq!(warning("#CXRLE Pos=2147483646,0\n2o!", Format::Rle), "");
+    assert_eq!(
+        warning("x = 1, y = 1, rule = B03/S238\no!", Format::Macrocell),
+        ""
+    );
+}

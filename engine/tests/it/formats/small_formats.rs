@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hashlife_engine::Format;
+use hashlife_engine::{Format, Pattern};
 
 use super::{GLIDER, cells, open, open_with, picture, read, refused, under, written};
 
@@ -56,9 +56,11 @@ fn life_106_needs_no_header_and_takes_repeats() {
         "#Life 1.06\n1 2\n3 4.5\n",
         "line 3: y must be a whole number",
     );
-    refused(
-        format!("0 0\n0 1{}\n", "0".repeat(40)),
-        "line 2: in this format, cells cannot be",
+    let far = read(format!("0 0\n0 1{0}\n1 0\n1 1{0}\n", "0".repeat(40)));
+    assert_eq!(far.population().to_string(), "4");
+    assert_eq!(
+        far.bounds().unwrap().height.to_string(),
+        format!("1{}1", "0".repeat(39))
     );
 }
 
@@ -75,8 +77,8 @@ fn mcell_reads_high_states_and_ignores_colours() {
 #[test]
 fn an_mcell_game_that_we_do_not_run_is_refused_by_name() {
     refused(
-        "#MCell 4.00\n#GAME Weighted Life\n#RULE 23/3\n#L A\n",
-        "line 2: MCell's \"Weighted Life\"",
+        "#MCell 4.00\n#GAME Cyclic CA\n#RULE 23/3\n#L A\n",
+        "line 2: MCell's \"Cyclic CA\"",
     );
     let wires = read("#MCell 4.00\n#GAME Rules table\n#GOLLY WireWorld\n#RULE 1,0\n#L ABC\n");
     assert_eq!((picture(&wires), wires.rule().states()), ("o23".into(), 4));
@@ -109,6 +111,36 @@ fn an_apgcode_is_canonical_for_a_periodic_object_and_literal_for_the_rest() {
     assert_eq!(written(&read("2o$o!"), Format::Apgcode), "xp0_31\n");
     let layers = read("x = 6, y = 2, rule = /8/3\n5.A$B!");
     assert_eq!(written(&layers, Format::Apgcode), "xp0_y11_2\n");
+}
+
+#[test]
+fn catagolue_numbers_the_layers_of_generations_and_history_in_its_own_way() {
+    let ship = read("x = 2, y = 3, rule = 345/2/4\n2A$2B$2C!");
+    assert_eq!(written(&ship, Format::Apgcode), "xq1_55_33\n");
+    assert_eq!(written(&ship, Format::Catagolue), "xq1_11_66_22\n");
+    let theirs = |code: &str, rule| {
+        let mut options = under(rule);
+        options.catagolue = true;
+        Pattern::from_bytes(code.as_bytes(), "code", &options).map(|p| p.universe.snapshot())
+    };
+    assert_eq!(
+        cells(&theirs("xq1_11_66_22", "345/2/4").unwrap()),
+        cells(&ship)
+    );
+    let unasked = Pattern::from_bytes(b"xq1_11_66_22", "code", &under("345/2/4"));
+    assert!(unasked.unwrap_err().to_string().contains("--catagolue"));
+    assert!(theirs("xp0_1_1", "345/2/4").is_err());
+    assert_eq!(written(&read("b!\n"), Format::Catagolue), "xs0_0\n");
+
+    // 3, 2, 11, 10 and 15; and in 256 states, 1, 1014 and 2.
+    for (rule, row, code) in [
+        ("LifeHistory", "ABCDE", "xp0_10101_11111_y01_w111"),
+        ("//256", "AByO", "xp0_1_011_01_0_01_01_01_01_01_01"),
+    ] {
+        let row = read(format!("x = 0, y = 0, rule = {rule}\n{row}!"));
+        assert_eq!(written(&row, Format::Catagolue).trim(), code);
+        assert_eq!(cells(&theirs(code, rule).unwrap()), cells(&row));
+    }
 }
 
 #[test]

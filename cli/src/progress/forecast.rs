@@ -1,0 +1,136 @@
+//! The time that is left, but only where the past bears the forecast out.
+//!
+//! Progress counts generations, and their price changes: a pattern that grows slows down, and one
+//! that repeats speeds up without bound. So the latest half of the run is compared with the quarter
+//! before it, and a forecast is made only if both followed one law.
+//!
+//! ```text
+//! 0        t/4       t/2                 t
+//! | warm-up | earlier |       later       | forecast ...
+//! ```
+
+/// Nothing is forecast from less than this many seconds.
+const LEAST_SECONDS: f64 = 2.0;
+
+/// A sample is kept when the run is this much older than at the one before.
+const SAMPLE_SPACING: f64 = 1.01;
+
+/// The factors within which the two spans agree, in their pace or in their power law.
+const STEADY: f64 = 1.15;
+const SAME_POWER: f64 = 1.12;
+const ROUGHLY_STEADY: f64 = 1.4;
+
+#[derive(Default)]
+pub(super) struct Forecast {
+    /// Seconds, and the share that was first seen to be done then.
+    samples: Vec<(f64, f64)>,
+}
+
+impl Forecast {
+    /// Notes that `done` of the work is done after `now` seconds, and returns the seconds left.
+    pub fn update(&mut self, now: f64, done: f64) -> Option<f64> {
+        let (last_time, last_done) = self.samples.last().copied().unwrap_or_default();
+        if done < last_done {
+            self.samples.clear();
+        } else if done > last_done && now > last_time * SAMPLE_SPACING {
+            self.samples.push((now, done));
+        }
+        // Progress comes in steps, so paces are measured from one step to another.
+        let before = |time: f64| {
+            self.samples
+                .iter()
+                .rfind(|sample| sample.0 <= time)
+                .copied()
+        };
+        let end = before(now).filter(|end| end.0 >= LEAST_SECONDS.max(now / 2.0))?;
+        let middle = before(end.0 / 2.0)?;
+        let start = before(middle.0 / 2.0)?;
+        let spans = [(start, middle), (middle, end)];
+        let paces = spans.map(|(from, to)| (to.1 - from.1) / (to.0 - from.0));
+        let powers = spans.map(|(from, to)| (to.1 / from.1).ln() / (to.0 / from.0).ln());
+        let agree = |[a, b]: [f64; 2], factor: f64| a < b * factor && b < a * factor;
+        let finish = if !agree(paces, STEADY) && agree(powers, SAME_POWER) {
+            end.0 * end.1.powf(-1.0 / powers[1])
+        } else if agree(paces, ROUGHLY_STEADY) {
+            end.0 + (1.0 - end.1) / paces[1]
+        } else {
+            return None;
+        };
+        Some(finish - now).filter(|left| left.is_finite() && *left >= 0.0)
+    }
+}
+
+/// Two digits at most, since no more are known.
+pub(super) fn in_words(seconds: f64) -> String {
+    let units = [
+        (365.0 * 86400.0, "years"),
+        (86400.0, "days"),
+        (3600.0, "h"),
+        (60.0, "min"),
+    ];
+    let unit = units.into_iter().find(|unit| seconds >= 2.0 * unit.0);
+    let (size, name) = unit.unwrap_or((1.0, "s"));
+    match seconds / size {
+        1000.0.. => format!("over 1000 {name} left at this pace"),
+        count @ 100.0.. => format!("about {:.0}0 {name} left at this pace", count / 10.0),
+        count => format!("about {:.0} {name} left at this pace", count.ceil()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TOTAL: f64 = 1000.0;
+
+    /// The forecasts of the total time for a run in which `done(share of the time)` is done.
+    fn totals(done: impl Fn(f64) -> f64) -> Vec<Option<f64>> {
+        let mut forecast = Forecast::default();
+        let times = (1..9500).map(|tenths| f64::from(tenths) / 10.0);
+        let total = |now: f64| Some(now + forecast.update(now, done(now / TOTAL))?);
+        times.map(total).collect()
+    }
+
+    #[test]
+    fn a_steady_a_slowing_a_stepping_and_a_late_starting_run_are_forecast_well() {
+        let runs: [fn(f64) -> f64; 5] = [
+            |time| time,
+            |time| time.sqrt(),
+            |time| time.cbrt(),
+            |time| (time * 64.0).floor() / 64.0,
+            |time| (time - 0.02).max(0.0) / 0.98,
+        ];
+        for (index, run) in runs.into_iter().enumerate() {
+            let totals = totals(run);
+            assert!(totals[1500..].iter().all(Option::is_some), "{index}");
+            let is_near = |total: &f64| (total / TOTAL - 1.0).abs() < 0.1;
+            assert!(totals.iter().flatten().all(is_near), "{index}");
+        }
+    }
+
+    #[test]
+    fn a_jump_that_doubles_its_pace_again_and_again_gets_no_forecast() {
+        let totals = totals(|time| (1000.0 * (time - 1.0)).exp2());
+        assert!(totals[100..].iter().all(Option::is_none));
+    }
+
+    #[test]
+    fn a_run_that_stalls_loses_its_forecast() {
+        let totals = totals(|time| time.min(0.3));
+        assert!(totals[2900].is_some() && totals[6100].is_none());
+    }
+
+    #[test]
+    fn times_are_rounded() {
+        let words = [0.2, 754.0, 86400.0 * 123.0, 1e30].map(in_words);
+        assert_eq!(
+            words.map(|words| words.replace(" left at this pace", "")),
+            [
+                "about 1 s",
+                "about 13 min",
+                "about 120 days",
+                "over 1000 years"
+            ]
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! Following a LifeViewer script as far as it bears on the cells of a file.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+use super::comments::Notes;
+use super::context::{Context, off_grid};
+use super::fault::Fault;
+use super::rle;
+use crate::formats::script::{Mode, Paste, Script, ViewScript};
+use crate::rule::turned;
+use crate::{Control, PasteMode, Point, Rect, Universe};
+
+/// Cells in one paste, which are turned one by one.
+const MAX_PASTED_CELLS: usize = 1 << 18;
+
+/// Generations that a file may ask to be run while it is read.
+pub(super) const MAX_RUN_ON_READING: u64 = 100_000;
+
+/// Adds the pastes at generation 0, warns of what else would change cells, and returns the view.
+pub(super) fn follow_script(
+    universe: &mut Universe,
+    notes: &Notes,
+    context: &mut Context,
+) -> Result<ViewScript, Fault> {
+    let Script {
+        mut view,
+        pastes,
+        is_cut,
+        ..
+    } = Script::of(&notes.metadata);
+    let asks = |name: &str| view.others.iter().any(|other| other.starts_with(name));
+    for (applies, what) in [
+        (pastes.has_timed, "a PASTE at a later generation"),
+        (
+            pastes.has_others,
+            "a PASTE of random or unknown cells, or in an unusual mode,",
+        ),
+        (asks("RANDOMIZE"), "RANDOMIZE"),
+        (asks("KILLGLIDERS"), "KILLGLIDERS"),
+        (is_cut, "the end of so long a text"),
+    ] {
+        if applies {
+            context.warn(format_args!(
+                "{what} in the LifeViewer script is not followed, so LifeViewer shows other cells"
+            ));
+        }
+    }
+    if view == ViewScript::default() && pastes.at_start.is_empty() {
+        return Ok(view);
+    }
+    let bounds = universe.snapshot().bounds().cloned();
+    let corner = bounds
+        .as_ref()
+        .map(|b| Point::new(b.x.clone(), b.y.clone()));
+    view.origin = notes.corner.clone().or(corner).unwrap_or_default();
+    if let (Some((x, y)), Some(bounds)) = (&mut view.centre, &bounds) {
+        let half = |start: &BigInt, size: &BigUint, origin: &BigInt| {
+            let size = start + BigInt::from(size.clone()) - origin;
+            size.to_f64().filter(|size| size.is_finite()).unwrap_or(0.0) / 2.0
+        };
+        *x += half(&bounds.x, &bounds.width, &view.origin.x);
+        *y += half(&bounds.y, &bounds.height, &view.origin.y);
+    }
+    // A file from a later generation has its pastes behind it.
+    if universe.generation().is_zero() && !pastes.at_start.is_empty() {
+        off_grid(universe, |universe| {
+            for paste in &pastes.at_start {
+                apply(paste, &view.origin, universe).map_err(|fault| match fault {
+                    Fault::Invalid { reason, .. } => Fault::whole(format!("in a PASTE: {reason}")),
+                    other => other,
+                })?;
+            }
+            Ok(())
+        })?;
+    }
+    Ok(view)
+}
+
+fn apply(paste: &Paste, origin: &Point, universe: &mut Universe) -> Result<(), Fault> {
+    let mut clip = Universe::new(universe.rule().clone(), universe.snapshot().config())?;
+    rle::draw_bare(&paste.rle, &mut clip)?;
+    // Far enough for any script, and near enough that the sums below fit.
+    let reach = Rect::new(0, 0, 1u64 << 60, 1u64 << 60);
+    let mut cells = clip.snapshot().cells(&reach, MAX_PASTED_CELLS)?;
+    if *clip.snapshot().population() != cells.len().into() || paste.age > MAX_RUN_ON_READING {
+        return Err(Fault::whole(format!(
+            "the cells are over 2^60 apart, or are to be run for over {MAX_RUN_ON_READING} generations"
+        )));
+    }
+    for (x, y, _) in &mut cells {
+        for placing in &paste.placings {
+            let (across, down) = turned(&placing.matrix, *x, *y);
+            (*x, *y) = (across + placing.x, down + placing.y);
+        }
+    }
+    clip.clear();
+    clip.set_cells(origin, cells)?;
+    clip.advance_with(&paste.age.into(), &Control::current())?;
+    let (cells, here) = (clip.snapshot(), &Point::default());
+    match (paste.mode, cells.bounds()) {
+        (Mode::Xor, _) => return Ok(universe.paste(&cells, here, PasteMode::Xor)?),
+        (Mode::Copy, Some(bounds)) => universe.erase(bounds)?,
+        _ => {}
+    }
+    universe.paste(&cells, here, PasteMode::Or)?;
+    if paste.mode == Mode::Erase {
+        universe.paste(&cells, here, PasteMode::Xor)?;
+    }
+    Ok(())
+}

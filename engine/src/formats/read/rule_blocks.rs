@@ -1,0 +1,78 @@
+//! The text of the `@RULE` blocks that a pattern carries.
+
+use super::input::Input;
+use super::text::{self, Line, strip_prefix, words};
+
+/// The text of the blocks is cut here, which is past the limit for a rule.
+const MAX_BLOCK_BYTES: usize = 33 << 20;
+
+/// Where a line lies.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Place {
+    #[default]
+    Outside,
+    /// The prose between `@RULE` and the next section.
+    Description,
+    Sections,
+}
+
+impl Place {
+    pub fn opens(line: &[u8]) -> bool {
+        strip_prefix(line, "@RULE").is_some_and(|rest| text::blank_length(rest) > 0)
+    }
+
+    /// Moves past a line, and says whether that is in a block.
+    pub fn takes(&mut self, line: Line) -> bool {
+        if Place::opens(line.text) {
+            *self = Place::Description;
+        } else if *self == Place::Description && matches!(line.text, [b'@', b'A'..=b'Z', ..]) {
+            *self = Place::Sections;
+        }
+        let is_inside = *self != Place::Outside;
+        if line.closes && *self == Place::Sections {
+            *self = Place::Outside;
+        }
+        is_inside
+    }
+}
+
+/// One or more blocks, as a rule file.
+#[derive(Default, PartialEq)]
+pub(super) struct Blocks {
+    pub text: String,
+    pub first_line: usize,
+}
+
+impl Blocks {
+    /// The blocks among the lines from byte `start` to byte `end`.
+    pub fn read(input: &Input, start: usize, end: usize) -> Blocks {
+        let (mut blocks, mut place) = (Blocks::default(), Place::default());
+        let text = &input.text()[..end];
+        for line in text::lines(text, start).filter(|&line| place.takes(line)) {
+            if blocks.text.is_empty() {
+                blocks.first_line = input.line_number(line.at);
+            }
+            // A quoted line loses its indentation with its marks.
+            let is_quoted = !text[line.start..line.at].trim_ascii().is_empty();
+            let start = if is_quoted { line.at } else { line.start };
+            blocks.takes(&text[start..line.at + line.text.len()]);
+        }
+        blocks
+    }
+
+    /// Adds a line, unless there is no block yet and it opens none.
+    pub fn takes(&mut self, line: &[u8]) -> bool {
+        let belongs = !self.text.is_empty() || Place::opens(line.trim_ascii_start());
+        if belongs && self.text.len() < MAX_BLOCK_BYTES {
+            self.text += &text::to_string(line);
+            self.text.push('\n');
+        }
+        belongs
+    }
+
+    /// The name of the first rule.
+    pub fn name(&self) -> &[u8] {
+        let first = self.text.lines().next().unwrap_or_default();
+        words(first.as_bytes()).nth(1).unwrap_or_default()
+    }
+}

@@ -1,0 +1,84 @@
+//! The words between `[[` and `]]` in a pattern's comments.
+
+use std::ops::Range;
+
+/// A word, and its place among the comments.
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub line: usize,
+    pub bytes: Range<usize>,
+}
+
+/// Words of all the scripts of a file that are kept.
+const MAX_TOKENS: usize = 1 << 18;
+
+pub(super) struct Tokens<'a> {
+    pub all: Vec<Token<'a>>,
+    /// The index of the next one.
+    pub at: usize,
+    /// There were more than can be kept.
+    pub is_cut: bool,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn of(comments: &'a [String]) -> Tokens<'a> {
+        let words = comments.iter().enumerate().flat_map(|(line, comment)| {
+            comment.split_whitespace().map(move |text| {
+                let start = text.as_ptr().addr() - comment.as_ptr().addr();
+                let bytes = start..start + text.len();
+                Token { text, line, bytes }
+            })
+        });
+        let mut is_open = false;
+        let mut inside = words.filter(|token| {
+            let was_open = is_open;
+            is_open = token.text == "[[" || is_open && token.text != "]]";
+            was_open && token.text != "[["
+        });
+        Tokens {
+            all: inside.by_ref().take(MAX_TOKENS).collect(),
+            at: 0,
+            is_cut: inside.next().is_some(),
+        }
+    }
+
+    pub fn next(&mut self) -> Option<&'a str> {
+        self.next_as(Some)
+    }
+
+    /// Takes the next word if `read` makes something of it.
+    pub fn next_as<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        let value = read(self.all.get(self.at)?.text)?;
+        self.at += 1;
+        Some(value)
+    }
+
+    /// Takes the next word if it is this one.
+    pub fn skip(&mut self, word: &str) -> bool {
+        self.next_as(|next| (next == word).then_some(())).is_some()
+    }
+
+    /// Takes `2`, `-.5` or `1/3`.
+    pub fn number(&mut self) -> Option<f64> {
+        self.next_as(number)
+    }
+
+    /// Takes a text in quotes, in which `\n` is a line end.
+    pub fn string(&mut self) -> Option<String> {
+        let mut text = self.next_as(|word| word.strip_prefix('"'))?.to_owned();
+        while (!text.ends_with('"') || text.ends_with("\\\""))
+            && let Some(word) = self.next()
+        {
+            text.push(' ');
+            text.push_str(word);
+        }
+        let text = text.strip_suffix('"').unwrap_or(&text);
+        Some(text.replace("\\n", "\n").replace("\\\"", "\""))
+    }
+}
+
+pub(super) fn number(word: &str) -> Option<f64> {
+    let (above, below) = word.split_once('/').unwrap_or((word, "1"));
+    let value = above.parse::<f64>().ok()? / below.parse::<f64>().ok()?;
+    Some(value).filter(|value| value.is_finite())
+}

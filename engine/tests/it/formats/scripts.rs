@@ -1,0 +1,107 @@
+//! LifeViewer's scripts.
+
+use hashlife_engine::{Format, Point};
+
+use super::{GLIDER, cells, open, picture, read, warned};
+
+fn with_script(script: &str) -> String {
+    format!("x = 3, y = 1\n3o!\n#C [[ {script} ]]\n")
+}
+
+#[test]
+fn a_paste_at_generation_0_adds_its_cells() {
+    let glider = open("x = 0, y = 0\n!\n[[ PASTE bo$2b\no$3o! 5 -7 ]]");
+    assert_eq!(glider.warnings, [""; 0]);
+    let glider = glider.universe.snapshot();
+    assert_eq!(
+        (picture(&glider), cells(&glider)[0]),
+        (GLIDER.into(), (6, -7, 1))
+    );
+    for (script, wanted) in [
+        ("PASTE 2o! 4 0", "ooo.oo"),
+        ("PASTET 0 PASTE 2o! 4 0 RCW", "ooo.o ....o"),
+        (
+            "RLE two 2o! 1 0 PASTE two 6 0 FLIPX PASTE two 6 0",
+            "ooo.oo.oo",
+        ),
+        ("RLE bar 3o! PASTE bar[1] 3 1", "ooo.o ....o ....o"),
+        ("PASTEMODE XOR PASTE 3o! 2 0", "oo.oo"),
+        ("PASTEMODE COPY PASTE o2bo! 0 0", "o..o"),
+        ("PASTEMODE DIFF PASTE bobo!", "o.o"),
+    ] {
+        assert_eq!(picture(&read(with_script(script))), wanted, "{script}");
+    }
+    let placed = read("#CXRLE Pos=10,20\nx = 2, y = 1\nbo!\n[[ PASTE o! 0 1 ]]");
+    assert_eq!(cells(&placed), [(11, 20, 1), (10, 21, 1)]);
+}
+
+#[test]
+fn what_would_change_the_cells_later_or_at_random_is_warned_of() {
+    for (script, wanted) in [
+        ("PASTET 10 PASTE o! 5 5", "later generation"),
+        ("PASTET EVERY 30 PASTE o! 5 5", "later generation"),
+        ("PASTE RANDCELLS 8 8", "random"),
+        ("PASTE nothing", "unknown"),
+        ("PASTEMODE NAND PASTE o! 5 5", "unusual mode"),
+        ("KILLGLIDERS", "KILLGLIDERS"),
+        ("RANDOMIZE", "RANDOMIZE"),
+    ] {
+        assert_eq!(
+            picture(&warned(with_script(script), wanted)),
+            "ooo",
+            "{script}"
+        );
+    }
+}
+
+#[test]
+fn a_paste_is_applied_once_however_often_it_is_saved() {
+    let script = "PASTEMODE XOR PASTE o! 4 0 ]]\n#C [[ PASTE o! 6 0 ]]\n#C [[ PASTET 9 PASTE o!";
+    let first = open(with_script(script));
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext] {
+        let mut bytes = Vec::new();
+        (first.universe.snapshot())
+            .write(&mut bytes, format, &first.metadata)
+            .unwrap();
+        let back = open(bytes);
+        assert_eq!(picture(&back.universe.snapshot()), "ooo.o.o");
+        assert_eq!(
+            back.metadata.comments,
+            ["[[ PASTEMODE XOR ]]", "[[ PASTET 9 PASTE o! ]]"]
+        );
+    }
+    let later = read(format!("#CXRLE Gen=4\n{}", with_script("PASTE o! 5 5")));
+    assert_eq!(picture(&later), "ooo");
+}
+
+#[test]
+fn the_first_view_and_the_timing_are_read_and_other_commands_named() {
+    let view = open(format!(
+        "#CXRLE Pos=7,8\n{}",
+        with_script(
+            "THEME BLUES Z -4 X 10 STEP 8 GPS 20 STOP 100 LOOP 200 AUTOFIT TRACK 1/4 -.5 ]]\n\
+             ZOOM 9 is outside [[ COLOR LABEL Red LABEL 1 2 3 FIXED \"STOP 5\\nhere\" \
+             T 50 X 99 ZOOM 1 \"STEP 3\""
+        )
+    ))
+    .view;
+    assert_eq!(
+        (view.origin, view.centre),
+        (Point::new(7, 8), Some((11.5, 0.5)))
+    );
+    assert_eq!(
+        (view.zoom, view.step, view.steps_per_second),
+        (Some(0.25), Some(8), Some(20.0))
+    );
+    assert_eq!(
+        (view.stop, view.loop_at, view.autofit),
+        (Some(100), Some(200), true)
+    );
+    assert_eq!(view.track, Some((0.25, -0.5)));
+    let [label] = &view.labels[..] else { panic!() };
+    assert_eq!(
+        (label.x, label.y, label.zoom, &*label.text),
+        (1.0, 2.0, 3.0, "STOP 5\nhere")
+    );
+    assert_eq!(view.others, ["THEME", "COLOR", "T"]);
+}
