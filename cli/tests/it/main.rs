@@ -4,6 +4,7 @@ mod analysis;
 mod checkpoint;
 mod failures;
 mod files;
+mod first_release;
 #[cfg(target_os = "linux")]
 mod limits;
 mod run;

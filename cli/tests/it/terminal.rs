@@ -5,6 +5,7 @@ use std::process::Command;
 use hashlife_engine::{Pattern, ReadOptions};
 use hashlife_viewer::{Glyphs, Launch, run_terminal};
 
+use crate::first_release::fixture;
 use crate::support::{BINARY, Folder, GLIDER, installed, succeeded, wait_until};
 
 /// Runs `$PROGRAM` as a shell would, and notes the terminal's settings before and after.
@@ -289,6 +290,29 @@ fn edits_outlive_a_dropped_connection() {
     terminal.wait_for("Recover your edits?");
     terminal.keys("r");
     terminal.wait_for("Population 3");
+}
+
+#[test]
+fn the_autosave_and_the_settings_of_the_first_release_are_taken_up() {
+    let folder = Folder::new();
+    let old = |name| std::fs::read_to_string(fixture(name)).unwrap();
+    std::fs::create_dir_all(folder.path("home/hashlife/autosave")).unwrap();
+    folder.write("home/hashlife/autosave/1-1.mc", old("viewer/autosave.mc"));
+    folder.write("home/hashlife/autosave/1-1.lock", "");
+    folder.write("home/hashlife/settings.toml", old("viewer/settings.toml"));
+    let Some(terminal) = Terminal::run(folder, &format!("exec '{BINARY}' term block")) else {
+        return;
+    };
+    terminal.wait_for("Recover your edits?");
+    terminal.keys("r");
+    terminal.wait_until("the edited pulsar", |screen| {
+        screen.contains("Population 49") && screen.contains("B36/S23")
+    });
+    // The theme was light, so switching it makes it dark.
+    terminal.keys("T");
+    wait_until("the settings", || {
+        terminal.folder.read("home/hashlife/settings.toml") == "theme = \"dark\"\nages = true\n"
+    });
 }
 
 #[test]
