@@ -1,5 +1,6 @@
 //! The `hashlife` command: glue between the arguments, the libraries and the terminal.
 
+mod allocator;
 mod args;
 mod checkpoint;
 mod commands;
@@ -35,6 +36,7 @@ Examples:
   hashlife info ash.mc --json";
 
 fn main() -> ExitCode {
+    allocator::spare_address_space();
     status::report(run())
 }
 

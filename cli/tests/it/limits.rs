@@ -85,3 +85,23 @@ fn the_largest_grids_take_no_memory_for_their_area() {
         assert!(report.contains(r#""population":"5""#), "{report}");
     }
 }
+
+#[test]
+fn many_threads_need_little_address_space() {
+    let folder = Folder::new();
+    folder.ok("soup --size 900 --seed 1 --out s.mc");
+    let line = "run s.mc --gens 400 --engine hash --json";
+    let output = capped(&folder, &format!("{line} --threads 16"));
+    assert!(output.stderr.is_empty(), "{output:?}");
+    let report: serde_json::Value = serde_json::from_str(&succeeded(output)).unwrap();
+    let alone = folder.json(&format!("{line} --threads 1"));
+    assert_eq!(report["population"], alone["population"]);
+}
+
+#[test]
+fn memory_that_the_system_refuses_is_not_blamed_on_the_limit() {
+    let folder = Folder::new();
+    let line = "soup --size 60000 --out s.mc --memory 4G";
+    let message = failed(capped_at(&folder, 128, line), 1);
+    assert!(message.contains("the system refused memory"), "{message}");
+}

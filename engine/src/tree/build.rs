@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::memo::Memo;
+use super::memo::{FREE_BYTES, Memo};
 use super::pages::can_map;
 use super::store::hash_leaf;
 use super::{
@@ -263,6 +263,11 @@ impl Builder<'_> {
         mut nodes: Vec<((i64, i64), NodeId)>,
     ) -> Result<Square, Error> {
         let mut level = self.store().leaf_level();
+        // The list, the room to sort it, and its parents.
+        let bytes = 2 * size_of_val(&nodes[..]);
+        let _memory = self
+            .account()
+            .reserve(bytes.saturating_sub(FREE_BYTES) as u64)?;
         let central = |(row, column): (i64, i64)| matches!((row, column), (-1..=0, -1..=0));
         while !nodes.iter().all(|&(place, _)| central(place)) {
             let parent = |&((row, column), _): &((i64, i64), NodeId)| (row >> 1, column >> 1);
@@ -283,6 +288,52 @@ impl Builder<'_> {
             quad[(2 * (row + 1) + column + 1) as usize] = node;
         }
         Ok((self.join(quad)?, level + 1))
+    }
+
+    /// The tree of the leaves that `leaf` draws, given their top left cells, in a rectangle of this
+    /// size. Its corner is taken as (0, 0), and lands on the cell (0, 1).
+    pub(crate) fn draw(
+        &mut self,
+        size: [u64; 2],
+        leaf: &impl Fn(u64, u64) -> Block,
+    ) -> Result<Square, Error> {
+        let level = size[0]
+            .max(size[1])
+            .next_power_of_two()
+            .ilog2()
+            .max(MIN_LEVEL);
+        let (start, share) = std::mem::take(&mut self.progress);
+        let (mut done, area) = (0, size[0] as f64 * size[1] as f64);
+        let node = self.draw_node([0, 0], level, size, &mut |builder, x, y| {
+            done += 1_u64 << (2 * builder.store().leaf_level());
+            builder
+                .control
+                .set_progress(start + share * (done as f64 / area).min(1.0));
+            builder.leaf(&leaf(x, y))
+        })?;
+        self.progress = (start + share, share / 4.0);
+        Ok((
+            self.join([NodeId::EMPTY, NodeId::EMPTY, NodeId::EMPTY, node])?,
+            level + 1,
+        ))
+    }
+
+    fn draw_node(
+        &mut self,
+        [x, y]: [u64; 2],
+        level: Level,
+        size: [u64; 2],
+        leaf: &mut impl FnMut(&mut Self, u64, u64) -> Result<NodeId, Error>,
+    ) -> Result<NodeId, Error> {
+        if x >= size[0] || y >= size[1] {
+            return Ok(NodeId::EMPTY);
+        } else if level == self.store().leaf_level() {
+            return leaf(self, x, y);
+        }
+        self.join_with(level, |builder, corner| {
+            let [east, south] = [corner % 2, corner / 2].map(|half| (half as u64) << (level - 1));
+            builder.draw_node([x + east, y + south], level - 1, size, leaf)
+        })
     }
 
     /// The node whose children are `make(self, 0)` to `make(self, 3)`.

@@ -9,7 +9,7 @@ use super::{Account, Reservation};
 use crate::Error;
 
 /// A table this small is not counted, so that an edit works in the tightest limit.
-const FREE_BYTES: usize = 1 << 20;
+pub(super) const FREE_BYTES: usize = 1 << 20;
 
 pub(super) struct Memo<K, V> {
     known: AHashMap<K, V>,

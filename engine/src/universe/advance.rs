@@ -41,7 +41,8 @@ impl Universe {
     /// # Errors
     /// After an error the universe is at an exact generation between the start and the target,
     /// perhaps the start, and keeps what it has memoized. For all or nothing, take a snapshot
-    /// first and [`restore`](Self::restore) it.
+    /// first and [`restore`](Self::restore) it. Only if the engine's cells then find no room as a
+    /// tree, it goes further back, to the last generation that a snapshot was taken of.
     pub fn advance_with(&mut self, generations: &BigUint, control: &Control) -> Result<(), Error> {
         self.drive(generations, control, None)
     }

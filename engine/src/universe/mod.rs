@@ -164,7 +164,7 @@ impl Universe {
             snapshot.rule(),
             self.present.home().for_rule(snapshot.rule())?,
         );
-        if !Arc::ptr_eq(&home, self.present.home()) {
+        if rule != self.rule() {
             self.selector = Selector::default();
         }
         self.set(match Arc::ptr_eq(&home, snapshot.home()) {

@@ -1,10 +1,12 @@
 //! Random fills.
 
+use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::Universe;
 use crate::tree::{Block, Merge};
-use crate::{Control, Error, Rect};
+use crate::{Error, Rect};
 
 /// The most cells in a random fill: 65536 by 65536.
 const MAX_CELLS: u64 = 1 << 32;
@@ -38,35 +40,32 @@ impl Universe {
         }
         let threshold = (density * (1_u64 << 53) as f64).ceil() as u64;
         let heap = self.present.home().heap();
-        let side = 1 << heap.empty_tree().store().leaf_level();
+        let side: u64 = 1 << heap.empty_tree().store().leaf_level();
         // A fill this thin or large has no repeats to save memory on; say so before working on it.
         let leaves = width.div_ceil(side) * height.div_ceil(side);
         if leaves * 32 > heap.account().limit() as u64 {
             return Err(heap.account().out_of_memory());
         }
-        let control = Control::current();
-        self.change(|builder, now| {
-            let mut leaves = Vec::new();
-            for top in (0..height).step_by(side as usize) {
-                control.set_progress(top as f64 / height as f64);
-                for left in (0..width).step_by(side as usize) {
-                    control.check()?;
-                    let mut block = Block::EMPTY;
-                    for (y, row) in (top..height.min(top + side)).zip(&mut block.planes[0]) {
-                        for x in left..width.min(left + side) {
-                            *row |= u32::from(splitmix(seed, y * width + x) >> 11 < threshold)
-                                << (x - left);
-                        }
-                    }
-                    let leaf = builder.leaf(&block)?;
-                    leaves.extend(
-                        (!leaf.is_empty())
-                            .then_some((((top / side) as i64, (left / side) as i64), leaf)),
-                    );
+        // Leaves start at x = 0 and y = 1. The fill is drawn where it lies in them, so that moving it
+        // to its place makes no new ones.
+        let corner: [BigInt; 2] = [rect.x.clone(), &rect.y - 1];
+        let [left, top] = corner
+            .each_ref()
+            .map(|at| at.mod_floor(&side.into()).to_u64().unwrap_or(0));
+        let draw = |x: u64, y: u64| {
+            let mut block = Block::EMPTY;
+            for row in y.max(top)..(y + side).min(top + height) {
+                for column in x.max(left)..(x + side).min(left + width) {
+                    let number = splitmix(seed, (row - top) * width + column - left);
+                    block.planes[0][(row - y) as usize] |=
+                        u32::from(number >> 11 < threshold) << (column - x);
                 }
             }
-            let soup = builder.assemble(leaves)?;
-            let soup = builder.shift(soup, &rect.x, &(&rect.y - 1))?;
+            block
+        };
+        self.change(|builder, now| {
+            let soup = builder.draw([left + width, top + height], &draw)?;
+            let soup = builder.shift(soup, &(&corner[0] - left), &(&corner[1] - top))?;
             let old = builder.crop(now, rect)?;
             let around = builder.merge(now, old, Merge::Erase)?;
             builder.merge(around, soup, Merge::Replace)

@@ -16,7 +16,7 @@ const DIRECT_BITS: u32 = 30;
 const REMEMBERED: usize = 1 << 19;
 
 /// A float counts generations up to 2 to this power.
-const MOST_BITS: Level = 1000;
+pub(super) const MOST_BITS: Level = 1000;
 
 /// Names remainders: equal ones get equal tags, in any jump.
 #[derive(Default)]

@@ -3,6 +3,8 @@
 
 use num_bigint::BigUint;
 
+use super::plan::MOST_BITS;
+
 /// The first jump after one that was too long for the memory is 2 to this power.
 const AFTER_CHAOS: u64 = 6;
 /// A jump that takes this many grains is given up for shorter ones. They find most of its work
@@ -44,9 +46,10 @@ impl Stride {
         self.for_memory = true;
     }
 
-    /// The seconds after which a jump of this length is given up.
+    /// The seconds after which a jump of this length is given up. One whose progress cannot be
+    /// counted never is.
     pub(super) fn time_allowed(&self, generations: &BigUint, grain: Option<f64>) -> f64 {
-        match grain.filter(|_| generations.bits() > 1) {
+        match grain.filter(|_| (2..MOST_BITS.into()).contains(&generations.bits())) {
             Some(grain) => OVERDUE * grain.max(2.0 * self.half_time.unwrap_or(0.0)),
             None => f64::INFINITY,
         }

@@ -160,6 +160,16 @@ fn a_flight_that_wins_its_race_replaces_the_paused_jump() {
     assert_eq!(runs.generations(1), 6 * u64::from(STRIDE));
     assert!(raced.snapshot().same_cells(&expected.snapshot()));
 
+    // A flight that had its turn on the plane must not go on in a grid.
+    let torus = rule("B3/S23:T23000,23000");
+    let mut moved = universe(&life, &Config::default().threads(1), &start);
+    let runs = selection::observe(&mut moved, &[&Hashlife, &Streams], [1e-3, 1e-6]);
+    moved.advance(6 * STRIDE).unwrap();
+    moved.set_rule(torus).unwrap();
+    moved.advance(STRIDE).unwrap();
+    assert_eq!(runs.switches(), [0, 1, 0]);
+    assert_eq!(runs.generations(0), STRIDE.into());
+
     let mut free = universe(&life, &Config::default(), &start);
     free.advance(count).unwrap();
     assert!(free.snapshot().same_cells(&expected.snapshot()));
