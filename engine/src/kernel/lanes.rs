@@ -122,6 +122,22 @@ pub(crate) trait Lanes: Bits {
     }
 }
 
+/// Value `i` of a plane.
+#[inline(always)]
+pub(super) fn get<V: Lanes>(plane: &Plane, i: usize) -> V {
+    V::from_array(plane.0[i])
+}
+
+#[inline(always)]
+pub(super) fn put<V: Lanes>(plane: &mut Plane, i: usize, value: V) {
+    plane.0[i] = value.to_array();
+}
+
+#[inline(always)]
+pub(super) fn any<V: Lanes>(cells: V) -> bool {
+    cells.nonzero_lanes() != 0
+}
+
 /// One plane of a block, in memory.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]

@@ -5,8 +5,10 @@ use std::cell::RefCell;
 use super::circuit::{Circuit, Wires};
 use super::marked::Marks;
 use super::rows::History;
+use super::signals::Signals;
 use super::sums::ByCount;
 use super::{Kernel, Lanes, Plane, VectorWork};
+use crate::rule::Author;
 
 /// Bit planes for 256 states.
 pub(crate) const MAX_PLANES: usize = 8;
@@ -19,8 +21,14 @@ pub(crate) struct BitRule {
     logic: [Logic; 2],
     states: u16,
     alternates: bool,
-    /// What History, Super or Investigator adds to a rule of two states.
-    marks: Option<Marks>,
+    special: Option<Special>,
+}
+
+/// The families that have a kernel of their own.
+#[derive(Clone, Copy)]
+enum Special {
+    Marked(Marks),
+    VonNeumann(Author),
 }
 
 #[derive(Clone)]
@@ -42,14 +50,24 @@ impl BitRule {
             logic: [even, odd],
             states,
             alternates,
-            marks: None,
+            special: None,
         }
     }
 
     pub(crate) fn marked(tables: &[[bool; 512]; 2], marks: Marks) -> BitRule {
         BitRule {
-            marks: Some(marks),
+            special: Some(Special::Marked(marks)),
             ..BitRule::new(tables, marks.variant.states())
+        }
+    }
+
+    pub(crate) fn von_neumann(author: Author) -> BitRule {
+        BitRule {
+            // It is never used, and Life's costs nothing to make.
+            logic: [Logic::Life, Logic::Life],
+            states: author.states(),
+            alternates: false,
+            special: Some(Special::VonNeumann(author)),
         }
     }
 
@@ -89,9 +107,10 @@ impl Evolve<'_> {
             // Clearing these for each block would be a large part of the work.
             static WIRES: RefCell<Wires> = const { RefCell::new(Wires::new()) };
         }
-        WIRES.with_borrow_mut(|wires| match self.rule.marks {
+        WIRES.with_borrow_mut(|wires| match self.rule.special {
             None => kernel.run((self, wires)),
-            Some(marks) => marks.evolve(self, kernel, wires),
+            Some(Special::Marked(marks)) => marks.evolve(self, kernel, wires),
+            Some(Special::VonNeumann(author)) => kernel.run(Signals(self, author)),
         });
     }
 }

@@ -15,6 +15,7 @@ mod marked;
 mod portable;
 mod program;
 mod rows;
+mod signals;
 mod sums;
 mod table;
 #[cfg(target_arch = "x86_64")]

@@ -1,7 +1,5 @@
 //! A many-state rule as a minimal decision tree.
 
-use std::hash::Hash;
-
 use ahash::AHashMap;
 
 /// The most branches (nodes times states) in a decision tree: 64 MiB of them.
@@ -29,44 +27,6 @@ pub(crate) struct DecisionTree {
 }
 
 impl DecisionTree {
-    /// The tree of a rule that is a function. `read` adds the state of `cells[depth]` to a summary
-    /// of the cells before it, and `next` gives the new state from the whole summary. The work is
-    /// the number of different summaries, which must be small, times the states.
-    pub(super) fn folding<S: Copy + Default + Eq + Hash>(
-        states: u16,
-        cells: &[usize],
-        read: impl Fn(S, usize, u8) -> S,
-        next: impl Fn(S) -> u8,
-    ) -> DecisionTree {
-        // Downwards, number each layer's summaries. Upwards, share the nodes that are equal.
-        let mut summaries = vec![S::default()];
-        let mut layers: Vec<Vec<u32>> = Vec::new();
-        for depth in 0..cells.len() {
-            let (mut known, above) = (AHashMap::new(), std::mem::take(&mut summaries));
-            let mut branches = Vec::new();
-            for summary in above {
-                branches.extend(
-                    (0..states).map(|state| match read(summary, depth, state as u8) {
-                        whole if depth + 1 == cells.len() => next(whole).into(),
-                        part => *known.entry(part).or_insert_with(|| {
-                            summaries.push(part);
-                            summaries.len() as u32 - 1
-                        }),
-                    }),
-                );
-            }
-            layers.push(branches);
-        }
-        let mut builder = TreeBuilder::new(states, cells);
-        let mut below: Vec<u32> = (0..states.into()).collect();
-        for (depth, mut branches) in layers.into_iter().enumerate().rev() {
-            (branches.iter_mut()).for_each(|branch| *branch = below[*branch as usize]);
-            let nodes = (branches.chunks(states.into())).map(|node| builder.node(depth, node));
-            below = nodes.collect::<Option<_>>().expect("the summaries are few");
-        }
-        builder.finish()
-    }
-
     pub(crate) fn states(&self) -> u16 {
         self.states
     }

@@ -57,7 +57,9 @@ impl Rule {
             Dynamics::Bits { tables, .. } => tables.iter().all(|table| is_symmetry(matrix, table)),
             // Turning an object of a rule table may mean changing its states too.
             // LifeHistory's apgcodes are those of a table too.
-            Dynamics::Table(_) | Dynamics::Marked { .. } => *matrix == ORIENTATIONS[0],
+            Dynamics::Table(_) | Dynamics::Marked { .. } | Dynamics::VonNeumann(_) => {
+                *matrix == ORIENTATIONS[0]
+            }
         };
         ORIENTATIONS.into_iter().filter(keeps).collect()
     }

@@ -12,17 +12,34 @@
 //! Arrows come in fours: east, north, west, south. Where the authors' descriptions are silent, as
 //! when two arrows write one cell, the cells are those that `bgolly` gives.
 
-use super::Definition;
-use super::decision::DecisionTree;
 use super::icons::{self, Shape};
+use super::{Definition, Dynamics};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Author {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Author {
     VonNeumann,
     /// Adds crossings, and a confluent cell with no output that holds its state.
     Nobili,
     /// Has crossings, and makes one ordinary wire an arm that writes in any direction and retracts.
     Hutton,
+}
+
+impl Author {
+    pub(crate) fn states(self) -> u16 {
+        if self == Author::VonNeumann { 29 } else { 32 }
+    }
+
+    /// The next state of a cell with these neighbours: east, north, west and south.
+    pub(crate) fn next(self, state: u8, neighbours: [u8; 4]) -> u8 {
+        let cell = Cell {
+            state,
+            ..Cell::default()
+        };
+        let seen = (0..)
+            .zip(neighbours)
+            .fold(cell, |cell, (side, other)| cell.see(side, other));
+        seen.next(self)
+    }
 }
 
 const GROUND: u8 = 0;
@@ -43,8 +60,6 @@ const GROWTH: [[u8; 9]; 2] = [
 /// The same under Hutton's rule, for a cell that has lost the arm which was writing it.
 const ABANDONED: [u8; 9] = [0, 2, 4, 6, 8, 7, 17, 15, 8];
 
-/// The centre, then the neighbours in the order of the directions.
-const CELLS: [usize; 5] = [4, 5, 1, 3, 7];
 /// Sets of directions have a bit for each.
 const ACROSS: u8 = 0b0101;
 const UPRIGHT: u8 = 0b1010;
@@ -60,39 +75,37 @@ fn is_arrow(state: u8) -> bool {
 
 /// A cell, and what matters about its neighbours. Each set has the directions in which something
 /// travels into the cell.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default)]
 struct Cell {
     state: u8,
     ordinary_arrows: u8,
     ordinary_signals: u8,
     special_signals: u8,
     confluent_signals: u8,
-    /// For a confluent cell: how many arrows point at it, and how many elsewhere.
+    /// How many arrows point at it, and how many elsewhere.
     inputs: u8,
     outputs: u8,
-    /// For Hutton's arrows: the state that it points at.
+    /// For an arrow, the state that it points at.
     ahead: u8,
 }
 
 impl Cell {
     /// Takes in the neighbour that lies in the direction `side`.
-    fn see(mut self, side: u8, neighbour: u8, author: Author) -> Cell {
+    fn see(mut self, side: u8, neighbour: u8) -> Cell {
         let inwards = (side + 2) % 4;
-        let (bit, confluent) = (1 << inwards, u8::from(self.state >= CONFLUENT));
+        let bit = 1 << inwards;
         if is_arrow(neighbour) && heading(neighbour) == inwards {
-            self.inputs += confluent;
+            self.inputs += 1;
             self.ordinary_arrows |= bit * u8::from(neighbour < SPECIAL);
             self.ordinary_signals |= bit * u8::from(neighbour == ORDINARY + EXCITED + inwards);
             self.special_signals |= bit * u8::from(neighbour == SPECIAL + EXCITED + inwards);
         } else if is_arrow(neighbour) {
-            self.outputs += confluent;
+            self.outputs += 1;
         }
-        if is_arrow(self.state) {
-            let emits = matches!(neighbour, 27 | 28 | 31) || neighbour == CROSSING + side % 2;
-            self.confluent_signals |= bit * u8::from(emits);
-            if author == Author::Hutton && heading(self.state) == side {
-                self.ahead = neighbour;
-            }
+        let emits = matches!(neighbour, 27 | 28 | 31) || neighbour == CROSSING + side % 2;
+        self.confluent_signals |= bit * u8::from(emits);
+        if is_arrow(self.state) && heading(self.state) == side {
+            self.ahead = neighbour;
         }
         self
     }
@@ -209,18 +222,14 @@ impl Cell {
 
 /// The rule of this name, in lower case and without hyphens.
 pub(super) fn named(key: &str) -> Option<Definition> {
-    let (name, states, author) = match key {
-        "jvn29" => ("JvN29", 29, Author::VonNeumann),
-        "nobili32" | "jvn32" => ("Nobili32", 32, Author::Nobili),
-        "hutton32" | "modjvn32" => ("Hutton32", 32, Author::Hutton),
+    let (name, author) = match key {
+        "jvn29" => ("JvN29", Author::VonNeumann),
+        "nobili32" | "jvn32" => ("Nobili32", Author::Nobili),
+        "hutton32" | "modjvn32" => ("Hutton32", Author::Hutton),
         _ => return None,
     };
-    let see = |cell: Cell, depth: usize, state| match depth {
-        0 => Cell { state, ..cell },
-        _ => cell.see(depth as u8 - 1, state, author),
-    };
-    let tree = DecisionTree::folding(states, &CELLS, see, |cell| cell.next(author));
-    let mut definition = Definition::of_tree(name.into(), tree);
+    let states = author.states();
+    let mut definition = Definition::new(name.into(), Dynamics::VonNeumann(author));
     let appearance = &mut definition.appearance;
     appearance.set_live_colors(&COLORS[..usize::from(states) - 1]);
     appearance.names = (0..states as u8)

@@ -10,7 +10,7 @@ use super::error::excerpt;
 use super::file::RuleFile;
 use super::notation::{self, Spelled};
 use super::search::{self, OLD_KINDS, RULE, find_file};
-use super::{Definition, Rule, RuleError, builtin, foreign, partitioned, variant};
+use super::{Definition, Rule, RuleError, builtin, catagolue, foreign, partitioned, variant};
 use crate::geometry::Grid;
 
 /// The longest rule string, in bytes.
@@ -110,6 +110,9 @@ pub(super) fn spelled(text: &str) -> Option<Definition> {
 
 /// Reads the notations that a file of the same name beats. `None` if `text` looks like none.
 fn later_notation(text: &str) -> Option<Result<Definition, String>> {
+    if let Some(text) = catagolue::higher_range(text) {
+        return later_notation(&text);
+    }
     if let Some(found) = partitioned::parse(text).filter(|_| !text.contains('|')) {
         return Some(found);
     }
@@ -129,7 +132,7 @@ fn later_notation(text: &str) -> Option<Result<Definition, String>> {
             };
             half(even).and_then(|even| even.alternating_with(half(odd)?))
         }
-        None if variant.is_some() || notation::without_states_prefix(base).is_some() => {
+        None if variant.is_some() || catagolue::generations(base).is_some() => {
             one_rule(base, variant.is_some())?
         }
         None => return None,
@@ -143,7 +146,7 @@ fn later_notation(text: &str) -> Option<Result<Definition, String>> {
 /// A rule that does not alternate, in notation or by its name.
 fn one_rule(text: &str, marked: bool) -> Option<Result<Spelled, String>> {
     let text = text.trim();
-    let reordered = notation::without_states_prefix(text);
+    let reordered = catagolue::generations(text);
     let spelling = reordered.as_deref().or(builtin::notation_of(text));
     let spelled = notation::read(spelling.unwrap_or(text), marked);
     (!text.is_empty() && (spelled.is_ok() || notation::resembles(text))).then_some(spelled)

@@ -5,7 +5,8 @@
 //! ```text
 //! "B3/S23", "/2/3", "MAP..." -- notation, conditions --------------> Dynamics::Bits
 //! "LifeHistory" -- variant ----------------------------------------> Dynamics::Marked
-//! "JvN29", "2PCA4,..." -- jvn, partitioned ---------------.
+//! "JvN29" -- jvn --------------------------------------------------> Dynamics::VonNeumann
+//! "2PCA4,..." -- partitioned ------------------------------.
 //! "Codd" -- search -- file -+-- tree ------------------- decision -> Dynamics::Table
 //!                           `-- table -- list -+- compile ------------^
 //!                                              `- scan ---------------'
@@ -13,6 +14,7 @@
 
 mod appearance;
 mod builtin;
+mod catagolue;
 mod compile;
 mod conditions;
 mod decision;
@@ -47,6 +49,7 @@ pub(crate) use decision::{DecisionTree, Layer};
 pub use error::RuleError;
 pub use icons::Icon;
 pub(crate) use invariance::{Matrix, ORIENTATIONS, turned};
+pub(crate) use jvn::Author;
 pub use variant::Variant;
 
 /// What a rule does to a cell.
@@ -70,6 +73,8 @@ pub(crate) enum Dynamics {
         /// Never `Plain`.
         variant: Variant,
     },
+    /// JvN29, Nobili32 or Hutton32.
+    VonNeumann(Author),
     /// Any rule under which nothing grows from an empty neighbourhood.
     Table(Arc<Transitions>),
 }
@@ -127,14 +132,11 @@ impl Definition {
         }
     }
 
-    fn of_tree(name: String, tree: DecisionTree) -> Definition {
-        Definition::new(name, Dynamics::Table(Arc::new(Transitions::Tree(tree))))
-    }
-
     fn states(&self) -> u16 {
         match &self.dynamics {
             Dynamics::Bits { states, .. } => *states,
             Dynamics::Marked { variant, .. } => variant.states(),
+            Dynamics::VonNeumann(author) => author.states(),
             Dynamics::Table(transitions) => transitions.states(),
         }
     }

@@ -5,7 +5,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::conditions::{self, Neighbours, Table};
 use super::hensel::{CENTRE, E, N, NE, NW, S, SE, SW, W};
-use super::{Definition, Dynamics, Lattice};
+use super::{Definition, Dynamics, Lattice, catagolue};
 
 /// What a notation says.
 pub(super) struct Spelled {
@@ -85,20 +85,9 @@ pub(super) fn read(text: &str, marked: bool) -> Result<Spelled, String> {
 
 /// Whether `text` is Generations with birth on no neighbours, which lifelib runs.
 pub(super) fn is_generations_with_b0(text: &str) -> bool {
-    let reordered = without_states_prefix(text);
+    let reordered = catagolue::generations(text);
     parse_counts(reordered.as_deref().unwrap_or(text))
         .is_ok_and(|spelled| spelled.states > 2 && spelled.births_on_none)
-}
-
-/// Catagolue's `g4b2s345` or `G4/B2/S345`, with its count of states moved to the end.
-pub(super) fn without_states_prefix(text: &str) -> Option<String> {
-    let text = text.strip_prefix(['g', 'G'])?;
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let states = &text[..text.len() - rest.len()];
-    let rest = rest.trim_start_matches('/');
-    let counts = rest.trim_end_matches(['h', 'H', 'v', 'V']);
-    (!states.is_empty() && rest.starts_with(['b', 'B', 's', 'S']))
-        .then(|| format!("{counts}/{states}{}", &rest[counts.len()..]))
 }
 
 /// Whether `text` was probably meant as notation rather than as a name.
@@ -106,7 +95,7 @@ pub(super) fn resembles(text: &str) -> bool {
     let after_letter = text.strip_prefix(['b', 'B', 's', 'S', 'w', 'W']);
     text.is_empty()
         || text.contains(['/', '|'])
-        || without_states_prefix(text).is_some()
+        || catagolue::generations(text).is_some()
         || text.starts_with("MAP")
         || (after_letter.unwrap_or(text)).starts_with(|c: char| c.is_ascii_digit())
 }

@@ -57,7 +57,7 @@ fn check_file(golly: &Golly, path: &Path, rules: &Path, start: u64, gens: u64) -
             let mut universe = Pattern::open(path, &options)?.universe;
             let rule = universe.rule().to_string();
             ensure!(rule == answer.rule, "{rule} is {} in Golly", answer.rule);
-            let is_table = [GENERATED, "WireWorld", "JvN29", "Nobili32", "Hutton32"]
+            let is_table = [GENERATED, "WireWorld"]
                 .iter()
                 .any(|name| rule.starts_with(name));
             match universe.advance(gens) {

@@ -12,9 +12,11 @@ macro_rules! among {
 
 mod history;
 mod investigator;
+mod shortcuts;
 mod superset;
 
 use super::circuit::Wires;
+use super::lanes::{any, get, put};
 use super::{BitRule, Evolve, Kernel, Lanes, Plane, VectorWork};
 use crate::rule::{Neighbours, Variant};
 
@@ -50,6 +52,19 @@ struct Block<'a, 'w> {
 }
 
 impl Block<'_, '_> {
+    /// The same step, of other cells.
+    #[inline(always)]
+    fn on<'b>(&'b mut self, planes: &'b mut [Plane]) -> Block<'b, 'b> {
+        Block {
+            evolve: Evolve {
+                planes,
+                ..self.evolve
+            },
+            wires: self.wires,
+            ..*self
+        }
+    }
+
     /// Runs the two-state rule on `live`, from the block's generation `start`.
     #[inline(always)]
     fn trace(
@@ -162,21 +177,6 @@ impl VectorWork for Trace<'_> {
         self.live.store(&live);
         [ever, always]
     }
-}
-
-#[inline(always)]
-fn get<V: Lanes>(plane: &Plane, i: usize) -> V {
-    V::from_array(plane.0[i])
-}
-
-#[inline(always)]
-fn put<V: Lanes>(plane: &mut Plane, i: usize, value: V) {
-    plane.0[i] = value.to_array();
-}
-
-#[inline(always)]
-fn any<V: Lanes>(cells: V) -> bool {
-    cells.nonzero_lanes() != 0
 }
 
 /// The cells in `STATE`.

@@ -10,7 +10,7 @@
 //! Beside a wall no cell survives, and 7, 8 and all from 13 up become 0.
 
 use super::history::History;
-use super::{Block, Lanes, Plane, VectorWork, any, get, put, set};
+use super::{Block, Lanes, Plane, VectorWork, any, get, put, set, shortcuts};
 
 pub(super) struct Super<'a, 'w>(pub(super) Block<'a, 'w>);
 
@@ -29,18 +29,28 @@ impl VectorWork for Super<'_, '_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let Super(mut block) = self;
-        let mut near_wall = [Plane::default()];
-        let (mut beyond_history, mut labels) = (V::splat(0), V::splat(0));
+        let (mut near_wall, mut reactive) = ([Plane::default()], Plane::default());
+        let [mut beyond_history, mut labels, mut trailing] = [V::splat(0); 3];
         for i in 0..8 {
             let bits @ [b0, b1, b2, b3, b4] = block.bits::<V>(i);
             beyond_history = beyond_history | b4 | b3 | (b2 & b1 & b0);
             labels = labels | from_13(&bits).without(b0);
+            trailing = trailing | (b0 | b1 | b2 | b3).without(from_13(&bits));
             put(&mut near_wall[0], i, among!(bits; 6));
+            put(&mut reactive, i, among!(bits; 8, 16, 24));
         }
         if !any(beyond_history) {
             return block.kernel.run(History(block));
         }
         block.spread::<V>(&mut near_wall);
+        if is_at_rest::<V>(&block, &near_wall[0], any(labels))
+            && shortcuts::as_history::<V>(&mut block, &reactive)
+        {
+            return;
+        }
+        if !any(labels | trailing) {
+            return shortcuts::without_trails::<V>(&mut block);
+        }
         let mut parents = [Plane::default(); 12];
         for generation in 0..block.evolve.generations {
             let mut next = block.evolve.planes[0];
@@ -61,6 +71,43 @@ impl VectorWork for Super<'_, '_> {
 #[inline(always)]
 fn from_13<V: Lanes>(&[b0, b1, b2, b3, b4]: &[V; 5]) -> V {
     b4 | (b3 & b2 & (b1 | b0))
+}
+
+/// The neighbours of the cells that are alive or 14, and of those in 18, in 20 and in 22.
+#[inline(always)]
+fn near_labels<V: Lanes>(block: &Block) -> [Plane; 4] {
+    let mut near = [Plane::default(); 4];
+    for i in 0..8 {
+        let bits = block.bits::<V>(i);
+        put(&mut near[0], i, bits[0] | among!(bits; 14));
+        put(&mut near[1], i, among!(bits; 18));
+        put(&mut near[2], i, among!(bits; 20));
+        put(&mut near[3], i, among!(bits; 22));
+    }
+    block.spread::<V>(&mut near);
+    near
+}
+
+/// Whether no dead cell changes unless a live one comes near it.
+#[inline(always)]
+fn is_at_rest<V: Lanes>(block: &Block, near_wall: &Plane, has_labels: bool) -> bool {
+    let mut restless = V::splat(0);
+    for i in 0..8 {
+        let bits = block.bits::<V>(i);
+        let erasable = among!(bits; 8) | from_13(&bits).without(bits[0]);
+        restless = restless | (erasable & get(near_wall, i)) | among!(bits; 14);
+    }
+    if has_labels {
+        let [_, near_18, near_20, near_22] = &near_labels::<V>(block);
+        for i in 0..8 {
+            let bits = block.bits::<V>(i);
+            restless = restless
+                | (among!(bits; 18) & get(near_22, i))
+                | (among!(bits; 20, 24) & get(near_18, i))
+                | (among!(bits; 22) & get(near_20, i));
+        }
+    }
+    !any(restless)
 }
 
 /// For each kind of parent, the cells that have one for a neighbour.
@@ -84,15 +131,7 @@ fn find_parents<V: Lanes>(block: &Block, parents: &mut [Plane; 12]) {
 /// Changes the labels that are neither born nor beside a wall. [`step`] leaves those as they are.
 #[inline(always)]
 fn step_labels<V: Lanes>(block: &mut Block, next: &Plane, near_wall: &Plane) {
-    let mut near = [Plane::default(); 4];
-    for i in 0..8 {
-        let bits = block.bits::<V>(i);
-        put(&mut near[0], i, bits[0] | among!(bits; 14));
-        put(&mut near[1], i, among!(bits; 18));
-        put(&mut near[2], i, among!(bits; 20));
-        put(&mut near[3], i, among!(bits; 22));
-    }
-    block.spread::<V>(&mut near);
+    let near = near_labels::<V>(block);
     for i in 0..8 {
         let (old, taken) = (block.bits::<V>(i), get::<V>(next, i) | get(near_wall, i));
         let (touched, near_18) = (get::<V>(&near[0], i), get::<V>(&near[1], i));

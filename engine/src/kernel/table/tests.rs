@@ -42,7 +42,7 @@ fn step_cell_by_cell(tree: &Transitions, leaves: &[[u8; 64]; 4], generations: u3
 #[test]
 fn every_way_agrees_with_the_decision_tree() {
     let rng = &mut fastrand::Rng::with_seed(1);
-    let mut rules: Vec<Rule> = vec!["WireWorld".parse().unwrap(), "JvN29".parse().unwrap()];
+    let mut rules: Vec<Rule> = vec!["WireWorld".parse().unwrap(), "PCA_4".parse().unwrap()];
     for states in [2, 3, 4, 5, 9, 16, 17, 64, 127, 128, 256] {
         for width in [1, 2, 4, 13, 60, 256] {
             rules.extend([4, 8].map(|neighbours| random_rule(rng, states, neighbours, width)));

@@ -5,6 +5,7 @@ use base64::Engine as _;
 use super::stepping::agree_under;
 use super::*;
 use crate::Kernel;
+use crate::rule::Author;
 
 /// Birth and survival lists for `most` neighbours, with some of the letters that each count takes.
 fn lists(rng: &mut Rng, most: usize, letters: &[&str]) -> [String; 2] {
@@ -48,7 +49,7 @@ fn two_rules(rng: &mut Rng) -> [String; 2] {
 
 #[test]
 fn history_super_and_investigator_agree_over_any_rule() {
-    for seed in 0..seeds(72) {
+    for seed in 0..seeds(48) {
         let rng = &mut Rng::with_seed(seed);
         let [first, second] = two_rules(rng);
         let base = match rng.u8(..8) {
@@ -65,14 +66,21 @@ fn history_super_and_investigator_agree_over_any_rule() {
 /// A soup of all states is mostly walls and plain cells, so these have a few states each.
 #[test]
 fn every_few_states_of_super_and_investigator_agree() {
-    for seed in 0..seeds(150) {
+    for seed in 0..seeds(300) {
         let rng = &mut Rng::with_seed(seed);
         let rule = rule(["B34/S234Super", "B2/S34HSuper", "LifeInvestigator"][seed as usize % 3]);
-        let states = [(); 4].map(|()| rng.u16(1..rule.states()) as u8);
-        let mut cells = patch(rng, &rule, 30);
+        let mut states = [(); 4].map(|()| rng.u16(1..rule.states()) as u8);
+        match (rule.states(), rng.u8(..4)) {
+            (26, 0) => states = states.map(|state| 13 + state % 7 * 2),
+            // One colour, among dead states.
+            (26, 1 | 2) => states = [states[0] | 1, states[0] | 1, states[1] & !1, states[2] & !1],
+            _ => {}
+        }
+        let mut cells = patch(rng, &rule, 16);
         cells.iter_mut().for_each(|((x, y), state)| {
             *state = states[(x * x + y * y * y + i64::from(*state)).rem_euclid(4) as usize];
         });
+        cells.retain(|_, state| *state != 0);
         let expected = naive::advance(&rule, &cells, 0..5);
         for kernel in Kernel::available() {
             let mut universe = universe(&rule, &Config::default().kernel(kernel), &cells);
@@ -82,6 +90,59 @@ fn every_few_states_of_super_and_investigator_agree() {
                 &expected,
                 &format!("{rule}, {states:?}"),
             );
+        }
+    }
+}
+
+/// The kernel's logic for signals, against the rule's own function.
+#[test]
+fn von_neumanns_rules_agree_with_stepping_each_cell_alone() {
+    for (name, author) in [
+        ("JvN29", Author::VonNeumann),
+        ("Nobili32", Author::Nobili),
+        ("Hutton32", Author::Hutton),
+    ] {
+        let (rule, rng) = (rule(name), &mut Rng::with_seed(7));
+        let square =
+            |side: i64| (-side..side).flat_map(move |x| (-side..side).map(move |y| (x, y)));
+        // Mostly ordinary arrows and confluent cells, so that signals meet and last.
+        let mut state = || {
+            [
+                rng.u8(9..17),
+                rng.u8(9..17),
+                25,
+                rng.u8(..rule.states() as u8),
+            ][rng.usize(..4)]
+        };
+        let start: Cells = square(50)
+            .map(|at| (at, state()))
+            .filter(|cell| cell.1 != 0)
+            .collect();
+        let mut cells = start.clone();
+        for generations in 1..=17_u8 {
+            let at = |x, y| cells.get(&(x, y)).copied().unwrap_or(0);
+            let next = |x, y| {
+                author.next(
+                    at(x, y),
+                    [at(x + 1, y), at(x, y - 1), at(x - 1, y), at(x, y + 1)],
+                )
+            };
+            cells = square(68)
+                .map(|(x, y)| ((x, y), next(x, y)))
+                .filter(|cell| cell.1 != 0)
+                .collect();
+            for kernel in Kernel::available()
+                .into_iter()
+                .filter(|_| generations % 8 == 1)
+            {
+                let mut universe = universe(&rule, &Config::default().kernel(kernel), &start);
+                universe.advance(generations).unwrap();
+                assert_cells(
+                    &universe.snapshot(),
+                    &cells,
+                    &format!("{name}, {generations}"),
+                );
+            }
         }
     }
 }
