@@ -67,7 +67,8 @@ pub(super) fn parse(text: &str, neighbours: Neighbours) -> Result<Table, String>
     Ok(named)
 }
 
-/// The shortest list that names the arrangements in `table`; on a tie, the one with no minus.
+/// The shortest list that names the arrangements in `table`. On a tie it has no minus, as in Golly,
+/// unless it is hexagonal, as in LifeViewer.
 pub(super) fn spell(table: &Table, neighbours: Neighbours) -> String {
     let ring = neighbours.ring();
     let mut text = String::new();
@@ -84,7 +85,7 @@ pub(super) fn spell(table: &Table, neighbours: Neighbours) -> String {
         if without.is_empty() {
             continue;
         }
-        if with.len() > without.len() + 1 {
+        if with.len() > without.len() + usize::from(ring == SQUARE) {
             text = text + "-" + &without;
         } else {
             text += &with;

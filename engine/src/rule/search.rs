@@ -74,8 +74,9 @@ pub(super) fn find_file(
     Ok(None)
 }
 
-/// Gives a rule the colours, names and icons of other files. A rule with no file of its own takes
-/// them from one of its name with no transitions. What `A-b` lacks comes from `A-shared.rule`.
+/// Gives a rule the colours, names and icons of other files. A rule with no file or no colours of
+/// its own takes them from a file of its name with no transitions.
+/// What `A-b` lacks comes from `A-shared.rule`.
 pub(super) fn dress(definition: &mut Definition, dirs: &[PathBuf]) {
     let states = definition.states();
     // Every rule string comes here, so no folder is listed. A picture is no reason to refuse a rule.
@@ -85,7 +86,7 @@ pub(super) fn dress(definition: &mut Definition, dirs: &[PathBuf]) {
         (paths.filter(|path| path.is_file())).filter_map(|path| read(&path).ok())
     };
     let own = &mut definition.appearance;
-    if definition.source.is_none()
+    if (definition.source.is_none() || own.colors.is_empty())
         && let Some(file) = files(&definition.name).find(|file| !file.has_transitions())
     {
         let mut lent = file.appearance(states);

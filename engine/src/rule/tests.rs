@@ -1,3 +1,6 @@
+mod families;
+mod files;
+
 use std::fs;
 
 use super::*;
@@ -67,7 +70,7 @@ fn spellings_become_canonical() {
         ("B3/S23:T0,0", "B3/S23"),
         ("B2-a2-e/S", "B2-ae/S"),
         ("b2os2m34h", "B2o/S2m34H"),
-        ("B2-p3pom/S4-omH", "B2om3/S4pH"),
+        ("B2-p3pom/S4-omH", "B2-p3/S4pH"),
         ("g4b2s345", "345/2/4"),
         ("G4/B2/S345H", "345/2/4H"),
         ("23/3history:T9", "LifeHistory:T9,9"),

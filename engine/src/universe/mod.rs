@@ -2,6 +2,7 @@
 
 mod advance;
 mod algebra;
+mod convert;
 mod drive;
 mod edit;
 mod home;
