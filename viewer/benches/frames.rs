@@ -1,8 +1,9 @@
-//! The cost of the window's frames at 1920x1080.
+//! The cost of the window's frames at 1920x1080 and 3840x2160, with the activity view on.
 //!
 //! `cargo bench -p hashlife-viewer -- [FILE...]` pans over the breeder at generation 2^100, and over
-//! each file, at every zoom from the whole pattern to 64 pixels a cell. With a display it then
-//! opens a real window, and counts the frames that it shows during a step that does not end.
+//! each file, at every zoom from the whole pattern to 64 pixels a cell. It runs each file at a
+//! step of one, and times Escape. With a display it then opens a real window, and counts the frames
+//! that it shows during a step that does not end.
 //!
 //! A frame is drawn by one thread that never waits, so its cost is taken as that thread's CPU time.
 //! The frame rate is by the clock, and needs a quiet machine.
@@ -15,42 +16,93 @@ use hashlife_engine::{BigUint, Pattern, Point, ReadOptions, Rect, Snapshot};
 use hashlife_viewer::{Launch, Rig, WindowError};
 
 const SIZE: (usize, usize) = (1920, 1080);
+const LARGE_SIZE: (usize, usize) = (3840, 2160);
 const FRAMES_A_ZOOM: usize = 21;
-const LONG_STEP: Duration = Duration::from_secs(60);
+const RUN: Duration = Duration::from_secs(8);
+const LONG_STEP: Duration = Duration::from_secs(20);
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome {
     let options = ReadOptions::default();
     let breeder = hashlife_patterns::find("breeder").ok_or("no breeder")?;
-    let mut breeder = Pattern::from_bytes(breeder.rle.as_bytes(), "breeder", &options)?;
-    breeder.universe.advance(BigUint::from(1u32) << 100)?;
-
     println!(
-        "| Pattern | Zooms | Median frame | Median at the slowest zoom | Slowest frame |\n|---|---|---|---|---|"
+        "| Pattern | Size | Zooms | Median frame | Median at the slowest zoom | Slowest frame |\n|---|---|---|---|---|---|"
     );
-    sweep(breeder, "breeder at 2^100")?;
-    for file in std::env::args()
-        .skip(1)
-        .filter(|argument| !argument.starts_with("--"))
-    {
-        sweep(
-            Pattern::open(&file, &options)?,
-            file.rsplit('/').next().unwrap_or(&file),
-        )?;
+    for size in [SIZE, LARGE_SIZE] {
+        let mut breeder = Pattern::from_bytes(breeder.rle.as_bytes(), "breeder", &options)?;
+        breeder.universe.advance(BigUint::from(1u32) << 100)?;
+        sweep(breeder, "breeder at 2^100", size)?;
+        for file in files() {
+            let name = file.rsplit('/').next().unwrap_or(&file);
+            sweep(Pattern::open(&file, &options)?, name, size)?;
+        }
+    }
+    for file in files() {
+        run_and_stop(Pattern::open(&file, &options)?, &file)?;
     }
     long_step()
 }
 
+fn files() -> impl Iterator<Item = String> {
+    let arguments = std::env::args().skip(1);
+    arguments.filter(|argument| !argument.starts_with("--"))
+}
+
+/// Compares a run at a step of one with steps that are each shown, then times Escape in a huge fill.
+fn run_and_stop(pattern: Pattern, name: &str) -> Outcome {
+    let launch = Launch::new(pattern, name, &ReadOptions::default());
+    let mut rig = Rig::new(launch, SIZE, false)?;
+    let turn = |rig: &mut Rig, pause| {
+        std::thread::sleep(Duration::from_millis(pause));
+        rig.turn()
+    };
+    let mut rate = |running: bool| -> Outcome<f64> {
+        let (started, first) = (Instant::now(), rig.generation());
+        rig.press(if running { "enter" } else { "" });
+        while started.elapsed() < RUN {
+            let idle = !running && !rig.is_busy();
+            rig.press(if idle { "n" } else { "" });
+            turn(&mut rig, 16)?;
+        }
+        Ok(f64::from(u32::try_from(rig.generation() - first)?) / started.elapsed().as_secs_f64())
+    };
+    let (single, running) = (rate(false)?, rate(true)?);
+    println!(
+        "\n{name}: {running:.1} generations a second in a run, and {single:.1} if each is shown."
+    );
+
+    rig.press("escape ctrl+t");
+    while turn(&mut rig, 16)? | rig.is_busy() {}
+    rig.press("ctrl+n 4 0 0 0 0 enter");
+    while turn(&mut rig, 16)? | rig.is_busy() {}
+    rig.press("r");
+    turn(&mut rig, 1000)?;
+    assert!(rig.is_busy(), "the fill lasts until it is stopped");
+    let pressed = Instant::now();
+    rig.press("escape");
+    while rig.is_busy() {
+        turn(&mut rig, 1)?;
+    }
+    println!(
+        "Escape stops a fill of 40,000 by 40,000 in {:.1?}.",
+        pressed.elapsed()
+    );
+    Ok(())
+}
+
 /// Times whole frames, controls included, up to the point where they go to the display.
-fn sweep(pattern: Pattern, name: &str) -> Outcome {
+fn sweep(pattern: Pattern, name: &str, size: (usize, usize)) -> Outcome {
     let busy = busy_cell(&pattern.universe.snapshot());
     let mut rig = Rig::new(
         Launch::new(pattern, name, &ReadOptions::default()),
-        SIZE,
+        size,
         false,
     )?;
-    rig.turn()?;
+    rig.press("shift+a n");
+    while rig.turn()? | rig.is_busy() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
     let mut zooms = Vec::new();
     for zoom in rig.zoom() as i64..=6 {
         let mut times = Vec::new();
@@ -73,7 +125,9 @@ fn sweep(pattern: Pattern, name: &str) -> Outcome {
         .max()
         .unwrap_or_default();
     println!(
-        "| {name} | {} | {median:.1?} | {worst:.1?} (2^{zoom} px a cell) | {slowest:.1?} |",
+        "| {name} | {}x{} | {} | {median:.1?} | {worst:.1?} (2^{zoom} px a cell) | {slowest:.1?} |",
+        size.0,
+        size.1,
         zooms.len()
     );
     Ok(())

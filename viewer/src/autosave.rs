@@ -1,21 +1,24 @@
 //! Unsaved edits, written in the background and found again after a crash.
 //!
-//! Each running explorer has two files in the folder: `ID.mc`, an ordinary macrocell file, and
+//! Each tab with such edits has two files in the folder: `ID.mc`, an ordinary macrocell file, and
 //! `ID.lock`, which it keeps locked and which lists, one a line, the folders that the rule may be in.
 //! A pattern whose lock is free was left by an explorer that did not end properly.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
-use hashlife_engine::{Format, Metadata, Snapshot};
+use hashlife_engine::{Format, Metadata, Rule, Snapshot};
 
-use crate::protocol::{Frame, Source};
+use crate::protocol::{Frame, Source, TabId};
 
 /// The least time between two writes.
-const AUTOSAVE_INTERVAL: Duration = Duration::from_secs(2);
+const AUTOSAVE_INTERVAL: Duration = Duration::from_millis(250);
+/// A pattern that takes long to write waits this many times as long before the next write.
+const REST_SHARE: u32 = 10;
 
 /// A pair of files that this process has the lock of.
 pub(crate) struct Slot {
@@ -38,11 +41,10 @@ impl Slot {
         }
     }
 
-    /// The newest pattern that was left behind in `folder`.
-    pub fn abandoned(folder: &Path) -> Option<Slot> {
-        let paths = fs::read_dir(folder)
-            .ok()?
-            .filter_map(|entry| Some(entry.ok()?.path()));
+    /// The patterns that were left behind in `folder`, the newest first.
+    pub fn abandoned(folder: &Path) -> Vec<Slot> {
+        let entries = fs::read_dir(folder).into_iter().flatten();
+        let paths = entries.filter_map(|entry| Some(entry.ok()?.path()));
         let mut patterns: Vec<_> = paths
             .filter(|path| path.extension().is_some_and(|ending| ending == "mc"))
             .collect();
@@ -50,7 +52,12 @@ impl Slot {
         patterns
             .into_iter()
             .rev()
-            .find_map(|pattern| Slot::claim(pattern).ok()?)
+            .filter_map(|pattern| Slot::claim(pattern).ok()?)
+            .collect()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.pattern
     }
 
     pub fn source(&self) -> Source {
@@ -83,34 +90,75 @@ impl Slot {
     }
 }
 
-pub(crate) struct Autosave {
+/// The files of all the tabs.
+pub(crate) struct Autosaves {
     folder: PathBuf,
     rule_dirs: Vec<PathBuf>,
-    slot: Option<Slot>,
-    /// The revision that was last sent to be written, and when.
-    written: Option<(u64, Instant)>,
-    writer: Option<JoinHandle<Result<(), String>>>,
+    tabs: HashMap<TabId, Autosave>,
 }
 
-impl Autosave {
-    pub fn new(folder: PathBuf, rule_dirs: Vec<PathBuf>) -> Autosave {
-        Autosave {
+impl Autosaves {
+    pub fn new(folder: PathBuf, rule_dirs: Vec<PathBuf>) -> Autosaves {
+        Autosaves {
             folder,
             rule_dirs,
-            slot: None,
-            written: None,
-            writer: None,
+            tabs: HashMap::new(),
         }
     }
 
     /// Takes over the files of recovered edits, which stay until those are saved or discarded.
-    pub fn adopt(&mut self, slot: Slot) {
-        self.discard();
-        self.slot = Some(slot);
+    pub fn adopt(&mut self, tab: TabId, slot: Slot) {
+        let autosave = self.tabs.entry(tab).or_default();
+        autosave.discard();
+        autosave.slot = Some(slot);
     }
 
-    /// Keeps the files in step with the document. Never waits for a write.
-    pub fn update(&mut self, frame: &Frame) -> Result<(), String> {
+    /// Keeps the files in step with the tabs that are open. Never waits for a write, unless its tab
+    /// has been closed.
+    pub fn update<'a>(
+        &mut self,
+        open: impl Iterator<Item = (TabId, &'a Frame)> + Clone,
+    ) -> Result<(), String> {
+        let closed = self
+            .tabs
+            .extract_if(|id, _| open.clone().all(|(open, _)| open != *id));
+        closed.for_each(|(_, mut autosave)| autosave.discard());
+        let place = (&*self.folder, &*self.rule_dirs);
+        let updated = open.map(|(id, frame)| self.tabs.entry(id).or_default().update(frame, place));
+        updated.fold(Ok(()), Result::and)
+    }
+
+    /// Writes any edits that are still due, and leaves the files to be found.
+    pub fn keep<'a>(&mut self, open: impl Iterator<Item = (TabId, &'a Frame)>) {
+        for (id, frame) in open {
+            let autosave = self.tabs.entry(id).or_default();
+            // There is nobody left to tell of a failure.
+            let _ = autosave.finish_writing();
+            if frame.unsaved
+                && autosave
+                    .write(frame, (&self.folder, &self.rule_dirs))
+                    .is_ok()
+            {
+                let _ = autosave.finish_writing();
+            }
+        }
+    }
+}
+
+/// The folder of the files, and the folders that rules are looked for in.
+type Place<'a> = (&'a Path, &'a [PathBuf]);
+
+#[derive(Default)]
+struct Autosave {
+    slot: Option<Slot>,
+    /// The revision that was last sent to be written, and when.
+    written: Option<(u64, Instant)>,
+    writing_time: Duration,
+    writer: Option<JoinHandle<Result<Duration, String>>>,
+}
+
+impl Autosave {
+    fn update(&mut self, frame: &Frame, place: Place) -> Result<(), String> {
         if self
             .writer
             .as_ref()
@@ -122,23 +170,16 @@ impl Autosave {
         if !frame.unsaved {
             self.discard();
         } else if self.written.is_none_or(|(revision, at)| {
-            revision != frame.revision && at.elapsed() >= AUTOSAVE_INTERVAL
+            revision != frame.revision
+                && at.elapsed() >= AUTOSAVE_INTERVAL.max(self.writing_time * REST_SHARE)
         }) {
-            self.write(frame).map_err(|error| error.to_string())?;
+            self.write(frame, place)
+                .map_err(|error| error.to_string())?;
         }
         Ok(())
     }
 
-    /// Writes any edits that are still due, and leaves the files to be found.
-    pub fn keep(&mut self, frame: &Frame) {
-        // There is nobody left to tell of a failure.
-        let _ = self.finish_writing();
-        if frame.unsaved && self.write(frame).is_ok() {
-            let _ = self.finish_writing();
-        }
-    }
-
-    pub fn discard(&mut self) {
+    fn discard(&mut self) {
         let _ = self.finish_writing();
         self.written = None;
         if let Some(slot) = self.slot.take() {
@@ -147,31 +188,28 @@ impl Autosave {
     }
 
     fn finish_writing(&mut self) -> Result<(), String> {
-        self.writer.take().map_or(Ok(()), |writer| {
-            writer
-                .join()
-                .unwrap_or_else(|_| Err("the writer stopped".into()))
-        })
+        if let Some(writer) = self.writer.take() {
+            self.writing_time = writer.join().map_err(|_| "the writer stopped")??;
+        }
+        Ok(())
     }
 
-    fn write(&mut self, frame: &Frame) -> io::Result<()> {
+    fn write(&mut self, frame: &Frame, (folder, rule_dirs): Place) -> io::Result<()> {
         self.written = Some((frame.revision, Instant::now()));
         if self.slot.is_none() {
-            fs::create_dir_all(&self.folder)?;
+            fs::create_dir_all(folder)?;
             let time = SystemTime::UNIX_EPOCH
                 .elapsed()
                 .unwrap_or_default()
                 .as_micros();
-            self.slot = Slot::claim(
-                self.folder
-                    .join(format!("{time}-{}.mc", std::process::id())),
-            )?;
+            self.slot = Slot::claim(folder.join(format!("{time}-{}.mc", std::process::id())))?;
             if let Some(slot) = &mut self.slot {
                 let beside = frame
                     .file
                     .as_deref()
                     .and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-                for folder in beside.iter().chain(&self.rule_dirs) {
+                let near = beside.map(|folder| Rule::dirs_near(&folder));
+                for folder in near.iter().flatten().chain(rule_dirs) {
                     writeln!(slot.lock, "{}", std::path::absolute(folder)?.display())?;
                 }
             }
@@ -184,8 +222,10 @@ impl Autosave {
             .clone();
         let snapshot: Snapshot = frame.snapshot.clone();
         let write = move || {
+            let started = Instant::now();
             snapshot
                 .save(&path, Some(Format::Macrocell), &Metadata::default())
+                .map(|()| started.elapsed())
                 .map_err(|error| error.to_string())
         };
         self.writer = Some(

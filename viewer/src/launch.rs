@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use hashlife_engine::{Metadata, Pattern, ReadOptions, Universe};
 
+use crate::protocol::Opening;
+
 /// What an explorer opens with.
 pub struct Launch {
     pub(crate) universe: Universe,
     pub(crate) metadata: Metadata,
+    pub(crate) opening: Opening,
     pub(crate) name: String,
     pub(crate) file: Option<PathBuf>,
     /// How to read the patterns that are opened later.
@@ -16,7 +19,7 @@ pub struct Launch {
 
 impl Launch {
     /// Starts with `pattern`, which `name` named: a path or anything else. Patterns that the user
-    /// opens later get the limits and rule folders of `options`, but their own rule and position.
+    /// opens later get its limits and the rule folders of `options`, but their own rule and position.
     pub fn new(pattern: Pattern, name: &str, options: &ReadOptions) -> Launch {
         let file = Some(PathBuf::from(name)).filter(|path| path.is_file());
         let name = file
@@ -24,10 +27,16 @@ impl Launch {
             .and_then(|file| file.file_name())
             .map_or(name.into(), |name| name.to_string_lossy());
         let mut later = ReadOptions::default();
-        (later.config, later.rule_dirs) = (options.config.clone(), options.rule_dirs.clone());
+        // Every tab, copy and thumbnail shares the first pattern's memory budget.
+        later.config = pattern.universe.snapshot().config().clone();
+        later.rule_dirs.clone_from(&options.rule_dirs);
         Launch {
             universe: pattern.universe,
             metadata: pattern.metadata,
+            opening: Opening {
+                script: pattern.view,
+                warnings: pattern.warnings,
+            },
             name: name.into(),
             file,
             options: later,

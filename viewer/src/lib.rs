@@ -1,7 +1,7 @@
 //! The explorer of `hashlife`, in a window or a terminal.
 //!
 //! ```text
-//!  front end ──keys, mouse──> explorer ──orders──> worker (a thread that owns the universe)
+//!  front end ──keys, mouse──> explorer ──orders──> worker (a thread that owns the documents)
 //!      ^                       │    ^                │
 //!      └──── state to draw ────┘    └─── snapshots ──┘
 //! ```
@@ -14,10 +14,16 @@
 
 mod app;
 mod autosave;
+mod bookmarks;
+mod browser;
 mod explorer;
+mod folders;
 mod launch;
+mod marks;
 mod protocol;
+mod rects;
 mod settings;
+mod shapes;
 mod terminal;
 mod window;
 mod words;
@@ -30,5 +36,5 @@ pub use {
     launch::Launch,
     picture::{ImageError, Style, Theme, chart, render},
     terminal::{Glyphs, run_terminal},
-    window::{Rig, WindowError, has_display, run_window},
+    window::{Rig, WindowError, has_display, lacks_input_method, run_window},
 };

@@ -2,39 +2,63 @@
 
 use std::path::PathBuf;
 
-use hashlife_engine::{BigInt, BigUint, Point, Rect, Snapshot, Transform};
+use hashlife_engine::{BigInt, BigUint, Point, Rect, Snapshot, Transform, ViewScript};
+
+use crate::shapes::{Shape, Symmetry};
 
 /// One of the user's strokes, runs or key presses. All that a gesture does is undone together.
 pub(crate) type Gesture = u64;
 
+/// Names a tab and its document. The one that an explorer starts with is the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TabId(pub u64);
+
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
+    pub tab: TabId,
     pub command: Command,
     pub gesture: Gesture,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    Advance(BigUint),
+    /// One step, or up to `most` of them if the pattern is too slow to show each.
+    Advance {
+        step: BigUint,
+        most: u32,
+    },
     GoTo(BigUint),
-    /// Abandons the steps that were ordered before it.
+    /// Abandons the tab's steps that were ordered before it.
+    Pause,
+    /// Abandons whatever is taking long.
     Stop,
     Reset,
     Undo,
     Redo,
     Edit(Edit),
-    Copy(Rect),
-    /// Takes up the clipboard's pattern, to be placed by `Edit::Paste`.
-    PickUp,
+    Select(Option<Rect>),
+    /// Selects the cells that touch the live cell nearest to this one.
+    SelectObject(Point),
+    Copy,
+    /// Takes up a pattern, to be placed by `Edit::Paste`.
+    PickUp(Source),
     TurnClip(Transform),
+    /// Forwards or back, by some generations.
+    AdvanceClip(BigInt),
     ReadText,
     WriteText(String),
-    /// Of the selection, or of everything.
-    Identify(Option<Rect>),
+    /// The selection, or else everything.
+    Identify,
     Describe,
     /// Finds the velocity of the spaceship in the selection.
-    Track(Rect),
-    Open(Source),
+    Track,
+    FindActivity,
+    /// Into the order's tab, which may be a new one. The rule and folders of `beside` apply.
+    Open {
+        source: Source,
+        beside: TabId,
+    },
+    Close,
     Save {
         path: PathBuf,
         overwrite: bool,
@@ -47,33 +71,61 @@ pub(crate) enum Edit {
         at: Point,
         state: u8,
     },
-    Line {
+    Draw {
+        shape: Shape,
         from: Point,
         to: Point,
         state: u8,
     },
-    /// The selection, or everything.
-    Erase(Option<Rect>),
-    Cut(Rect),
-    Crop(Rect),
+    Flood {
+        at: Point,
+        within: Rect,
+        state: u8,
+    },
     Fill {
         cells: Rect,
         density: f64,
+        symmetry: Symmetry,
         seed: u64,
     },
-    /// Puts the cells of `from`, transformed or not, into `to`.
-    Move {
-        from: Rect,
-        to: Rect,
-        transform: Option<Transform>,
-    },
+    Clear,
+    Selection(SelectionEdit),
     Paste {
-        centre: Point,
+        at: Point,
+        mode: PasteMode,
     },
     Rule(String),
+    /// Between a rule and its History form.
+    SwitchHistory,
+    MakeStart,
 }
 
-/// Where a new document comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum SelectionEdit {
+    Delete,
+    Cut,
+    Crop,
+    Shift(Point),
+    Turn(Transform),
+    AdvanceInside(BigUint),
+    AdvanceOutside(BigUint),
+}
+
+/// What a paste does to the cells in its rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum PasteMode {
+    /// Adds its live cells.
+    #[default]
+    Or,
+    /// Replaces them all.
+    Copy,
+    /// Toggles those under its live cells.
+    Xor,
+    /// Keeps only those under its live cells.
+    And,
+}
+
+/// Where a pattern comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Source {
     Empty {
@@ -89,34 +141,10 @@ pub(crate) enum Source {
     },
 }
 
-/// What a command does to a long step that was ordered before it.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Urgency {
-    Waits,
-    /// The step is taken up again afterwards.
-    Interrupts,
-    Abandons,
-}
-
-impl Command {
-    pub fn urgency(&self) -> Urgency {
-        match self {
-            Command::Advance(_) | Command::Identify(_) | Command::Track(_) => Urgency::Waits,
-            Command::GoTo(_)
-            | Command::Stop
-            | Command::Reset
-            | Command::Undo
-            | Command::Redo
-            | Command::Open(_) => Urgency::Abandons,
-            _ => Urgency::Interrupts,
-        }
-    }
-}
-
 pub(crate) struct Reply {
     /// That of the order. An interrupted step is answered after the orders that overtook it.
     pub gesture: Gesture,
-    /// The document afterwards. It may be left out when another reply follows at once.
+    /// The order's document afterwards. It may be left out when another reply follows at once.
     pub frame: Option<Frame>,
     pub outcome: Outcome,
 }
@@ -129,8 +157,9 @@ pub(crate) enum Outcome {
     Failed(String),
     Said(String),
     DiedOut(String),
-    Opened,
-    Saved(PathBuf),
+    Opened(Box<Opening>),
+    /// With what another program would misread in the file.
+    Saved(PathBuf, Vec<String>),
     Exists(PathBuf),
     Clip {
         clip: Clip,
@@ -139,6 +168,15 @@ pub(crate) enum Outcome {
     Text(String),
     Report(String),
     Velocity(Velocity),
+    /// Cells that are about to change.
+    Activity(Vec<Point>),
+}
+
+/// What a file says besides its cells.
+#[derive(Clone, Default)]
+pub(crate) struct Opening {
+    pub script: ViewScript,
+    pub warnings: Vec<String>,
 }
 
 /// A displacement in a number of generations.
@@ -148,14 +186,19 @@ pub(crate) struct Velocity {
     pub generations: BigInt,
 }
 
-/// The document at one instant. Its population and bounds are already worked out.
+/// A document at one instant. Its population and bounds are already worked out.
 #[derive(Clone)]
 pub(crate) struct Frame {
     pub snapshot: Snapshot,
+    /// The cells before the last step, unless something else has happened since.
+    pub before: Option<Snapshot>,
+    pub selection: Option<Rect>,
+    /// The live cells of the selection, unless their count was given up.
+    pub selected: Option<BigUint>,
     pub name: String,
     /// The file that it was last opened from or saved to.
     pub file: Option<PathBuf>,
-    /// Changes with each edit, and changes back when the edit is undone.
+    /// Changes with each edit, and changes back when the edit is undone. No two tabs share one.
     pub revision: u64,
     pub unsaved: bool,
     pub can_undo: bool,
@@ -180,36 +223,13 @@ impl Moment {
     }
 }
 
-/// Copied cells, which lie in a rectangle whose corner is the origin.
+/// A pattern that is about to be pasted.
 #[derive(Clone)]
 pub(crate) struct Clip {
+    /// With the corner of `area` at the origin.
     pub cells: Snapshot,
-    pub width: BigUint,
-    pub height: BigUint,
-}
-
-impl Clip {
-    /// Where the clip lies when it is held by its middle.
-    pub fn around(&self, centre: &Point) -> Rect {
-        let half = |length: &BigUint| BigInt::from(length >> 1u32);
-        Rect::new(
-            &centre.x - half(&self.width),
-            &centre.y - half(&self.height),
-            self.width.clone(),
-            self.height.clone(),
-        )
-    }
-}
-
-/// Whether a transform swaps a rectangle's width and height.
-pub(crate) fn swaps_sides(transform: Transform) -> bool {
-    matches!(
-        transform,
-        Transform::RotateCw | Transform::RotateCcw | Transform::Transpose
-    )
-}
-
-/// A rectangle's first cell.
-pub(crate) fn corner(cells: &Rect) -> Point {
-    Point::new(cells.x.clone(), cells.y.clone())
+    /// Relative to the cell that it is held by.
+    pub area: Rect,
+    /// How far it has been advanced.
+    pub generations: BigUint,
 }

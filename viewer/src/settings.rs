@@ -2,12 +2,14 @@
 //! keeps comments and keys that this release does not know.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use hashlife_engine::AtomicFile;
 use toml_edit::{DocumentMut, Item, Value};
 
 use crate::explorer::{Action, Key, Keymap, Preferences, expand_home};
+use crate::shapes::Symmetry;
 
 #[derive(Default)]
 pub(crate) struct Settings {
@@ -37,6 +39,12 @@ impl Settings {
 
     fn take(&mut self, name: &str, item: &Item) -> Result<(), String> {
         let switch = || item.as_bool().ok_or("use true or false");
+        let number = |range: RangeInclusive<f64>| {
+            let number = item.as_float().or(item.as_integer().map(|n| n as f64));
+            let (least, most) = (range.start(), range.end());
+            (number.filter(|n| range.contains(n)))
+                .ok_or(format!("use a number from {least} to {most}"))
+        };
         let preferences = &mut self.preferences;
         match name {
             "theme" => {
@@ -45,14 +53,19 @@ impl Settings {
             }
             "grid-lines" => preferences.style.grid_lines = switch()?,
             "ages" => preferences.style.ages = switch()?,
+            "activity" => preferences.activity = switch()?,
+            "icons" => preferences.style.icons = switch()?,
             "minimap" => preferences.minimap = switch()?,
             "graph" => preferences.graph = switch()?,
             "density" => {
-                let percent = item.as_float().or(item.as_integer().map(|n| n as f64));
-                preferences.density = percent
-                    .filter(|n| (0.0..=100.0).contains(n))
-                    .ok_or("use a number from 0 to 100")?;
+                preferences.density = number(0.0..=100.0)?;
             }
+            "symmetry" => {
+                let symmetry = item.as_str().and_then(Symmetry::named);
+                preferences.symmetry =
+                    symmetry.ok_or(format!("use one of {:?}", Symmetry::NAMES))?;
+            }
+            "controls" => preferences.controls = number(Preferences::CONTROLS)?,
             "folders" => self.folders = strings(item)?.into_iter().map(expand_home).collect(),
             "keys" => {
                 for (action, keys) in item
@@ -93,24 +106,33 @@ pub(crate) fn save(path: &Path, before: &Preferences, now: &Preferences) -> io::
             document[name] = Item::Value(new);
         }
     }
+    write(path, &document)
+}
+
+pub(crate) fn write(path: &Path, document: &DocumentMut) -> io::Result<()> {
     path.parent().map(std::fs::create_dir_all).transpose()?;
     let mut file = AtomicFile::create(path)?;
     file.write_all(document.to_string().as_bytes())?;
     file.commit()
 }
 
-fn values(preferences: &Preferences) -> [(&'static str, Value); 6] {
+fn values(preferences: &Preferences) -> [(&'static str, Value); 10] {
     [
         ("theme", preferences.style.theme.to_string().into()),
         ("grid-lines", preferences.style.grid_lines.into()),
         ("ages", preferences.style.ages.into()),
+        ("activity", preferences.activity.into()),
+        ("icons", preferences.style.icons.into()),
+        ("symmetry", preferences.symmetry.name().into()),
+        ("controls", preferences.controls.into()),
         ("minimap", preferences.minimap.into()),
         ("graph", preferences.graph.into()),
         ("density", preferences.density.into()),
     ]
 }
 
-fn read(path: &Path) -> io::Result<DocumentMut> {
+/// A file that is not there is empty.
+pub(crate) fn read(path: &Path) -> io::Result<DocumentMut> {
     let text = match std::fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         text => text?,
@@ -164,14 +186,15 @@ mod tests {
         } = Settings::load(&path);
         assert_eq!(problems, [""; 0]);
         let mut style = crate::picture::Style::from(Theme::Light);
-        style.ages = true;
+        (style.ages, style.icons) = (true, true);
         assert_eq!(
             preferences,
             Preferences {
                 style,
                 minimap: false,
                 graph: true,
-                density: 20.0
+                density: 20.0,
+                ..Preferences::default()
             }
         );
         assert_eq!(folders, [Path::new("/patterns")]);

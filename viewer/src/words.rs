@@ -2,7 +2,7 @@
 
 use std::f64::consts::LOG10_2;
 
-use hashlife_engine::{BigInt, BigUint};
+use hashlife_engine::{BigInt, BigUint, Point};
 use num_traits::Signed;
 
 use crate::picture::log2;
@@ -56,10 +56,23 @@ pub(crate) fn coordinate(number: &BigInt) -> String {
     )
 }
 
+/// A cell's position.
+pub(crate) fn cell(cell: &Point) -> String {
+    format!("{}, {}", coordinate(&cell.x), coordinate(&cell.y))
+}
+
+/// A count as it could be typed.
+pub(crate) fn typed(number: &BigUint) -> String {
+    match number.bits() {
+        bits if bits > 20 && number.count_ones() == 1 => format!("2^{}", bits - 1),
+        _ => number.to_string(),
+    }
+}
+
 /// A zoom as `8 px/cell` or `2^40 cells/px`.
 pub(crate) fn scale(zoom: f64) -> String {
     match zoom.round() as i64 {
-        zoom @ 0.. => format!("{} px/cell", 1 << zoom),
+        0.. => format!("{:.0} px/cell", zoom.exp2()),
         zoom @ -9..0 => format!("{} cells/px", 1 << -zoom),
         zoom => format!("2^{} cells/px", -zoom),
     }

@@ -1,10 +1,11 @@
 //! `hashlife view`, which is also what `hashlife` does with no command.
 
 use anyhow::{Context, Result, bail};
-use hashlife_engine::Pattern;
+use hashlife_engine::{Error, Pattern};
 use hashlife_viewer::{Launch, WindowError, run_window};
 
 use crate::args::{EngineArgs, PatternArgs};
+use crate::interrupt;
 
 /// What an explorer opens when it is given no pattern.
 const DEFAULT_PATTERN: &str = "breeder";
@@ -40,10 +41,32 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    match run_window(args.launch()?) {
+    #[cfg(unix)]
+    if hashlife_viewer::lacks_input_method() {
+        return Err(start_again_without_input_method().into());
+    }
+    let launch = args.launch()?;
+    // The window winds up by itself, so that its unsaved edits are kept.
+    interrupt::catch_hangups()?;
+    let _hold = interrupt::hold();
+    match run_window(launch, interrupt::caught) {
         Err(error @ WindowError::NoDisplay(_)) => bail!(
             "{error}. With no display, use `hashlife run PATTERN --gens N`, or `hashlife term` to explore in the terminal"
         ),
+        Ok(()) if interrupt::caught() => Err(Error::Cancelled.into()),
         outcome => Ok(outcome?),
+    }
+}
+
+/// Xlib reads the variable from the environment, which a running program cannot safely change.
+#[cfg(unix)]
+fn start_again_without_input_method() -> std::io::Error {
+    use std::os::unix::process::CommandExt;
+    match std::env::current_exe() {
+        Ok(program) => std::process::Command::new(program)
+            .args(std::env::args_os().skip(1))
+            .env("XMODIFIERS", "@im=none")
+            .exec(),
+        Err(error) => error,
     }
 }

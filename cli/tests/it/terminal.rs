@@ -210,6 +210,29 @@ fn cells_are_drawn_by_key_by_mouse_by_paste_and_at_random() {
 }
 
 #[test]
+fn a_pattern_is_built_from_the_browser_in_a_second_tab() {
+    let Some(terminal) = Terminal::open("term block") else {
+        return;
+    };
+    terminal.wait_for("Population 4");
+    terminal.keys("C-t");
+    terminal.wait_for("[2/2] untitled");
+    terminal.keys("1 b g l i d e r");
+    terminal.wait_for("[Glider]");
+    terminal.keys("C-v n C-Right");
+    terminal.wait_for("3 × 3 at 0, 0, +1 gen");
+    terminal.keys("Enter j");
+    terminal.wait_for("3 × 3, 5 cells");
+    // A rectangle, from corner to corner.
+    terminal.keys("Escape");
+    terminal.wait_until("no selection", |screen| !screen.contains("selected"));
+    terminal.keys("2 D S-Up S-Up S-Up S-Up o S-Up S-Up S-Left S-Left o");
+    terminal.wait_for("Population 13");
+    terminal.keys("PPage");
+    terminal.wait_for("[1/2] block");
+}
+
+#[test]
 fn the_picture_follows_a_resize_to_any_size() {
     let Some(terminal) = Terminal::open("term pulsar") else {
         return;

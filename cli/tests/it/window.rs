@@ -83,7 +83,7 @@ impl Desktop {
     }
 
     fn point_at(&self, (x, y): (i32, i32)) {
-        self.xdotool(&format!("mousemove {} {}", 400 + x * CELL, 287 + y * CELL));
+        self.xdotool(&format!("mousemove {} {}", 400 + x * CELL, 302 + y * CELL));
     }
 
     fn click(&self, cell: (i32, i32)) {
@@ -118,11 +118,11 @@ fn a_glider_is_drawn_run_undone_copied_pasted_and_saved() {
     desktop.point_at((0, 2));
     desktop.xdotool("mousedown 1 mousemove_relative 32 0 mouseup 1");
     desktop.wait_for("untitled* - generation 0, population 5");
-    desktop.wait_for_pixel((400 + CELL, 287), true);
+    desktop.wait_for_pixel((400 + CELL, 302), true);
 
     desktop.xdotool("key n n n n");
     desktop.wait_for("generation 4, population 5");
-    desktop.wait_for_pixel((400 + CELL, 287), false);
+    desktop.wait_for_pixel((400 + CELL, 302), false);
     desktop.xdotool("key Return");
     desktop.wait_for("running");
     wait_until("a step of the run", || {
@@ -250,6 +250,69 @@ fn the_close_button_asks_about_unsaved_edits_each_time() {
     desktop.answer("full");
     wait_for_exit(program);
     assert!(desktop.folder.cells("full.rle").contains("o$"));
+}
+
+#[test]
+fn two_gliders_are_timed_to_collide_by_keys_alone() {
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
+    let program = desktop.hashlife("glider");
+    desktop.wait_for("glider - generation 0");
+    // With no window manager, the keys go to the window that the mouse is in.
+    desktop.point_at((0, 0));
+    // A copy, mirrored, two generations ahead, and eight cells to the right.
+    desktop.xdotool("key ctrl+a ctrl+c ctrl+v x n n n p");
+    desktop.xdotool("key --repeat 8 ctrl+Right");
+    desktop.xdotool("key Return ctrl+s");
+    desktop.answer("start.rle");
+    desktop.wait_for("start.rle - generation 0, population 10");
+    let start = "x = 11, y = 4, rule = B3/S23\nbo$2bo5bo$3o5bobo$8b2o!";
+    assert_eq!(desktop.folder.cells("start.rle"), start);
+
+    let outcome = |name: &str| {
+        desktop.xdotool("key g");
+        desktop.answer("200");
+        desktop.wait_for("generation 200");
+        desktop.xdotool("key ctrl+shift+s");
+        desktop.answer(name);
+        desktop.wait_for(&format!("{name} - "));
+        desktop.folder.cells(name)
+    };
+    // Both outcomes are bgolly's, from cells typed in.
+    let blinker = "#CXRLE Pos=1,4 Gen=200\nx = 3, y = 1, rule = B3/S23\n3o!";
+    assert_eq!(outcome("first.rle"), blinker);
+    // The selection is still around the left glider. It gains a generation and moves up a cell.
+    desktop.xdotool("key ctrl+r shift+n ctrl+Up");
+    desktop.wait_for("first.rle* - generation 0");
+    let honey_farm = "#CXRLE Pos=-2,-2 Gen=200\nx = 13, y = 13, rule = B3/S23\n\
+        6bo$5bobo$5bobo$6bo2$b2o7b2o$o2bo5bo2bo$b2o7b2o2$6bo$5bobo$5bobo$6bo!";
+    assert_eq!(outcome("second.rle"), honey_farm);
+    desktop.xdotool("key ctrl+q");
+    wait_for_exit(program);
+}
+
+#[test]
+fn it_starts_with_a_dead_input_method_and_keeps_its_edits_through_a_signal() {
+    let Some(desktop) = Desktop::start() else {
+        return;
+    };
+    let mut command = desktop.program(BINARY, "block");
+    let mut program = Running::start(command.env("XMODIFIERS", "@im=ibus"));
+    desktop.wait_for("block - generation 0");
+    desktop.click((5, 0));
+    desktop.wait_for("population 5");
+    // Too soon after the first for the autosave to have it.
+    desktop.click((7, 0));
+    desktop.wait_for("population 6");
+    let kill = format!("kill -s TERM {}", program.child().id());
+    succeeded(desktop.program("sh", "-c").arg(kill).output().unwrap());
+    assert_eq!(program.child().wait().unwrap().code(), Some(130));
+
+    let _program = desktop.hashlife("glider");
+    desktop.wait_for("glider - generation 0");
+    desktop.xdotool("key Return");
+    desktop.wait_for("recovered* - generation 0, population 6");
 }
 
 #[test]

@@ -40,7 +40,8 @@ impl Rule {
 
     /// Whether odd and even generations follow different rules, as with B0. Equal cells then have
     /// the same future only if their generations have the same parity.
-    pub(crate) fn alternates(&self) -> bool {
+    #[doc(hidden)]
+    pub fn alternates(&self) -> bool {
         matches!(self.dynamics(), Dynamics::Bits { tables, .. } | Dynamics::Marked { tables, .. } if tables[0] != tables[1])
     }
 

@@ -1,7 +1,6 @@
-//! An explorer joined to its worker, its settings and its autosave: all of a front end but the
+//! An explorer joined to its worker, its browser and its files: all of a front end but the
 //! input and the drawing.
 
-mod folders;
 #[cfg(test)]
 mod tests;
 
@@ -11,13 +10,14 @@ use std::time::{Duration, Instant, SystemTime};
 
 use hashlife_engine::ReadOptions;
 
-use crate::Launch;
-use crate::autosave::{Autosave, Slot};
-use crate::explorer::{Action, Explorer, Key, Preferences, Request, expand_home};
-use crate::protocol::{Command, Outcome, Source};
+use crate::autosave::{Autosaves, Slot};
+use crate::browser::{self, Browser, Use};
+use crate::explorer::{Action, Dialog, Explorer, Key, Preferences, Request, expand_home};
+use crate::launch::Launch;
+use crate::protocol::{Command, Order, Outcome, Source};
 use crate::settings::{self, Settings};
-use crate::worker::{Clipboard, Document, Worker};
-pub(crate) use folders::is_pattern_name;
+use crate::worker::{Clipboard, Worker, Workspace};
+use crate::{bookmarks, folders};
 
 /// An order shows its progress once it has taken this long.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
@@ -27,15 +27,16 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 pub(crate) struct Places {
     pub settings: Option<PathBuf>,
     pub autosaves: Option<PathBuf>,
+    pub bookmarks: Option<PathBuf>,
 }
 
 impl Places {
     pub fn of_user() -> Places {
+        let within = |folder: Option<PathBuf>, name| Some(folder?.join("hashlife").join(name));
         Places {
-            settings: dirs::config_dir()
-                .map(|folder| folder.join("hashlife").join("settings.toml")),
-            autosaves: dirs::data_local_dir()
-                .map(|folder| folder.join("hashlife").join("autosave")),
+            settings: within(dirs::config_dir(), "settings.toml"),
+            autosaves: within(dirs::data_local_dir(), "autosave"),
+            bookmarks: within(dirs::data_local_dir(), "bookmarks.toml"),
         }
     }
 }
@@ -51,14 +52,13 @@ pub(crate) struct Progress {
 pub(crate) struct App {
     pub explorer: Explorer,
     pub options: ReadOptions,
-    /// The folders that the settings add to the pattern browser.
-    pub folders: Vec<PathBuf>,
+    pub browser: Browser,
     worker: Worker,
-    settings_file: Option<PathBuf>,
+    places: Places,
     stored: Preferences,
-    autosave: Option<Autosave>,
+    autosaves: Option<Autosaves>,
     /// Edits from an earlier run that the user is being offered.
-    offered: Option<Slot>,
+    offered: Vec<Slot>,
     requests: Vec<Request>,
     progress: Option<Progress>,
     started: Instant,
@@ -67,7 +67,7 @@ pub(crate) struct App {
 impl App {
     /// Starts the worker, with the pattern fitted to a picture of `size` pixels.
     pub fn start(
-        launch: Launch,
+        mut launch: Launch,
         size: (u32, u32),
         places: Places,
         clipboard: Clipboard,
@@ -78,13 +78,14 @@ impl App {
             .map(Settings::load)
             .unwrap_or_default();
         let options = launch.options.clone();
-        let document = Document::new(launch, clipboard);
+        let opening = std::mem::take(&mut launch.opening);
+        let (workspace, frame) = Workspace::new(launch, clipboard).map_err(io::Error::other)?;
         let seed = SystemTime::UNIX_EPOCH
             .elapsed()
             .unwrap_or_default()
             .as_nanos() as u64;
         let mut explorer = Explorer::new(
-            document.frame(),
+            (frame, opening),
             size,
             settings.preferences,
             settings.keymap,
@@ -97,19 +98,21 @@ impl App {
                 settings.problems.join("; ")
             ));
         }
-        let offered = places.autosaves.as_deref().and_then(Slot::abandoned);
-        if let Some(slot) = &offered {
-            explorer.offer_recovery(slot.source(), &slot.age());
+        let offered = places
+            .autosaves
+            .as_deref()
+            .map_or(Vec::new(), Slot::abandoned);
+        if let Some(newest) = offered.first() {
+            explorer.offer_recovery(offered.iter().map(Slot::source).collect(), &newest.age());
         }
         Ok(App {
             explorer,
-            autosave: places
-                .autosaves
-                .map(|folder| Autosave::new(folder, options.rule_dirs.clone())),
+            autosaves: (places.autosaves.clone())
+                .map(|folder| Autosaves::new(folder, options.rule_dirs.clone())),
             options,
-            folders: settings.folders,
-            worker: Worker::start(document)?,
-            settings_file: places.settings,
+            browser: Browser::new(&settings.folders),
+            worker: Worker::start(workspace)?,
+            places,
             stored: settings.preferences,
             offered,
             requests: Vec::new(),
@@ -118,12 +121,27 @@ impl App {
         })
     }
 
-    /// Gives the explorer a key, once the quick orders of earlier input have had their replies: in
+    /// Gives the browser or the explorer a key, once the quick orders of earlier input have had their replies: in
     /// a burst of keys, each then acts on what the last one did.
     pub fn press(&mut self, key: Key) {
         self.exchange(!self.explorer.is_on(Action::Run));
-        self.explorer.press(key);
+        if self.browser.is_open() {
+            let picked = self.browser.press(key);
+            self.use_pattern(picked);
+        } else {
+            self.explorer.press(key);
+        }
         self.exchange(false);
+    }
+
+    /// Does what the browser has been asked to do with a pattern.
+    pub fn use_pattern(&mut self, picked: Option<(Use, Source)>) {
+        match picked {
+            Some((Use::Open, source)) => self.explorer.open(source, None),
+            Some((Use::NewTab, source)) => self.explorer.open_in_new_tab(source),
+            Some((Use::Paste, source)) => self.explorer.pick_up(source),
+            None => {}
+        }
     }
 
     /// Does what is due. Call it once a frame: a run makes at most one step a call. True if there
@@ -134,9 +152,9 @@ impl App {
         self.exchange(false);
         self.store_preferences();
         if let Some(Err(error)) = self
-            .autosave
+            .autosaves
             .as_mut()
-            .map(|autosave| autosave.update(self.explorer.frame()))
+            .map(|autosaves| autosaves.update(self.explorer.tabs()))
         {
             self.explorer.complain(format!(
                 "Your edits could not be saved in the background: {error}"
@@ -144,10 +162,10 @@ impl App {
         }
         let progress = self.measure_progress();
         let progressed = std::mem::replace(&mut self.progress, progress) != self.progress;
-        self.explorer.take_changed() || progressed
+        self.explorer.take_changed() | self.browser.update() | progressed
     }
 
-    /// The requests that are left for the front end: `Browse`, `SavePicture` and `Record`.
+    /// The requests that are left for the front end: `SavePicture` and `Record`.
     pub fn take_requests(&mut self) -> Vec<Request> {
         std::mem::take(&mut self.requests)
     }
@@ -162,7 +180,16 @@ impl App {
     }
 
     pub fn is_saving(&self) -> bool {
-        matches!(self.worker.current(), Some((Command::Save { .. }, ..)))
+        matches!(
+            self.worker.current(),
+            Some((
+                Order {
+                    command: Command::Save { .. },
+                    ..
+                },
+                ..
+            ))
+        )
     }
 
     /// An error if the worker has stopped, after which the front end can only end.
@@ -180,51 +207,74 @@ impl App {
             for request in self.explorer.take_requests() {
                 self.serve(request);
             }
-            if let Some(listing) = self.explorer.unlisted_folder().map(folders::list) {
+            if let Some(Dialog::Form(form)) = self.explorer.dialog()
+                && let Some(listing) = form.unlisted_folder().map(folders::list)
+            {
                 self.explorer.set_listing(listing);
             }
             for order in self.explorer.take_orders() {
                 self.worker.send(order);
             }
-            let recovering = matches!(
-                self.worker.current(),
-                Some((Command::Open(Source::Autosave { .. }), ..))
-            );
+            let recovering = self.worker.current().and_then(|(order, ..)| {
+                let Command::Open {
+                    source: Source::Autosave { path, .. },
+                    ..
+                } = &order.command
+                else {
+                    return None;
+                };
+                Some((
+                    order.tab,
+                    self.offered.iter().position(|slot| slot.path() == path)?,
+                ))
+            });
             let Some(reply) = self.worker.receive(patient) else {
                 return;
             };
-            if let (true, Outcome::Opened, Some(autosave)) =
-                (recovering, &reply.outcome, &mut self.autosave)
+            if let (Some((tab, slot)), Outcome::Opened(_), Some(autosaves)) =
+                (recovering, &reply.outcome, &mut self.autosaves)
             {
-                self.offered
-                    .take()
-                    .into_iter()
-                    .for_each(|slot| autosave.adopt(slot));
+                autosaves.adopt(tab, self.offered.remove(slot));
             }
             self.explorer.receive(reply);
         }
     }
 
     fn serve(&mut self, request: Request) {
+        let explorer = &mut self.explorer;
         match request {
-            Request::DiscardRecovery => self.offered.take().into_iter().for_each(Slot::discard),
+            Request::DiscardRecovery => self.offered.drain(..).for_each(Slot::discard),
+            Request::Browse => self.browser.open(None),
             Request::Locate(answer, form) => {
                 match (expand_home(&answer), hashlife_patterns::find(&answer)) {
                     (path, Some(builtin)) if !path.is_file() => {
-                        self.explorer.located(Source::Builtin(builtin.name), *form)
+                        explorer.open(Source::Builtin(builtin.name), Some(*form));
                     }
-                    (path, _) if path.is_dir() => self.requests.push(Request::Browse(Some(path))),
-                    (path, _) => self.explorer.located(Source::File(path), *form),
+                    (path, _) if browser::is_collection(&path) => self.browser.open(Some(&path)),
+                    (path, _) => explorer.open(Source::File(path), Some(*form)),
                 }
             }
-            request => self.requests.push(request),
+            Request::LoadBookmarks | Request::StoreBookmarks => {
+                let Some(path) = &self.places.bookmarks else {
+                    return;
+                };
+                let done = match request {
+                    Request::LoadBookmarks => bookmarks::load(path, explorer.frame())
+                        .map(|bookmarks| explorer.set_bookmarks(bookmarks)),
+                    _ => bookmarks::store(path, explorer.frame(), explorer.bookmarks()),
+                };
+                if let Err(error) = done {
+                    explorer.complain(format!("{}: {error}", path.display()));
+                }
+            }
+            Request::SavePicture | Request::Record { .. } => self.requests.push(request),
         }
     }
 
     fn store_preferences(&mut self) {
         let now = *self.explorer.preferences();
         let before = std::mem::replace(&mut self.stored, now);
-        if let Some(path) = self.settings_file.as_ref().filter(|_| before != now)
+        if let Some(path) = self.places.settings.as_ref().filter(|_| before != now)
             && let Err(error) = settings::save(path, &before, &now)
         {
             self.explorer.complain(format!(
@@ -235,29 +285,29 @@ impl App {
     }
 
     fn measure_progress(&self) -> Option<Progress> {
-        let (command, _, control) = self
+        let (order, _, control) = self
             .worker
             .current()
             .filter(|(_, taken, _)| *taken >= PROGRESS_DELAY)?;
         let stop = self.explorer.keymap().name(Action::Stop);
-        let (text, known) = match command {
-            Command::Advance(_) | Command::GoTo(_) if control.is_thrashing() => (
-                format!("Stepping slowly, short of memory. {stop} abandons the step"),
-                true,
-            ),
-            Command::Advance(_) | Command::GoTo(_) => {
-                (format!("Stepping. {stop} abandons the step"), true)
+        let doing = match order.command {
+            Command::Advance { .. } | Command::GoTo(_) if control.is_thrashing() => {
+                "Stepping slowly, short of memory"
             }
-            Command::Identify(_) | Command::Track(_) => {
-                (format!("Identifying. {stop} gives up"), false)
-            }
-            Command::Open(_) => ("Opening…".into(), false),
-            Command::Save { .. } => ("Saving…".into(), false),
-            _ => ("Working…".into(), false),
+            Command::Advance { .. } | Command::GoTo(_) | Command::AdvanceClip(_) => "Stepping",
+            Command::Identify | Command::Track => "Identifying",
+            Command::Open { .. } | Command::PickUp(_) => "Reading",
+            Command::Save { .. } => "Saving",
+            Command::Copy => "Copying",
+            Command::Edit(_) | Command::TurnClip(_) => "Editing",
+            _ => "Working",
         };
+        // An analysis makes many runs, and the progress of one of them says nothing.
+        let known = !matches!(order.command, Command::Identify | Command::Track);
         Some(Progress {
-            text,
-            percent: known.then(|| (control.progress() * 100.0) as u8),
+            text: format!("{doing}. {stop} gives up"),
+            percent: (known && control.progress() > 0.0)
+                .then(|| (control.progress() * 100.0) as u8),
         })
     }
 }
@@ -265,9 +315,14 @@ impl App {
 impl Drop for App {
     /// Unless the user has quit and answered for them, unsaved edits stay to be recovered.
     fn drop(&mut self) {
-        match &mut self.autosave {
-            Some(autosave) if self.explorer.is_finished() => autosave.discard(),
-            Some(autosave) => autosave.keep(self.explorer.frame()),
+        if !self.explorer.is_finished() {
+            self.exchange(true);
+        }
+        match &mut self.autosaves {
+            Some(autosaves) if self.explorer.is_finished() => {
+                _ = autosaves.update(std::iter::empty())
+            }
+            Some(autosaves) => autosaves.keep(self.explorer.tabs()),
             None => {}
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use hashlife_engine::Rect;
 
 use super::*;
-use crate::explorer::{Button, Dialog, Pointer};
+use crate::explorer::{Button, Pointer};
 
 /// Pumps until `done`. The limit only keeps a broken test from hanging.
 #[track_caller]
@@ -39,6 +39,7 @@ fn start(pattern: &str, home: &Path) -> App {
     let places = Places {
         settings: Some(home.join("settings.toml")),
         autosaves: Some(home.join("autosave")),
+        bookmarks: Some(home.join("bookmarks.toml")),
     };
     App::start(
         Launch::of(pattern),
@@ -141,4 +142,71 @@ fn the_theme_is_kept_for_the_next_run() {
             .theme,
         crate::picture::Theme::Light
     );
+}
+
+#[test]
+fn escape_gives_up_a_huge_fill_whose_progress_shows() {
+    let launch = Launch::of("o20000$20000bo!");
+    let mut app = App::start(launch, (640, 480), Places::default(), Clipboard::default()).unwrap();
+    keys(&mut app, "ctrl+a r");
+    until(&mut app, |app| {
+        app.progress().is_some_and(|it| it.percent.is_some())
+    });
+    keys(&mut app, "escape");
+    until(&mut app, |app| !app.is_busy());
+    assert_eq!(
+        app.explorer.notice().unwrap().text,
+        "Stopped, with nothing changed"
+    );
+    assert_eq!(*app.explorer.snapshot().population(), 2u32.into());
+}
+
+#[test]
+fn the_edits_of_every_tab_are_recovered() {
+    let home = tempfile::tempdir().unwrap();
+    let populations = |app: &App| -> Vec<String> {
+        let unsaved = app.explorer.tabs().filter(|(_, frame)| frame.unsaved);
+        unsaved
+            .map(|(_, frame)| frame.snapshot.population().to_string())
+            .collect()
+    };
+    let mut first = start("glider", home.path());
+    click(&mut first, 10, 10);
+    keys(&mut first, "ctrl+t");
+    until(&mut first, |app| app.explorer.tabs().len() == 2);
+    click(&mut first, 10, 10);
+    until(&mut first, |app| populations(app) == ["6", "1"]);
+    drop(first);
+
+    let mut second = start("block", home.path());
+    keys(&mut second, "r");
+    until(&mut second, |app| populations(app) == ["1", "6"]);
+    keys(&mut second, "ctrl+q d d");
+    drop(second);
+    assert_eq!(
+        std::fs::read_dir(home.path().join("autosave"))
+            .unwrap()
+            .count(),
+        0
+    );
+}
+
+#[test]
+fn bookmarks_are_kept_for_their_pattern() {
+    let home = tempfile::tempdir().unwrap();
+    let bookmarks = |name: &str, presses: &str| {
+        let mut launch = Launch::of(name);
+        launch.name = name.into();
+        let places = Places {
+            bookmarks: Some(home.path().join("bookmarks.toml")),
+            ..Places::default()
+        };
+        let mut app = App::start(launch, (640, 480), places, Clipboard::default()).unwrap();
+        keys(&mut app, presses);
+        app.explorer.bookmarks().to_vec()
+    };
+    let made = bookmarks("glider", "shift+g 2 ^ 9 9 enter 2 ctrl+b \" é . enter");
+    assert_eq!((&*made[0].name, made[0].cell.x.bits()), ("\"é.", 100));
+    assert_eq!(bookmarks("glider", "f"), made);
+    assert_eq!(bookmarks("block", "f"), []);
 }

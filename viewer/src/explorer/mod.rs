@@ -1,130 +1,85 @@
 //! The explorer's state, and what keys and the mouse do to it. There is no I/O here and no clock: a
 //! front end feeds it input and the time, passes its orders to the worker, and draws what it holds.
+//!
+//! Each part keeps its fields to itself, and knows nothing of [`Explorer`]:
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | `tabs` | For each tab, its `document`, its `view` and its `pace` |
+//! | `tools` | The tool, the mouse's drag and the floating paste |
+//! | `dialogs`, `notices` | The open panel; the message on show |
+//! | `outbox` | The orders that await their replies |
+//!
+//! `Explorer` only joins them: `perform` for actions, `answers` for dialogs, `leaving` for unsaved
+//! edits, `replies` for the worker, and `reading` for what is drawn.
 
 mod actions;
-mod dialog;
-mod field;
-mod forms;
-mod ghost;
+mod answers;
+mod dialogs;
+mod document;
 mod keys;
+mod leaving;
+mod notices;
+mod outbox;
 mod pace;
-mod paths;
 mod perform;
-mod pointer;
+mod preferences;
 mod reading;
 mod replies;
+mod tabs;
 #[cfg(test)]
 mod tests;
-mod travel;
+mod tools;
 mod view;
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use hashlife_engine::{Point, Rect};
+use hashlife_engine::{BigUint, Point};
 
-use crate::picture::{Camera, Style};
-use crate::protocol::{Clip, Command, Frame, Gesture, Moment, Order};
-use crate::words;
+use crate::protocol::{Command, Edit, Frame, Gesture, Opening, Source, TabId};
 pub(crate) use actions::{ACTIONS, Action, Group};
-pub(crate) use dialog::{Dialog, Question};
-pub(crate) use field::Field;
-pub(crate) use forms::{Form, expand_home};
-pub(crate) use ghost::paint_ghost;
+use dialogs::Dialogs;
+pub(crate) use dialogs::{Dialog, Field, Form, Listing, Question, expand_home};
 pub(crate) use keys::{Code, Key, Keymap};
+use notices::Notices;
+use outbox::{Outbox, Pending};
 pub(crate) use pace::Pace;
-pub(crate) use paths::Listing;
-pub(crate) use perform::LEAP;
-pub(crate) use pointer::{Button, Pointer, Tool};
-use view::{Tracking, View};
-
-const NOTICE_TIME: Duration = Duration::from_secs(5);
-const ERROR_TIME: Duration = Duration::from_secs(12);
-
-/// The choices that are kept from one run to the next.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Preferences {
-    pub style: Style,
-    pub minimap: bool,
-    pub graph: bool,
-    /// Of a random fill, in percent.
-    pub density: f64,
-}
-
-impl Default for Preferences {
-    fn default() -> Preferences {
-        Preferences {
-            style: Style::default().with_grid_lines(true),
-            minimap: true,
-            graph: false,
-            density: 35.0,
-        }
-    }
-}
+pub(crate) use preferences::Preferences;
+use tabs::Tabs;
+use tools::Tools;
+pub(crate) use tools::{Button, Pointer, Tool};
+pub(crate) use view::Bookmark;
 
 /// Something that needs more than the explorer and the worker have.
 #[derive(Debug)]
 pub(crate) enum Request {
-    /// Show the pattern browser, at this folder if one is given.
-    Browse(Option<PathBuf>),
+    Browse,
     SavePicture,
     /// Start or stop recording.
     Record {
         controls: bool,
     },
-    /// Find what this answer to the "Open" form names, and call `located`.
+    /// Find what this answer to the "Open" form names, and call `open`.
     Locate(String, Box<Form>),
     DiscardRecovery,
-}
-
-/// A message that goes away by itself.
-pub(crate) struct Notice {
-    pub text: String,
-    pub is_error: bool,
-    until: Duration,
-}
-
-enum Paste {
-    Fetching,
-    Floating(Clip),
-}
-
-/// An order that has had no reply yet.
-struct Pending {
-    order: Order,
-    /// The form that gave it, to be shown again if it fails.
-    form: Option<Form>,
+    /// Find the bookmarks of the document in front, and call `set_bookmarks`.
+    LoadBookmarks,
+    StoreBookmarks,
 }
 
 pub(crate) struct Explorer {
-    frame: Frame,
-    view: View,
-    pace: Pace,
+    tabs: Tabs,
+    tools: Tools,
+    dialogs: Dialogs,
+    notices: Notices,
+    outbox: Outbox,
+    requests: Vec<Request>,
     preferences: Preferences,
     keymap: Keymap,
-    tool: Tool,
-    pen: u8,
-    /// The gesture of the run, while there is one.
-    running: Option<Gesture>,
-    selection: Option<Rect>,
-    paste: Option<Paste>,
-    cursor: Option<(i32, i32)>,
-    drag: Option<(Button, pointer::Drag)>,
-    scrub: Option<travel::Scrub>,
-    dialog: Option<Dialog>,
-    notice: Option<Notice>,
+    /// Whether the first keys to learn are still shown.
     hints: bool,
-    samples: VecDeque<Moment>,
-    /// The file that the user has saved to, which "Save" then writes without asking.
-    saved_to: Option<PathBuf>,
-    after_saving: Option<dialog::Leaving>,
-    /// Whether to fit the pattern if a jump in time leaves it out of sight.
-    fit_on_arrival: bool,
-    orders: Vec<Order>,
-    pending: Vec<Pending>,
-    requests: Vec<Request>,
-    last_gesture: Gesture,
+    /// The drag along the timeline, and where it has got to.
+    scrub: Option<(Gesture, BigUint)>,
     seed: u64,
     now: Duration,
     changed: bool,
@@ -132,142 +87,176 @@ pub(crate) struct Explorer {
 }
 
 impl Explorer {
-    /// An explorer that shows `frame`, fitted to a picture of `size` pixels.
+    /// An explorer that shows `frame` in a picture of `size` pixels.
     pub fn new(
-        frame: Frame,
+        (frame, opening): (Frame, Opening),
         size: (u32, u32),
         preferences: Preferences,
         keymap: Keymap,
         seed: u64,
     ) -> Explorer {
-        let mut view = View::new(size.0, size.1);
-        view.fit_document(&frame.snapshot);
-        Explorer {
-            samples: [Moment::of(&frame.snapshot)].into(),
-            frame,
-            view,
-            pace: Pace::default(),
+        let mut explorer = Explorer {
+            tabs: Tabs::new(frame, opening.script, size),
+            tools: Tools::default(),
+            dialogs: Dialogs::default(),
+            notices: Notices::default(),
+            outbox: Outbox::default(),
+            requests: Vec::new(),
             preferences,
             keymap,
-            tool: Tool::Draw,
-            pen: 1,
-            running: None,
-            selection: None,
-            paste: None,
-            cursor: None,
-            drag: None,
-            scrub: None,
-            dialog: None,
-            notice: None,
             hints: true,
-            saved_to: None,
-            after_saving: None,
-            fit_on_arrival: false,
-            orders: Vec::new(),
-            pending: Vec::new(),
-            requests: Vec::new(),
-            last_gesture: 0,
+            scrub: None,
             seed,
             now: Duration::ZERO,
             changed: true,
             finished: false,
-        }
+        };
+        explorer.greet(opening.warnings);
+        explorer
     }
 
     pub fn press(&mut self, key: Key) {
         self.changed = true;
-        if let Some(dialog) = self.dialog.take() {
-            self.press_in_dialog(dialog, key);
-        } else if key.code == Code::Enter && self.paste.is_some() {
-            self.place_paste();
+        if self.dialogs.open().is_some() {
+            let response = self.dialogs.press(key);
+            self.respond(response);
+        } else if key.code == Code::Enter && self.tools.is_pasting() {
+            self.tools.place_paste(self.tabs.front(), &mut self.outbox);
         } else if let Some(action) = self.keymap.action(key) {
             self.perform(action);
         }
     }
 
+    pub fn pointer(&mut self, event: Pointer) {
+        self.changed |= self.tools.cursor().is_some() || matches!(event, Pointer::Move(..));
+        if self.dialogs.open().is_none() || !matches!(event, Pointer::Press(_) | Pointer::Wheel(_))
+        {
+            let remark = (self.tools).pointer(event, self.tabs.front_mut(), &mut self.outbox);
+            remark.into_iter().for_each(|remark| self.say(remark));
+        }
+    }
+
     /// Sets the size of the picture, in pixels.
     pub fn resize(&mut self, width: u32, height: u32) {
-        if self.view.camera.size() == (width.max(1), height.max(1)) {
-            return;
+        if self.camera().size() != (width.max(1), height.max(1)) {
+            self.tabs.resize((width, height));
+            self.changed = true;
         }
-        let mut fitted = View::new(self.view.camera.size().0, self.view.camera.size().1);
-        fitted.fit_document(&self.frame.snapshot);
-        let untouched =
-            fitted.camera == self.view.camera && matches!(self.view.tracking, Tracking::Off);
-        self.view.camera.resize(width, height);
-        if untouched {
-            self.view.fit_document(&self.frame.snapshot);
-        }
-        self.changed = true;
     }
 
     /// Moves the clock on to `now`: glides, notices, and the next step of a run.
     pub fn tick(&mut self, now: Duration) {
-        self.changed |= self.view.animate(now.saturating_sub(self.now));
-        self.changed |= self.notice.take_if(|notice| notice.until <= now).is_some();
-        self.now = now;
-        if let Some(gesture) = self.running
-            && !self
-                .pending
-                .iter()
-                .any(|pending| matches!(pending.order.command, Command::Advance(_)))
-            && let Some(step) = self.pace.next(now)
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        let (tab, outbox) = (self.tabs.front_mut(), &mut self.outbox);
+        self.changed |= tab.view.animate(elapsed);
+        self.changed |= self.tools.tick(elapsed, tab, outbox);
+        self.changed |= self.notices.age(elapsed);
+        let moves = |command: &Command| matches!(command, Command::Advance { .. } | Command::Reset);
+        if !outbox.awaits(tab.id, moves)
+            && let Some((gesture, step)) = tab.pace.next(now, tab.document.snapshot().generation())
         {
-            self.order(Command::Advance(step), gesture, None);
+            outbox.send_in(gesture, tab.id, step);
         }
     }
 
     pub fn say(&mut self, text: impl AsRef<str>) {
-        self.notice = Some(Notice {
-            text: words::plain(text.as_ref()),
-            is_error: false,
-            until: self.now + NOTICE_TIME,
-        });
+        self.notices.show(text.as_ref(), false);
         self.changed = true;
     }
 
     pub fn complain(&mut self, text: impl AsRef<str>) {
-        self.notice = Some(Notice {
-            text: words::plain(text.as_ref()),
-            is_error: true,
-            until: self.now + ERROR_TIME,
+        self.notices.show(text.as_ref(), true);
+        self.changed = true;
+    }
+
+    /// Brings a tab to the front. Only that one runs.
+    pub fn show_tab(&mut self, id: TabId) {
+        let tab = self.tabs.front_mut();
+        if tab.id != id {
+            tab.pause(&mut self.outbox);
+            self.tools.let_go(tab);
+            self.tabs.bring_forward(id);
+            self.changed = true;
+        }
+    }
+
+    /// Lets a pattern float over the cells, to be pasted.
+    pub fn pick_up(&mut self, source: Source) {
+        self.tools.await_paste();
+        self.send(Command::PickUp(source));
+    }
+
+    /// Centres the view on a cell, at a zoom or at the present one.
+    pub fn look_at(&mut self, cell: Point, zoom: Option<f64>) {
+        self.front_view().look_at(cell, zoom);
+    }
+
+    /// Centres the view on a cell of the minimap.
+    pub fn drag_view_to(&mut self, cell: &Point) {
+        self.front_view().drag_to(cell);
+    }
+
+    /// Moves the view right and down by a number of pixels, at once.
+    pub fn pan(&mut self, dx: i32, dy: i32) {
+        self.front_view().pan(dx, dy);
+    }
+
+    /// Ends any smooth zoom or pan at its goal.
+    pub fn skip_glide(&mut self) {
+        self.changed |= self.tabs.front_mut().view.arrive();
+    }
+
+    pub fn set_bookmarks(&mut self, bookmarks: Vec<Bookmark>) {
+        self.front_view().set_bookmarks(bookmarks);
+    }
+
+    pub fn set_step(&mut self, step: BigUint) {
+        self.tabs.front_mut().pace.set_step(step);
+        self.changed = true;
+    }
+
+    pub fn set_rate(&mut self, rate: u32) {
+        self.tabs.front_mut().pace.set_rate(rate);
+        self.changed = true;
+    }
+
+    /// Chooses the state to draw with.
+    pub fn set_pen(&mut self, state: u8) {
+        self.tools.set_pen(state);
+        self.changed = true;
+    }
+
+    /// Toggles the cell under the mouse, whatever the tool. False if cells are too small to aim at.
+    pub fn toggle_hovered(&mut self) -> bool {
+        let at = self.hovered_cell().filter(|_| self.camera().zoom() >= 0.0);
+        let toggle = at.map(|at| Edit::Toggle {
+            at,
+            state: self.pen(),
         });
+        toggle.map(|edit| self.send(Command::Edit(edit))).is_some()
+    }
+
+    /// Goes to a position on the timeline. A whole drag, from its `first` call, is undone as one.
+    pub fn scrub(&mut self, position: f64, first: bool) {
+        let tab = self.tabs.front_mut();
+        let generation = tab.document.generation_at(position);
+        let gesture = match self.scrub.as_ref().filter(|_| !first) {
+            Some((_, last)) if *last == generation => return,
+            Some((gesture, _)) => *gesture,
+            None => self.outbox.new_gesture(),
+        };
+        tab.pace.pause();
+        (self.outbox).send_in(gesture, tab.id, Command::GoTo(generation.clone()));
+        self.scrub = Some((gesture, generation));
+    }
+
+    fn front_view(&mut self) -> &mut view::View {
         self.changed = true;
+        &mut self.tabs.front_mut().view
     }
 
-    /// Centres the view on a cell.
-    pub fn look_at(&mut self, cell: Point) {
-        self.view.look_at(cell);
-        self.changed = true;
-    }
-
-    pub fn camera_mut(&mut self) -> &mut Camera {
-        self.changed = true;
-        &mut self.view.camera
-    }
-
-    pub fn set_speed(&mut self, level: i64) {
-        self.pace.set_level(level);
-        (self.pace.hyperspeed, self.changed) = (false, true);
-    }
-
-    fn new_gesture(&mut self) -> Gesture {
-        self.last_gesture += 1;
-        self.last_gesture
-    }
-
-    fn send(&mut self, command: Command) {
-        self.send_for(command, None);
-    }
-
-    fn send_for(&mut self, command: Command, form: Option<Form>) {
-        let gesture = self.new_gesture();
-        self.order(command, gesture, form);
-    }
-
-    fn order(&mut self, command: Command, gesture: Gesture, form: Option<Form>) {
-        let order = Order { command, gesture };
-        self.orders.push(order.clone());
-        self.pending.push(Pending { order, form });
+    /// Gives an order for the tab in front.
+    fn send(&mut self, command: Command) -> &mut Pending {
+        self.outbox.send(self.tabs.front().id, command)
     }
 }

@@ -1,131 +1,182 @@
 //! What each action does.
 
-use hashlife_engine::{BigInt, BigUint, Point, Rect, Transform};
+use hashlife_engine::{BigInt, BigUint, Point, Transform};
 
-use super::dialog::Leaving;
-use super::forms::Purpose;
-use super::view::{Tracking, middle};
-use super::{Action, Dialog, Explorer, Paste, Request, Tool};
+use super::dialogs::{Dialog, Leaving, Purpose};
+use super::tools::{LEAP, Tool};
+use super::{Action, Explorer, Request};
 use crate::picture::{Theme, grid_cells};
-use crate::protocol::{Command, Edit, Source, swaps_sides};
+use crate::protocol::{Command, Edit, SelectionEdit, Source};
+use crate::rects;
+use crate::shapes::Shape;
 
 /// With no selection and no grid, a random fill covers the view, up to this many cells a side.
 const OPEN_FILL_SIDE: u32 = 512;
-/// The doublings of a far zoom.
-pub(crate) const LEAP: i32 = 8;
+/// What a key changes the size of the controls by.
+const CONTROLS_STEP: f64 = 0.25;
 
 impl Explorer {
     pub fn perform(&mut self, action: Action) {
         self.changed = true;
-        let frame = self.view.camera.frame();
-        let stride = (frame.width.min(frame.height) / 8).max(1);
+        let (pasting, one) = (self.tools.is_pasting(), BigUint::from(1u32));
+        let is_on = self.is_on(action);
+        let tab = self.tabs.front_mut();
+        let (view, snapshot) = (&mut tab.view, tab.document.snapshot());
+        let (frame, zoom) = (view.camera().frame(), view.zoom().round());
+        let (stride, step) = (
+            (frame.width.min(frame.height) / 8).max(1),
+            tab.pace.step().clone(),
+        );
+        let mut zoom_to = |zoom| view.zoom_to(zoom, None, (!pasting).then_some(snapshot));
         match action {
             Action::New => self.ask(Purpose::New),
             Action::Open => self.ask(Purpose::Open),
-            Action::OpenClipboard => self.open(Source::Clipboard),
+            Action::OpenClipboard => self.open(Source::Clipboard, None),
             Action::Save => self.save(None),
             Action::SaveAs => self.ask(Purpose::Save(None)),
-            Action::Browse => self.requests.push(Request::Browse(None)),
+            Action::Browse => self.requests.push(Request::Browse),
             Action::SavePicture => self.requests.push(Request::SavePicture),
             Action::Record => self.requests.push(Request::Record { controls: false }),
             Action::RecordWindow => self.requests.push(Request::Record { controls: true }),
-            Action::Quit => self.leave(Leaving::Quit, None),
+            Action::NewTab => self.open_in_new_tab(self.empty_source()),
+            Action::NextTab => self.show_tab(self.tabs.neighbour(1)),
+            Action::PreviousTab => self.show_tab(self.tabs.neighbour(-1)),
+            Action::CloseTab => self.leave(Leaving::Close, None),
+            Action::Quit => self.quit(Vec::new()),
 
-            Action::DrawTool => self.tool = Tool::Draw,
-            Action::SelectTool => self.tool = Tool::Select,
-            Action::MoveTool => self.tool = Tool::Move,
+            Action::DrawTool => self.tools.choose(Tool::Draw),
+            Action::LineTool => self.tools.choose(Tool::Shape(Shape::Line)),
+            Action::RectangleTool => self.tools.choose(Tool::Shape(Shape::Rectangle)),
+            Action::FloodTool => self.tools.choose(Tool::Flood),
+            Action::SelectTool => self.tools.choose(Tool::Select),
+            Action::MoveTool => self.tools.choose(Tool::Move),
             Action::Undo => self.pause_and(Command::Undo),
             Action::Redo => self.pause_and(Command::Redo),
-            Action::Paste => {
-                self.paste = Some(Paste::Fetching);
-                self.send(Command::PickUp);
+            Action::Paste => self.pick_up(Source::Clipboard),
+            Action::PasteMode => {
+                self.tools.next_mode();
+                self.say(format!("Paste mode: {}", self.paste_mode()));
             }
             Action::RandomFill => self.fill(),
-            Action::SetDensity => self.ask(Purpose::Density),
-            Action::Clear => self.pause_and(Command::Edit(Edit::Erase(None))),
+            Action::SetDensity => self.ask(Purpose::Fill),
+            Action::Clear => self.pause_and(Command::Edit(Edit::Clear)),
             Action::SetRule => self.ask(Purpose::Rule),
-            Action::NextState => self.set_pen(self.pen.saturating_add(1)),
-            Action::PreviousState => self.set_pen(self.pen - 1),
+            Action::History => _ = self.send(Command::Edit(Edit::SwitchHistory)),
+            Action::NextState => self.set_pen(self.pen().saturating_add(1)),
+            Action::PreviousState => self.set_pen(self.pen() - 1),
 
-            Action::SelectAll => {
-                self.selection = self.frame.snapshot.bounds().cloned();
-                if self.selection.is_none() {
-                    self.say("There are no live cells to select");
-                }
+            Action::SelectAll if snapshot.is_empty() => {
+                self.say("There are no live cells to select")
             }
-            Action::Cut => self.on_selection(|cells| Command::Edit(Edit::Cut(cells))),
+            Action::SelectAll => tab.select(snapshot.bounds().cloned(), &mut self.outbox),
+            Action::SelectObject => {
+                let near = self.tools.aimed_cell(tab);
+                self.send(Command::SelectObject(near));
+            }
+            Action::Cut => self.edit_selection(SelectionEdit::Cut),
             Action::Copy => self.on_selection(Command::Copy),
-            Action::Delete => self.on_selection(|cells| Command::Edit(Edit::Erase(Some(cells)))),
-            Action::Crop => self.on_selection(|cells| Command::Edit(Edit::Crop(cells))),
-            Action::RotateLeft => self.transform(Transform::RotateCcw),
-            Action::RotateRight => self.transform(Transform::RotateCw),
-            Action::FlipX => self.transform(Transform::FlipX),
-            Action::FlipY => self.transform(Transform::FlipY),
-            Action::Deselect => (self.selection, self.paste) = (None, None),
+            Action::Delete => self.edit_selection(SelectionEdit::Delete),
+            Action::Crop => self.edit_selection(SelectionEdit::Crop),
+            Action::RotateLeft => self.turn(Transform::RotateCcw),
+            Action::RotateRight => self.turn(Transform::RotateCw),
+            Action::FlipX => self.turn(Transform::FlipX),
+            Action::FlipY => self.turn(Transform::FlipY),
+            Action::NudgeLeft => self.nudge(Point::new(-1, 0)),
+            Action::NudgeRight => self.nudge(Point::new(1, 0)),
+            Action::NudgeUp => self.nudge(Point::new(0, -1)),
+            Action::NudgeDown => self.nudge(Point::new(0, 1)),
+            // While a paste floats, the keys of time are its own.
+            Action::Next | Action::AdvanceInside if pasting => self.advance_clip(one.into()),
+            Action::Step | Action::StepInside if pasting => self.advance_clip(step.into()),
+            Action::Previous if pasting => self.advance_clip((-1).into()),
+            Action::AdvanceInside => self.edit_selection(SelectionEdit::AdvanceInside(one)),
+            Action::StepInside => self.edit_selection(SelectionEdit::AdvanceInside(step)),
+            Action::AdvanceOutside => self.edit_selection(SelectionEdit::AdvanceOutside(one)),
+            Action::Deselect => {
+                self.tools.let_go(tab);
+                tab.select(None, &mut self.outbox);
+            }
 
             Action::Reset => {
-                self.pace.hyperspeed = false;
-                self.fit_on_arrival = true;
+                tab.pace.set_hyperspeed(false);
                 self.pause_and(Command::Reset);
             }
-            Action::Previous => match self.frame.snapshot.generation() {
-                now if now.bits() == 0 => self.say("This is generation 0"),
-                now => self.pause_and(Command::GoTo(now - 1u32)),
-            },
-            Action::Run if self.running.is_some() => self.pause_and(Command::Stop),
-            Action::Run => self.running = Some(self.new_gesture()),
-            Action::Next => self.pause_and(Command::Advance(1u32.into())),
-            Action::Step => self.pause_and(Command::Advance(self.pace.step().clone())),
-            Action::GoToGeneration => self.ask(Purpose::Generation),
-            Action::Faster => self.pace.faster(),
-            Action::Slower => {
-                self.pace.hyperspeed = false;
-                self.pace.slower();
+            Action::Previous if snapshot.generation().bits() == 0 => {
+                self.say("This is generation 0")
             }
+            Action::Previous => {
+                let before = snapshot.generation() - one;
+                self.pause_and(Command::GoTo(before));
+            }
+            Action::Run if is_on => tab.pause(&mut self.outbox),
+            Action::Run => tab.pace.start(self.outbox.new_gesture()),
+            Action::Next => self.pause_and(Command::Advance { step: one, most: 1 }),
+            Action::Step => self.pause_and(Command::Advance { step, most: 1 }),
+            Action::GoToGeneration => self.ask(Purpose::Generation),
+            Action::MakeStart => self.pause_and(Command::Edit(Edit::MakeStart)),
+            Action::Faster => tab.pace.faster(),
+            Action::Slower => tab.pace.slower(),
+            Action::MoreSteps => tab.pace.change_rate(true),
+            Action::FewerSteps => tab.pace.change_rate(false),
             Action::SetStep => self.ask(Purpose::Step),
             Action::Hyperspeed => {
-                self.pace.hyperspeed ^= true;
-                if self.pace.hyperspeed && self.running.is_none() {
-                    self.perform(Action::Run);
+                tab.pace.set_hyperspeed(!is_on);
+                if !is_on && !tab.pace.is_running() {
+                    tab.pace.start(self.outbox.new_gesture());
                 }
             }
             Action::Stop => self.stop(),
 
-            Action::ZoomIn => self.zoom_to(self.view.zoom().round() + 1.0),
-            Action::ZoomOut => self.zoom_to(self.view.zoom().round() - 1.0),
-            Action::LeapIn => self.zoom_to(self.view.zoom().round() + f64::from(LEAP)),
-            Action::LeapOut => self.zoom_to(self.view.zoom().round() - f64::from(LEAP)),
-            Action::Scale1 => self.zoom_to(0.0),
-            Action::Scale2 => self.zoom_to(1.0),
-            Action::Scale4 => self.zoom_to(2.0),
-            Action::Scale8 => self.zoom_to(3.0),
-            Action::Scale16 => self.zoom_to(4.0),
-            Action::PanLeft => self.view.glide_by(-stride, 0),
-            Action::PanRight => self.view.glide_by(stride, 0),
-            Action::PanUp => self.view.glide_by(0, -stride),
-            Action::PanDown => self.view.glide_by(0, stride),
-            Action::Fit => self.view.fit_pattern(&self.frame.snapshot),
-            Action::FitSelection => {
-                if let Some(cells) = self.needed_selection() {
-                    self.view.tracking = Tracking::Off;
-                    self.view.fit(&cells);
+            Action::ZoomIn => zoom_to(zoom + 1.0),
+            Action::ZoomOut => zoom_to(zoom - 1.0),
+            Action::LeapIn => zoom_to(zoom + f64::from(LEAP)),
+            Action::LeapOut => zoom_to(zoom - f64::from(LEAP)),
+            Action::Scale1 => zoom_to(0.0),
+            Action::Scale2 => zoom_to(1.0),
+            Action::Scale4 => zoom_to(2.0),
+            Action::Scale8 => zoom_to(3.0),
+            Action::Scale16 => zoom_to(4.0),
+            Action::PanLeft => view.glide_by(-stride, 0),
+            Action::PanRight => view.glide_by(stride, 0),
+            Action::PanUp => view.glide_by(0, -stride),
+            Action::PanDown => view.glide_by(0, stride),
+            Action::Fit => view.fit_pattern(snapshot),
+            Action::FitSelection => match tab.document.selection() {
+                Some(selection) => view.fit(selection),
+                None => _ = self.needs_selection(),
+            },
+            Action::AutoFit | Action::Follow if is_on => view.stop_tracking(),
+            Action::AutoFit => view.keep_fitted(snapshot),
+            Action::Follow => self.follow(),
+            Action::Origin => view.look_at(Point::default(), None),
+            Action::GoToCell => self.ask(Purpose::Cell),
+            Action::Dive => {
+                if !view.dive(snapshot, self.tools.cursor().unwrap_or(view.middle())) {
+                    self.say("There are no live cells");
                 }
             }
-            Action::AutoFit | Action::Follow if self.is_on(action) => {
-                self.view.tracking = Tracking::Off
+            Action::Tour => _ = self.send(Command::FindActivity),
+            Action::Back | Action::Forward => {
+                if !view.walk_trail(action == Action::Back, snapshot) {
+                    self.say("There is no other view that way");
+                }
             }
-            Action::AutoFit => {
-                self.view.tracking = Tracking::Fit;
-                self.view.fit_pattern(&self.frame.snapshot);
-            }
-            Action::Follow => self.follow(),
-            Action::Origin => self.view.look_at(Point::default()),
-            Action::GoToCell => self.ask(Purpose::Cell),
+            Action::AddBookmark => self.ask(Purpose::Bookmark),
+            Action::Bookmarks => self.list_bookmarks(0),
 
-            Action::Identify => self.pause_and(Command::Identify(self.selection.clone())),
-            Action::Describe => self.send(Command::Describe),
+            Action::Identify => self.pause_and(Command::Identify),
+            Action::Describe => _ = self.send(Command::Describe),
             Action::Graph => self.preferences.graph ^= true,
-            Action::Ages => self.preferences.style.ages ^= true,
+            Action::Ages => {
+                (self.preferences.style.ages, self.preferences.activity) = (!is_on, false)
+            }
+            Action::Activity => {
+                (self.preferences.activity, self.preferences.style.ages) = (!is_on, false);
+                if !is_on && self.frame().before.is_none() {
+                    self.say("Take a step, or run, to see what changes");
+                }
+            }
+            Action::Icons => self.preferences.style.icons ^= true,
             Action::GridLines => self.preferences.style.grid_lines ^= true,
             Action::Minimap => self.preferences.minimap ^= true,
             Action::Theme => {
@@ -136,177 +187,120 @@ impl Explorer {
                     Theme::Dark
                 };
             }
-            Action::Help => self.dialog = Some(Dialog::Help),
+            Action::LargerControls => self.preferences.resize_controls(CONTROLS_STEP),
+            Action::SmallerControls => self.preferences.resize_controls(-CONTROLS_STEP),
+            Action::Help => self.dialogs.show(Dialog::Help),
         }
     }
 
-    /// Whether an action that switches something has it on.
-    pub fn is_on(&self, action: Action) -> bool {
-        match action {
-            Action::DrawTool => self.tool == Tool::Draw,
-            Action::SelectTool => self.tool == Tool::Select,
-            Action::MoveTool => self.tool == Tool::Move,
-            Action::Paste => self.paste.is_some(),
-            Action::Run => self.running.is_some(),
-            Action::Hyperspeed => self.pace.hyperspeed,
-            Action::AutoFit => matches!(self.view.tracking, Tracking::Fit),
-            Action::Follow => matches!(self.view.tracking, Tracking::Middle(_) | Tracking::Ship(_)),
-            Action::Graph => self.preferences.graph,
-            Action::Ages => self.preferences.style.ages,
-            _ => false,
-        }
-    }
-
-    /// Whether an action has anything to work on.
-    pub fn is_useful(&self, action: Action) -> bool {
-        match action {
-            Action::Undo => self.frame.can_undo,
-            Action::Redo => self.frame.can_redo,
-            Action::Reset | Action::Previous => {
-                self.frame.timeline[0].generation < *self.frame.snapshot.generation()
-            }
-            Action::Cut | Action::Copy | Action::Delete | Action::Crop => {
-                self.selection.is_some() && self.paste.is_none()
-            }
-            _ => true,
-        }
-    }
-
-    /// Chooses the state to draw with.
-    pub fn set_pen(&mut self, state: u8) {
-        self.pen = state.clamp(1, (self.frame.snapshot.rule().states() - 1) as u8);
-        self.changed = true;
-    }
-
-    fn pause_and(&mut self, command: Command) {
-        if self.running.take().is_some()
-            && matches!(command, Command::Advance(_) | Command::Identify(_))
-        {
-            self.send(Command::Stop);
-        }
+    pub(super) fn pause_and(&mut self, command: Command) {
+        self.tabs.front_mut().pause(&mut self.outbox);
         self.send(command);
     }
 
     /// Ends the most recent thing that is still going on.
     fn stop(&mut self) {
-        (self.notice, self.hints) = (None, false);
-        if self.paste.take().is_some() {
+        self.notices.clear();
+        self.hints = false;
+        let tab = self.tabs.front_mut();
+        let fetching = self.outbox.awaits(tab.id, |command| {
+            matches!(
+                command,
+                Command::PickUp(_) | Command::AdvanceClip(_) | Command::TurnClip(_)
+            )
+        });
+        if self.tools.let_go(tab) && !fetching {
             return;
         }
-        if self.running.is_none() && self.pending.is_empty() {
-            self.selection = None;
+        let is_idle = |command: &Command| matches!(command, Command::Pause | Command::Stop);
+        let working = self.outbox.awaits_any(|order| !is_idle(&order.command));
+        tab.pace.set_hyperspeed(false);
+        if tab.pace.pause() || working {
+            self.send(Command::Stop);
+        } else {
+            tab.select(None, &mut self.outbox);
         }
-        self.pace.hyperspeed = false;
-        self.pause_and(Command::Stop);
     }
 
-    fn zoom_to(&mut self, zoom: f64) {
-        self.view.zoom_to(zoom, self.view.middle());
+    /// Whether there is a selection, or one on its way.
+    fn has_selection(&self) -> bool {
+        let is_coming = |command: &Command| matches!(command, Command::SelectObject(_));
+        self.selection().is_some() || self.outbox.awaits(self.tabs.front().id, is_coming)
     }
 
-    fn needed_selection(&mut self) -> Option<Rect> {
-        if self.selection.is_none() {
-            let (tool, all) = (
-                self.keymap.name(Action::SelectTool),
-                self.keymap.name(Action::SelectAll),
-            );
+    /// Says how to make a selection, if there is none.
+    fn needs_selection(&mut self) -> bool {
+        let lacking = !self.has_selection();
+        if lacking {
+            let [tool, object, all] = [Action::SelectTool, Action::SelectObject, Action::SelectAll]
+                .map(|action| self.keymap.name(action));
             self.say(format!(
-                "Nothing is selected. Press {tool} and drag, or {all} for everything"
+                "Nothing is selected. Press {tool} and drag, {object} for an object, or {all} for everything"
             ));
         }
-        self.selection.clone()
+        lacking
     }
 
-    fn on_selection(&mut self, command: impl FnOnce(Rect) -> Command) {
-        if let Some(cells) = self.needed_selection() {
-            self.send(command(cells));
+    fn edit_selection(&mut self, edit: SelectionEdit) {
+        self.on_selection(Command::Edit(Edit::Selection(edit)));
+    }
+
+    fn on_selection(&mut self, command: Command) {
+        if !self.needs_selection() {
+            self.send(command);
         }
     }
 
-    /// Turns the clip that is about to be pasted, or else the selection about its middle.
-    fn transform(&mut self, transform: Transform) {
-        if self.paste.is_some() {
-            return self.send(Command::TurnClip(transform));
+    /// Turns the floating paste, or else the selection, about its middle.
+    fn turn(&mut self, transform: Transform) {
+        match self.tools.is_pasting() {
+            true => _ = self.send(Command::TurnClip(transform)),
+            false => self.edit_selection(SelectionEdit::Turn(transform)),
         }
-        let Some(from) = self.needed_selection() else {
-            return;
-        };
-        let mut to = from.clone();
-        if swaps_sides(transform) {
-            // Rounding towards zero lets a second turn undo the shift exactly.
-            let shift: BigInt =
-                (BigInt::from(from.width.clone()) - BigInt::from(from.height.clone())) / 2;
-            to = Rect::new(
-                &from.x + &shift,
-                &from.y - shift,
-                from.height.clone(),
-                from.width.clone(),
-            );
+    }
+
+    fn nudge(&mut self, by: Point) {
+        match self.tools.is_pasting() {
+            true => self.tools.nudge_paste(&by, self.tabs.front()),
+            false => self.edit_selection(SelectionEdit::Shift(by)),
         }
-        self.selection = Some(to.clone());
-        self.send(Command::Edit(Edit::Move {
-            from,
-            to,
-            transform: Some(transform),
-        }));
+    }
+
+    fn advance_clip(&mut self, by: BigInt) {
+        self.send(Command::AdvanceClip(by));
     }
 
     fn fill(&mut self) {
-        let view = self.view.camera.visible();
-        let centre = middle(&view);
+        let sight = self.camera().visible();
         let side =
             |length: &BigUint| (length * 3u32 / 4u32).clamp(1u32.into(), OPEN_FILL_SIDE.into());
-        let (width, height) = (side(&view.width), side(&view.height));
-        let view = Rect::new(
-            centre.x - BigInt::from(&width >> 1u32),
-            centre.y - BigInt::from(&height >> 1u32),
-            width,
-            height,
+        let middle = rects::around(
+            &rects::middle(&sight),
+            side(&sight.width),
+            side(&sight.height),
         );
-        let cells = match (self.selection.clone(), self.frame.snapshot.rule().grid()) {
-            (Some(selection), Some(grid)) => overlap(&selection, &grid_cells(grid, &selection)),
-            (Some(selection), None) => selection,
-            (None, Some(grid)) => grid_cells(grid, &view),
-            (None, None) => view,
-        };
+        let grid = self
+            .snapshot()
+            .rule()
+            .grid()
+            .map(|grid| grid_cells(grid, &middle));
         self.seed = self.seed.wrapping_add(1);
         self.send(Command::Edit(Edit::Fill {
-            cells,
+            cells: self.selection().cloned().or(grid).unwrap_or(middle),
             density: self.preferences.density / 100.0,
+            symmetry: self.preferences.symmetry,
             seed: self.seed,
         }));
     }
 
     fn follow(&mut self) {
-        match (self.selection.clone(), self.frame.snapshot.bounds()) {
-            (Some(selection), _) => self.send(Command::Track(selection)),
-            (None, Some(bounds)) => {
-                let middle = middle(bounds);
-                let area = self
-                    .view
-                    .camera
-                    .area_of(bounds)
-                    .within(self.view.camera.frame());
-                if area.width == 0 || area.height == 0 {
-                    self.view.look_at(middle.clone());
-                }
-                self.view.tracking = Tracking::Middle(middle);
+        match self.snapshot().bounds().cloned() {
+            _ if self.has_selection() => _ = self.send(Command::Track),
+            Some(bounds) => {
+                self.front_view().follow_pattern(&bounds);
                 self.say("Following the whole pattern. To follow one spaceship, select it first");
             }
-            (None, None) => self.say("There are no live cells to follow"),
+            None => self.say("There are no live cells to follow"),
         }
     }
-}
-
-fn overlap(a: &Rect, b: &Rect) -> Rect {
-    let axis = |a: &BigInt, a_length: &BigUint, b: &BigInt, b_length: &BigUint| {
-        let start = a.max(b).clone();
-        let end = (a + BigInt::from(a_length.clone())).min(b + BigInt::from(b_length.clone()));
-        ((end - &start).to_biguint().unwrap_or_default(), start)
-    };
-    let ((width, x), (height, y)) = (
-        axis(&a.x, &a.width, &b.x, &b.width),
-        axis(&a.y, &a.height, &b.y, &b.height),
-    );
-    Rect::new(x, y, width, height)
 }

@@ -1,17 +1,22 @@
-//! What front ends read from the explorer.
+//! What front ends read from the explorer. Unless it says otherwise, all is of the tab in front.
 
-use std::collections::VecDeque;
+use hashlife_engine::{Point, Rect, Snapshot};
 
-use hashlife_engine::{Rect, Snapshot};
-
-use super::{Action, Dialog, Explorer, Keymap, Notice, Pace, Preferences, Request};
+use super::document::DocumentState;
+use super::notices::Notice;
+use super::view::scripted_cell;
+use super::{Action, Bookmark, Dialog, Explorer, Keymap, Pace, Preferences, Request, Tool};
 use crate::picture::Camera;
-use crate::protocol::{Command, Frame, Moment, Order};
+use crate::protocol::{Clip, Frame, Order, TabId};
+use crate::shapes::Shape;
 use crate::words;
+
+/// A file's label shows within this many doublings of the zoom that it was made for.
+const LABEL_ZOOMS: f64 = 2.0;
 
 impl Explorer {
     pub fn take_orders(&mut self) -> Vec<Order> {
-        std::mem::take(&mut self.orders)
+        self.outbox.take_unsent()
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
@@ -29,27 +34,49 @@ impl Explorer {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.frame.unsaved
-            || self
-                .pending
-                .iter()
-                .any(|pending| matches!(pending.order.command, Command::Edit(_)))
+        self.tabs.front().is_unsaved(&self.outbox)
+    }
+
+    /// Every tab, from left to right.
+    pub fn tabs(&self) -> impl ExactSizeIterator<Item = (TabId, &Frame)> + Clone {
+        (self.tabs.all().iter()).map(|tab| (tab.id, tab.document.frame()))
+    }
+
+    pub fn front_tab(&self) -> TabId {
+        self.tabs.front().id
+    }
+
+    pub fn document(&self) -> &DocumentState {
+        &self.tabs.front().document
     }
 
     pub fn frame(&self) -> &Frame {
-        &self.frame
+        self.document().frame()
     }
 
     pub fn snapshot(&self) -> &Snapshot {
-        &self.frame.snapshot
+        self.document().snapshot()
+    }
+
+    /// In the activity view, the cells that the present ones are to be compared with.
+    pub fn compared_with(&self) -> Option<&Snapshot> {
+        (self.frame().before.as_ref()).filter(|_| self.preferences.activity)
+    }
+
+    pub fn selection(&self) -> Option<&Rect> {
+        self.document().selection()
     }
 
     pub fn camera(&self) -> &Camera {
-        &self.view.camera
+        self.tabs.front().view.camera()
+    }
+
+    pub fn bookmarks(&self) -> &[Bookmark] {
+        self.tabs.front().view.bookmarks()
     }
 
     pub fn pace(&self) -> &Pace {
-        &self.pace
+        &self.tabs.front().pace
     }
 
     pub fn preferences(&self) -> &Preferences {
@@ -60,25 +87,109 @@ impl Explorer {
         &self.keymap
     }
 
-    pub fn pen(&self) -> u8 {
-        self.pen
-    }
-
-    pub fn selection(&self) -> Option<&Rect> {
-        self.selection.as_ref()
-    }
-
     pub fn dialog(&self) -> Option<&Dialog> {
-        self.dialog.as_ref()
+        self.dialogs.open()
     }
 
     pub fn notice(&self) -> Option<&Notice> {
-        self.notice.as_ref()
+        self.notices.current()
     }
 
-    /// The population at each of the last steps.
-    pub fn samples(&self) -> &VecDeque<Moment> {
-        &self.samples
+    /// The state to draw with.
+    pub fn pen(&self) -> u8 {
+        self.tools.pen(self.tabs.front())
+    }
+
+    /// The tool that the left button has at this zoom.
+    pub fn tool_in_effect(&self) -> Tool {
+        self.tools.in_effect(self.tabs.front())
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.tools.is_dragging()
+    }
+
+    /// The pixel that the mouse is on.
+    pub fn pointer_position(&self) -> Option<(i32, i32)> {
+        self.tools.cursor()
+    }
+
+    /// The cell under the mouse.
+    pub fn hovered_cell(&self) -> Option<Point> {
+        (self.tools.cursor()).map(|(x, y)| self.camera().cell_at(x, y))
+    }
+
+    /// The clip that a click would paste, and where.
+    pub fn floating(&self) -> Option<(&Clip, Rect)> {
+        self.tools.floating(self.tabs.front())
+    }
+
+    /// While the selection is being dragged, where its cells still are.
+    pub fn carried_from(&self) -> Option<&Rect> {
+        self.tools.carried_from()
+    }
+
+    /// The cells of the line or rectangle that is being drawn.
+    pub fn sketch(&self) -> Vec<Point> {
+        self.tools.sketch()
+    }
+
+    pub fn paste_mode(&self) -> String {
+        format!("{:?}", self.tools.mode()).to_lowercase()
+    }
+
+    /// The file's labels that are in sight at this zoom, each with its pixel.
+    pub fn labels(&self) -> impl Iterator<Item = ((i32, i32), &str)> {
+        let (script, camera) = (&self.tabs.front().script, self.camera());
+        let labels = script.labels.iter();
+        labels
+            .filter(|label| (label.zoom.log2() - camera.zoom()).abs() <= LABEL_ZOOMS)
+            .map(|label| {
+                (
+                    camera.pixel_of(&scripted_cell(script, (label.x, label.y))),
+                    &*label.text,
+                )
+            })
+            .filter(|&((x, y), _)| camera.frame().contains(x, y))
+    }
+
+    /// Whether an action that switches something has it on.
+    pub fn is_on(&self, action: Action) -> bool {
+        let (tab, tool) = (self.tabs.front(), self.tools.chosen());
+        match action {
+            Action::DrawTool => tool == Tool::Draw,
+            Action::LineTool => tool == Tool::Shape(Shape::Line),
+            Action::RectangleTool => tool == Tool::Shape(Shape::Rectangle),
+            Action::FloodTool => tool == Tool::Flood,
+            Action::SelectTool => tool == Tool::Select,
+            Action::MoveTool => tool == Tool::Move,
+            Action::Paste => self.tools.is_pasting(),
+            Action::Run => tab.pace.is_running(),
+            Action::Hyperspeed => tab.pace.is_hyperspeed(),
+            Action::AutoFit => tab.view.is_auto_fit(),
+            Action::Follow => tab.view.is_following(),
+            Action::Graph => self.preferences.graph,
+            Action::Ages => self.preferences.style.ages,
+            Action::Activity => self.preferences.activity,
+            _ => false,
+        }
+    }
+
+    /// Whether an action has anything to work on.
+    pub fn is_useful(&self, action: Action) -> bool {
+        let frame = self.frame();
+        match action {
+            Action::Undo => frame.can_undo,
+            Action::Redo => frame.can_redo,
+            Action::Previous if self.tools.is_pasting() => true,
+            Action::Reset | Action::Previous => {
+                frame.timeline[0].generation < *frame.snapshot.generation()
+            }
+            Action::Cut | Action::Copy | Action::Delete | Action::Crop => {
+                self.selection().is_some() && !self.tools.is_pasting()
+            }
+            _ => true,
+        }
     }
 
     /// The first keys to learn, as (key, what it does), until the user has got going.
@@ -87,20 +198,20 @@ impl Explorer {
             (Action::Run, "run"),
             (Action::Faster, "faster"),
             (Action::GoToGeneration, "jump in time"),
+            (Action::Dive, "dive"),
             (Action::Fit, "fit"),
             (Action::Browse, "patterns"),
             (Action::Help, "all keys"),
         ];
+        let hints = hints.into_iter().filter(|_| self.hints);
         hints
-            .into_iter()
-            .filter(|_| self.hints)
             .map(|(action, what)| (self.keymap.name(action), what))
             .collect()
     }
 
     /// The status line as (label, value, the action that changes it).
     pub fn status(&self) -> [(&'static str, String, Action); 5] {
-        let snapshot = &self.frame.snapshot;
+        let (snapshot, zoom) = (self.snapshot(), self.tabs.front().view.zoom());
         [
             (
                 "Generation",
@@ -112,13 +223,53 @@ impl Explorer {
                 words::count(snapshot.population()),
                 Action::Graph,
             ),
-            ("Step", self.pace.describe(), Action::SetStep),
-            ("Scale", words::scale(self.view.zoom()), Action::Fit),
+            ("Step", self.pace().describe(), Action::SetStep),
+            ("Scale", words::scale(zoom), Action::Fit),
             (
                 "Rule",
                 words::plain(&snapshot.rule().to_string()),
                 Action::SetRule,
             ),
         ]
+    }
+
+    /// The cell under the mouse in words, with its state where the rule has many.
+    pub fn describe_cell(&self) -> Option<String> {
+        let (cell, snapshot) = (self.hovered_cell()?, self.snapshot());
+        Some(
+            match snapshot.rule().states() > 2 && self.camera().zoom() >= 0.0 {
+                true => format!(
+                    "{}: {}",
+                    words::cell(&cell),
+                    self.describe_state(snapshot.cell(&cell))
+                ),
+                false => words::cell(&cell),
+            },
+        )
+    }
+
+    /// A state's number, and its name if the rule gives one.
+    pub fn describe_state(&self, state: u8) -> String {
+        match self.snapshot().rule().state_name(state) {
+            Some(name) => format!("state {state} ({})", words::plain(name)),
+            None => format!("state {state}"),
+        }
+    }
+
+    /// The floating paste in words, or else the selection.
+    pub fn describe_selection(&self) -> Option<String> {
+        let size =
+            |it: &Rect| format!("{} × {}", words::count(&it.width), words::count(&it.height));
+        if let Some((clip, area)) = self.floating() {
+            let corner = words::cell(&crate::rects::corner(&area));
+            let later = (clip.generations.bits() > 0).then(|| words::count(&clip.generations));
+            let later = later.map_or(String::new(), |later| format!(", +{later} gen"));
+            return Some(format!("{} at {corner}{later}", size(&area)));
+        }
+        let cells = self.document().selected().map(|count| match count.bits() {
+            1 => ", 1 cell".into(),
+            _ => format!(", {} cells", words::count(count)),
+        });
+        Some(size(self.selection()?) + &cells.unwrap_or_default())
     }
 }

@@ -1,127 +1,197 @@
 //! What the explorer does with the worker's replies.
 
-use super::view::Tracking;
-use super::{Dialog, Explorer, Form, Pace, Paste, Pending};
-use crate::protocol::{Command, Frame, Moment, Outcome, Reply};
+use super::dialogs::{Dialog, Subject};
+use super::outbox::Pending;
+use super::{Action, Explorer, Request};
+use crate::protocol::{Command, Frame, Opening, Outcome, Reply, TabId};
 use crate::words;
-
-/// The steps that the population graph remembers.
-const GRAPH_SAMPLES: usize = 300;
 
 impl Explorer {
     /// Takes in the worker's reply to an order.
     pub fn receive(&mut self, reply: Reply) {
         self.changed = true;
-        let Some(index) = self
-            .pending
-            .iter()
-            .position(|pending| pending.order.gesture == reply.gesture)
-        else {
+        let Some(pending) = self.outbox.answered(reply.gesture) else {
             return;
         };
-        let Pending { order, form } = self.pending.remove(index);
-        let before = self.frame.snapshot.clone();
-        if let Some(frame) = reply.frame {
-            self.show(frame, matches!(reply.outcome, Outcome::Opened));
-        }
-        if matches!(order.command, Command::GoTo(_) | Command::Reset)
-            && std::mem::take(&mut self.fit_on_arrival)
-        {
-            self.view.find_pattern(&before, &self.frame.snapshot);
-        }
-        match reply.outcome {
-            Outcome::Done | Outcome::Opened => {}
-            Outcome::Cancelled
-                if self
-                    .pending
-                    .iter()
-                    .any(|pending| matches!(pending.order.command, Command::Stop)) =>
-            {
-                self.say(format!(
-                    "Stopped, still at generation {}",
-                    words::count(self.frame.snapshot.generation())
-                ));
+        let id = pending.order.tab;
+        let outcome = match (reply.outcome, reply.frame) {
+            (Outcome::Opened(opening), Some(frame)) => return self.opened(id, frame, *opening),
+            (outcome, frame) => {
+                frame
+                    .into_iter()
+                    .for_each(|frame| self.show(&pending, frame));
+                outcome
             }
-            Outcome::Cancelled => {}
-            Outcome::Failed(reason) => self.fail(&order.command, &reason, form),
+        };
+        let is_fetch = |command: &Command| matches!(command, Command::PickUp(_));
+        let fetched = matches!(outcome, Outcome::Clip { .. }) || self.outbox.awaits(id, is_fetch);
+        if is_fetch(&pending.order.command) && !fetched {
+            self.tools.let_go(self.tabs.front_mut());
+        }
+        match outcome {
+            Outcome::Failed(reason) => self.fail(pending, &reason),
+            Outcome::Cancelled => self.cancelled(&pending.order.command),
+            outcome => self.conclude(pending, outcome),
+        }
+    }
+
+    /// Starts a document that has just come to the front, and says what was wrong with its file.
+    pub(super) fn greet(&mut self, mut warnings: Vec<String>) {
+        let tab = self.tabs.front_mut();
+        if tab.script.autostart {
+            tab.pace.start(self.outbox.new_gesture());
+        }
+        let is_warning = !warnings.is_empty();
+        if !tab.script.others.is_empty() {
+            let others = tab.script.others.join(", ");
+            warnings.push(format!(
+                "LifeViewer commands that are not followed: {others}"
+            ));
+        }
+        if !warnings.is_empty() {
+            self.notices.show(&warnings.join(". "), is_warning);
+        }
+        self.requests.push(Request::LoadBookmarks);
+    }
+
+    fn opened(&mut self, id: TabId, frame: Frame, opening: Opening) {
+        // A tab that was closed while its document was being read stays closed.
+        if self
+            .outbox
+            .awaits(id, |command| matches!(command, Command::Close))
+        {
+            return;
+        }
+        self.tabs.open(id, frame, opening.script);
+        self.notices.clear();
+        self.hints = false;
+        // The open dialog is about the tab that is in front now.
+        if self.dialogs.open().is_none() || self.tabs.front().id == id {
+            self.show_tab(id);
+            self.greet(opening.warnings);
+        }
+    }
+
+    fn show(&mut self, pending: &Pending, frame: Frame) {
+        let (id, command) = (pending.order.tab, &pending.order.command);
+        let selecting = self.tools.is_selecting()
+            || self
+                .outbox
+                .awaits(id, |command| matches!(command, Command::Select(_)));
+        let Some(tab) = self.tabs.get_mut(id) else {
+            return;
+        };
+        let before = tab.document.show(frame, selecting);
+        let now = tab.document.frame();
+        let generation = now.snapshot.generation();
+        // A generation that was typed, or a reset by key: not a scrub, nor a loop of the file's.
+        let leap = matches!(command, Command::GoTo(_)) && pending.form.is_some()
+            || matches!(command, Command::Reset) && !tab.pace.is_running();
+        // An edit that renumbers the generation has moved nothing.
+        if !matches!(command, Command::Edit(_)) {
+            tab.view.show(&before.snapshot, &now.snapshot, leap);
+        }
+        tab.view.draw_as(now.snapshot.rule());
+        self.hints &= before.revision == now.revision && before.snapshot.generation() == generation;
+        if matches!(command, Command::Advance { .. }) && tab.pace.stops_at(generation) {
+            let generation = words::count(generation);
+            self.say(format!(
+                "Paused at generation {generation}, as the file asks"
+            ));
+        }
+    }
+
+    fn conclude(&mut self, Pending { order, then, .. }: Pending, outcome: Outcome) {
+        let Some(tab) = self.tabs.get_mut(order.tab) else {
+            return;
+        };
+        match outcome {
+            Outcome::Done | Outcome::Opened(_) | Outcome::Cancelled | Outcome::Failed(_) => {}
             Outcome::Said(text) => self.say(text),
             Outcome::DiedOut(text) => {
-                (self.running, self.pace.hyperspeed) = (None, false);
+                tab.pace.pause();
+                tab.pace.set_hyperspeed(false);
                 self.say(text);
             }
-            Outcome::Saved(path) => {
-                self.say(format!("Saved {}", path.display()));
-                self.saved_to = Some(path);
-                if let Some(leaving) = self.after_saving.take() {
-                    self.leave_now(leaving, None);
+            Outcome::Saved(path, warnings) => {
+                let saved = format!("Saved {}", path.display());
+                let is_warning = !warnings.is_empty();
+                self.notices
+                    .show(&[vec![saved], warnings].concat().join(". "), is_warning);
+                tab.document.set_saved_to(path);
+                if self.tabs.front().id == order.tab && !self.bookmarks().is_empty() {
+                    self.requests.push(Request::StoreBookmarks);
+                }
+                if let Some(leaving) = then {
+                    self.show_tab(order.tab);
+                    // It may have been edited again while it was being saved.
+                    match self
+                        .outbox
+                        .awaits(order.tab, |it| matches!(it, Command::Edit(_)))
+                    {
+                        true => self.leave(leaving, None),
+                        false => self.leave_now(leaving, None),
+                    }
                 }
             }
-            Outcome::Exists(path) => self.ask_to_overwrite(path),
+            Outcome::Exists(path) => {
+                self.show_tab(order.tab);
+                let text = format!("{} already exists.", path.display());
+                self.dialogs.ask(Subject::Overwrite(path, then), text);
+            }
             Outcome::Clip { clip, remark } => {
-                self.paste = self.paste.take().map(|_| Paste::Floating(clip));
+                self.tools.show_clip(clip);
                 remark.into_iter().for_each(|remark| self.say(remark));
             }
             Outcome::Text(text) => self.type_text(&text),
-            Outcome::Report(text) if self.dialog.is_some() => self.say(text),
+            Outcome::Report(text) if self.dialogs.open().is_some() => self.say(text),
             Outcome::Report(text) => {
-                let title = if matches!(order.command, Command::Identify(Some(_))) {
-                    "The selection"
-                } else {
-                    "The pattern"
+                let title = match (order.command, tab.document.selection()) {
+                    (Command::Identify, Some(_)) => "The selection",
+                    _ => "The pattern",
                 };
-                self.dialog = Some(Dialog::Report { title, text });
+                self.dialogs.show(Dialog::Report { title, text });
             }
             Outcome::Velocity(velocity) => {
-                (self.view.tracking, self.selection) = (Tracking::Ship(velocity), None);
+                tab.view.follow_ship(velocity);
+                tab.select(None, &mut self.outbox);
                 self.say("Following the spaceship");
             }
+            Outcome::Activity(places) => {
+                if let Some(number) = tab.view.tour(&places) {
+                    let [next, back] = [Action::Tour, Action::Back].map(|it| self.keymap.name(it));
+                    let count = places.len();
+                    self.say(format!(
+                        "Place {number} of {count}. {next} goes on, and {back} back"
+                    ));
+                }
+            }
         }
     }
 
-    fn show(&mut self, frame: Frame, is_new_document: bool) {
-        let before = std::mem::replace(&mut self.frame, frame);
-        self.set_pen(self.pen);
-        let now = &self.frame.snapshot;
-        if is_new_document {
-            self.view.fit_document(now);
-            self.samples.clear();
-            self.pace = Pace::default();
-            (
-                self.running,
-                self.selection,
-                self.drag,
-                self.saved_to,
-                self.notice,
-            ) = (None, None, None, None, None);
-        } else {
-            self.view.track(&before.snapshot, now);
+    fn cancelled(&mut self, command: &Command) {
+        if self
+            .outbox
+            .awaits_any(|order| matches!(order.command, Command::Stop | Command::Pause))
+        {
+            self.say(match command {
+                Command::Advance { .. } | Command::GoTo(_) => {
+                    let generation = words::count(self.snapshot().generation());
+                    format!("Stopped, still at generation {generation}")
+                }
+                _ => "Stopped, with nothing changed".into(),
+            });
         }
-        self.hints &= before.revision == self.frame.revision
-            && before.snapshot.generation() == now.generation();
-        self.samples.truncate(
-            self.samples
-                .partition_point(|sample| sample.generation < *now.generation()),
-        );
-        self.samples.push_back(Moment::of(now));
-        self.samples
-            .drain(..self.samples.len().saturating_sub(GRAPH_SAMPLES));
     }
 
-    fn fail(&mut self, command: &Command, reason: &str, form: Option<Form>) {
-        match command {
-            Command::Advance(_) => (self.running, self.pace.hyperspeed) = (None, false),
-            Command::PickUp => self.paste = None,
-            Command::Save { .. } => self.after_saving = None,
-            Command::Edit(crate::protocol::Edit::Move { from, .. }) => {
-                self.selection = Some(from.clone())
-            }
-            _ => {}
+    fn fail(&mut self, Pending { order, form, .. }: Pending, reason: &str) {
+        if let (Command::Advance { .. }, Some(tab)) = (&order.command, self.tabs.get_mut(order.tab))
+        {
+            tab.pace.pause();
+            tab.pace.set_hyperspeed(false);
         }
-        match form.filter(|_| self.dialog.is_none()) {
-            Some(mut form) => {
-                form.error = Some(words::plain(reason));
-                self.dialog = Some(Dialog::Form(form));
-            }
+        match form.filter(|_| self.dialogs.open().is_none() && self.tabs.front().id == order.tab) {
+            Some(form) => self.dialogs.refuse(form, reason),
             None => self.complain(reason),
         }
     }

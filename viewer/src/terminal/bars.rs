@@ -3,7 +3,6 @@
 use super::screen::{Screen, width, wrap};
 use crate::app::App;
 use crate::explorer::{Action, Explorer, Tool};
-use crate::words;
 
 pub(super) const BAR_ROWS: usize = 2;
 /// A longer message than this many lines is cut short.
@@ -83,29 +82,29 @@ fn hints(explorer: &Explorer, screen: &mut Screen, row: usize) {
     screen.blank(0..end, row);
     let key = |action| explorer.keymap().name(action);
     let mut column = 1;
-    let mut pairs = vec![
-        (key(Action::Help), "keys".to_owned()),
-        ("Q".to_owned(), "quit".to_owned()),
-    ];
-    if let Some(cell) = explorer.hovered_cell() {
-        let tool = match explorer.tool_in_effect() {
-            _ if explorer.floating().is_some() => "click or Enter pastes".to_owned(),
-            Tool::Draw if explorer.snapshot().rule().states() > 2 => {
-                format!("draw state {}", explorer.pen())
-            }
-            Tool::Draw => "draw".to_owned(),
-            Tool::Select => "select".to_owned(),
-            Tool::Move => "move".to_owned(),
+    let mut pairs = Vec::new();
+    let what = explorer.describe_selection();
+    pairs.extend(what.map(|what| match explorer.floating() {
+        Some(_) => (what, format!("Enter pastes ({})", explorer.paste_mode())),
+        None => (what, "selected".into()),
+    }));
+    if let Some(cell) = explorer
+        .describe_cell()
+        .filter(|_| explorer.floating().is_none())
+    {
+        let mut tool = match explorer.tool_in_effect() {
+            Tool::Shape(shape) => format!("{shape:?}").to_lowercase(),
+            tool => format!("{tool:?}").to_lowercase(),
         };
-        pairs.push((
-            format!(
-                "{}, {}",
-                words::coordinate(&cell.x),
-                words::coordinate(&cell.y)
-            ),
-            tool,
-        ));
+        if explorer.tool_in_effect().draws() && explorer.snapshot().rule().states() > 2 {
+            tool = format!("{tool} {}", explorer.describe_state(explorer.pen()));
+        }
+        pairs.push((cell, tool));
     }
+    pairs.extend([
+        (key(Action::Help), "keys".into()),
+        ("Q".into(), "quit".into()),
+    ]);
     pairs.extend(
         explorer
             .hints()
@@ -113,33 +112,34 @@ fn hints(explorer: &Explorer, screen: &mut Screen, row: usize) {
             .filter(|(name, _)| *name != key(Action::Help))
             .map(|(name, what)| (name, what.into())),
     );
+    let (mut tabs, mark) = (
+        explorer.tabs(),
+        if explorer.is_unsaved() { " *" } else { "" },
+    );
+    let mut name = format!("{}{mark}", explorer.frame().name);
+    if let count @ 2.. = tabs.len() {
+        let place = tabs
+            .position(|(id, _)| id == explorer.front_tab())
+            .unwrap_or(0);
+        name = format!("[{}/{count}] {name}", place + 1);
+    }
+    let start = end.saturating_sub(width(&name) + 1).max(end * 2 / 3);
     for (name, what) in pairs {
-        if column + width(&name) + 1 + width(&what) <= end {
+        if column + width(&name) + 1 + width(&what) < start {
             column = screen.text(column, row, end, &name, inks.accent) + 1;
             column = screen.text(column, row, end, &what, inks.dim) + 2;
         }
     }
-    let name = format!(
-        "{}{}",
-        explorer.frame().name,
-        if explorer.is_unsaved() { " *" } else { "" }
-    );
-    screen.text(
-        end.saturating_sub(width(&name) + 1).max(column),
-        row,
-        end,
-        &name,
-        inks.text,
-    );
+    screen.text(start, row, end, &name, inks.text);
 }
 
 /// The population at the last steps, one column each, between their lowest and highest.
 fn graph(explorer: &Explorer, screen: &mut Screen, row: usize) {
     const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let recent = explorer
-        .samples()
+    let samples = explorer.document().samples();
+    let recent = samples
         .iter()
-        .skip(explorer.samples().len().saturating_sub(screen.columns));
+        .skip(samples.len().saturating_sub(screen.columns));
     let heights: Vec<f64> = recent.map(|sample| sample.magnitude.max(0.0)).collect();
     let (low, high) = heights
         .iter()

@@ -1,11 +1,10 @@
 //! The pattern, as characters that each hold several pixels.
 
-use hashlife_engine::Rect;
-
 use super::bars::BAR_ROWS;
-use super::screen::{Colors, Ink, Screen};
-use crate::explorer::{Explorer, paint_ghost};
-use crate::picture::{Color, Painter, mix};
+use super::screen::{Colors, Ink, Screen, width};
+use crate::explorer::Explorer;
+use crate::marks::paint_ghost;
+use crate::picture::{Color, Painter, Palette, mix};
 
 /// The characters that a terminal draws cells with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,20 +62,27 @@ impl Cells {
     }
 
     pub fn draw(&mut self, explorer: &Explorer, colors: Colors, screen: &mut Screen) {
-        let (width, background) = (
-            explorer.camera().size().0 as usize,
-            explorer.preferences().style.theme.background(),
+        let palette = Palette::new(
+            explorer.preferences().style.theme,
+            explorer.snapshot().rule(),
         );
+        let pitch = explorer.camera().size().0 as usize;
         let (across, down) = self.glyphs.pixels();
-        let pixels = self.paint(explorer, colors);
-        for (row, band) in pixels.chunks_exact(width * down).enumerate() {
-            for column in 0..width / across {
-                let pixel = |x: usize, y: usize| band[y * width + column * across + x];
+        let pixels = self.paint(explorer, &palette, colors);
+        for (row, band) in pixels.chunks_exact(pitch * down).enumerate() {
+            for column in 0..pitch / across {
+                let pixel = |x: usize, y: usize| band[y * pitch + column * across + x];
                 let (character, ink) = match self.glyphs {
                     Glyphs::HalfBlocks => half_block(pixel(0, 0), pixel(0, 1)),
-                    Glyphs::Braille => braille(pixel, background),
+                    Glyphs::Braille => braille(pixel, palette.background()),
                 };
                 screen.put(column, row, character, ink);
+            }
+        }
+        for ((x, y), text) in explorer.labels() {
+            for (row, line) in (y as usize / down..).zip(text.lines()) {
+                let column = (x as usize / across).saturating_sub(width(line) / 2);
+                screen.text(column, row, screen.columns, line, screen.inks.text);
             }
         }
         if let (Colors::None, Some((x, y))) = (colors, explorer.pointer_position()) {
@@ -84,22 +90,24 @@ impl Cells {
         }
     }
 
-    fn paint(&mut self, explorer: &Explorer, colors: Colors) -> Vec<Pixel> {
+    fn paint(&mut self, explorer: &Explorer, palette: &Palette, colors: Colors) -> Vec<Pixel> {
         let camera = explorer.camera();
-        let style = explorer.preferences().style.with_grid_lines(false);
+        let mut style = explorer.preferences().style.with_grid_lines(false);
+        style.icons = false;
         let (width, height) = camera.size();
         let mut painted = vec![0; width as usize * height as usize];
+        let (before, now) = (explorer.compared_with(), explorer.snapshot());
         self.painter
-            .paint(explorer.snapshot(), camera, &style, &mut painted);
+            .paint_changes(before, now, camera, &style, &mut painted);
         paint_ghost(&mut self.ghost, explorer, &mut painted);
-        let backdrops = [style.theme.background(), style.theme.outside()];
+        let backdrops = [palette.background(), palette.outside()];
         let pixel = |color| match (backdrops.contains(&color), colors) {
             (true, Colors::None) => Pixel {
-                color: style.theme.background(),
+                color: palette.background(),
                 lit: false,
             },
             (false, Colors::None) => Pixel {
-                color: style.theme.foreground(),
+                color: palette.foreground(),
                 lit: true,
             },
             (dead, _) => Pixel { color, lit: !dead },
@@ -108,9 +116,12 @@ impl Cells {
 
         let hovered = explorer
             .hovered_cell()
-            .map(|cell| Rect::new(cell.x, cell.y, 1u8, 1u8));
-        let marks = [(explorer.selection(), 0.3), (hovered.as_ref(), 0.55)];
-        for (cells, strength) in marks.into_iter().filter(|_| colors != Colors::None) {
+            .map(|cell| crate::rects::single(&cell));
+        let marks = [
+            (explorer.selection(), style.theme.selection(), 0.3),
+            (hovered.as_ref(), style.theme.accent(), 0.55),
+        ];
+        for (cells, color, strength) in marks.into_iter().filter(|_| colors != Colors::None) {
             let area = cells
                 .map(|cells| camera.area_of(cells).within(camera.frame()))
                 .unwrap_or_default();
@@ -118,7 +129,7 @@ impl Cells {
                 for pixel in
                     &mut pixels[(y * width as i32 + area.x) as usize..][..area.width as usize]
                 {
-                    pixel.color = mix(pixel.color, style.theme.accent(), strength);
+                    pixel.color = mix(pixel.color, color, strength);
                 }
             }
         }

@@ -6,8 +6,8 @@ use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 
-use super::{Glyphs, Terminal, tty};
-use crate::explorer::{Action, Button, Code, Dialog, Key, Pointer};
+use super::{Glyphs, Terminal, paste, tty};
+use crate::explorer::{Action, Button, Code, Dialog, Key, Pointer, Tool};
 
 /// What the terminal adds to the table of actions, for the help. A binding in the settings wins.
 pub(super) const EXTRA_KEYS: [(&str, &str); 7] = [
@@ -16,16 +16,19 @@ pub(super) const EXTRA_KEYS: [(&str, &str); 7] = [
     ("Ctrl+L", "Redraw"),
     ("Ctrl+W", "Save as"),
     ("Shift+arrows", "Move the cursor"),
-    ("O", "Toggle the cell under it"),
+    ("O", "Use the tool there"),
     ("Mouse", "Draw, from 2 px a cell"),
 ];
 
-pub(super) const WINDOW_ONLY: [Action; 5] = [
+pub(super) const WINDOW_ONLY: [Action; 8] = [
     Action::SavePicture,
     Action::Record,
     Action::RecordWindow,
     Action::GridLines,
     Action::Minimap,
+    Action::Icons,
+    Action::LargerControls,
+    Action::SmallerControls,
 ];
 
 /// The lines that a page key scrolls.
@@ -57,8 +60,8 @@ impl Terminal {
         let explorer = &mut self.app.explorer;
         let (action, dialog) = (explorer.keymap().action(key), explorer.dialog());
         let reading = matches!(dialog, Some(Dialog::Help | Dialog::Report { .. }));
-        let typing = dialog.is_some() && !reading;
-        let copies = dialog.is_none() && action.is_some_and(|action| explorer.is_useful(action));
+        let typing = (dialog.is_some() && !reading) || self.app.browser.is_open();
+        let copies = !typing && !reading && action.is_some_and(|action| explorer.is_useful(action));
         match (key.code, key.ctrl) {
             (Code::Char('c'), true) if !copies => return Err(io::ErrorKind::Interrupted.into()),
             (Code::Char('l'), true) if action.is_none() => self.shown = None,
@@ -76,11 +79,23 @@ impl Terminal {
                 };
                 self.stale = true;
             }
-            _ if typing => self.app.press(key),
+            _ if typing => {
+                self.app.press(key);
+                self.stale = true;
+            }
+            // Terminals cannot send Ctrl+Shift+S, and a tab has another key to close it.
+            (Code::Char('w'), true)
+                if !reading && action.is_none_or(|it| it == Action::CloseTab) =>
+            {
+                explorer.perform(Action::SaveAs);
+            }
             _ if action.is_some_and(|action| WINDOW_ONLY.contains(&action)) => {
                 explorer.say("That is only in the window")
             }
-            _ if action.is_some() || reading => self.app.press(key),
+            _ if action.is_some() || reading => {
+                self.app.press(key);
+                self.stale = true;
+            }
             _ => self.press_extra(key),
         }
         Ok(())
@@ -99,7 +114,8 @@ impl Terminal {
             if frame.contains(x + dx, y + dy) {
                 explorer.pointer(Pointer::Move(x + dx, y + dy));
             } else {
-                explorer.camera_mut().pan(dx, dy);
+                explorer.pan(dx, dy);
+                explorer.pointer(Pointer::Move(x, y));
             }
         };
         match key.code {
@@ -107,12 +123,17 @@ impl Terminal {
             Code::Right => step(cell, 0),
             Code::Up => step(0, -cell),
             Code::Down => step(0, cell),
-            Code::Char('w') if key.ctrl => explorer.perform(Action::SaveAs),
             _ if key.ctrl => {}
             Code::Char('o' | 'O') => {
                 step(0, 0);
-                if !explorer.toggle_hovered() {
-                    explorer.say("Zoom in to draw");
+                // The tools that need a drag take one press for each of its ends.
+                match explorer.tool_in_effect() {
+                    _ if explorer.is_dragging() => explorer.pointer(Pointer::Release(Button::Left)),
+                    Tool::Shape(_) | Tool::Select | Tool::Flood => {
+                        explorer.pointer(Pointer::Press(Button::Left));
+                    }
+                    _ if explorer.toggle_hovered() => {}
+                    _ => explorer.say("Zoom in to draw"),
                 }
             }
             Code::Char('q' | 'Q') => explorer.perform(Action::Quit),
@@ -129,6 +150,15 @@ impl Terminal {
     }
 
     fn mouse(&mut self, event: MouseEvent) {
+        if self.app.browser.is_open() {
+            let rows = match event.kind {
+                MouseEventKind::ScrollUp => -3,
+                MouseEventKind::ScrollDown => 3,
+                _ => return,
+            };
+            self.stale = true;
+            return self.app.browser.scroll(rows);
+        }
         let explorer = &mut self.app.explorer;
         let (across, down) = self.cells.glyphs.pixels();
         let (x, y) = (
@@ -141,6 +171,11 @@ impl Terminal {
         } else {
             Pointer::Leave
         });
+        // Many terminals keep Shift with the mouse for their own selection, so Ctrl does as well.
+        let shift = event
+            .modifiers
+            .intersects(KeyModifiers::SHIFT | KeyModifiers::CONTROL);
+        explorer.pointer(Pointer::Shift(shift));
         let button = |button| match button {
             MouseButton::Left => Button::Left,
             MouseButton::Middle => Button::Middle,
@@ -166,6 +201,7 @@ impl Terminal {
     /// Over SSH, the terminal's own paste is the only way to the user's clipboard.
     fn paste(&mut self, text: String) {
         match self.app.explorer.dialog() {
+            _ if self.app.browser.is_open() => self.app.browser.type_text(&text),
             Some(Dialog::Form(_)) => self.app.explorer.type_text(&text),
             Some(_) => {}
             None => {
@@ -190,6 +226,10 @@ fn key(event: KeyEvent) -> Option<Key> {
                 false,
                 false,
             ));
+        }
+        KeyCode::Char(character) if paste::is_plain(event.modifiers) => {
+            let shift = event.modifiers.contains(KeyModifiers::SHIFT);
+            return Some(Key::new(Code::Char(character), false, shift));
         }
         KeyCode::Char(character) => Code::Char(character),
         KeyCode::F(number) => Code::Function(number),

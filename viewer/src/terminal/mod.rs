@@ -1,21 +1,22 @@
 //! The explorer in a terminal. `tty` takes the terminal over and gives it back; `input` turns its
-//! events into the explorer's; `cells`, `bars` and `panels` draw on a `screen`, which sends only
+//! events into the explorer's; `cells`, `bars`, `panels` and `browser` draw on a `screen`, which sends only
 //! the characters that changed.
 
 mod bars;
+mod browser;
 mod cells;
 mod input;
 mod panels;
+mod paste;
 mod screen;
 mod tty;
 
 use std::io;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::Launch;
 use crate::app::{App, Places};
-use crate::explorer::{Action, Request};
+use crate::explorer::Action;
+use crate::launch::Launch;
 use crate::worker::{Clipboard, Handover};
 use cells::Cells;
 pub use cells::Glyphs;
@@ -25,8 +26,6 @@ use tty::Tty;
 const FRAME_TIME: Duration = Duration::from_millis(33);
 /// With nothing going on, how often to look for a signal or a notice that has run out.
 const RESTING_FRAME_TIME: Duration = Duration::from_millis(100);
-/// More names than a message has room for.
-const MAX_LISTED_FILES: usize = 1000;
 
 /// Opens the explorer in the terminal, and returns when the user quits or `interrupted` says so.
 /// Ctrl-C, unless it has a selection to copy, is an error of kind [`io::ErrorKind::Interrupted`].
@@ -112,12 +111,6 @@ impl Terminal {
         self.app.explorer.resize(width, height);
         // On so few pixels a smooth zoom is only noise, and costs bandwidth.
         self.app.explorer.skip_glide();
-        for request in self.app.take_requests() {
-            if let Request::Browse(folder) = request {
-                self.app.explorer.perform(Action::Open);
-                self.app.explorer.say(listing(folder.as_deref()));
-            }
-        }
     }
 
     /// The bytes that bring the terminal up to date.
@@ -127,6 +120,7 @@ impl Terminal {
         self.cells.draw(explorer, self.colors, &mut screen);
         bars::draw(&self.app, &mut screen);
         match explorer.dialog() {
+            _ if self.app.browser.is_open() => browser::draw(&mut self.app.browser, &mut screen),
             Some(dialog) => panels::draw(explorer, dialog, &mut self.scroll, &mut screen),
             None => self.scroll = 0,
         }
@@ -135,28 +129,4 @@ impl Terminal {
         self.shown = Some(screen);
         Ok(bytes)
     }
-}
-
-/// What can be opened: the files of a folder, or else the built-in patterns.
-fn listing(folder: Option<&Path>) -> String {
-    let Some(folder) = folder else {
-        let names: Vec<_> = hashlife_patterns::all()
-            .iter()
-            .map(|pattern| pattern.name)
-            .collect();
-        return format!("Built in: {}", names.join(", "));
-    };
-    let found = folder.read_dir().map(|entries| {
-        let entries = entries.flatten().take(MAX_LISTED_FILES);
-        let mut names: Vec<_> = entries
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-            .collect();
-        names.sort();
-        names.join(", ")
-    });
-    format!(
-        "{}: {}",
-        folder.display(),
-        found.unwrap_or_else(|error| error.to_string())
-    )
 }

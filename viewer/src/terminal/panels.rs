@@ -37,6 +37,23 @@ pub(super) fn draw(explorer: &Explorer, dialog: &Dialog, scroll: &mut usize, scr
             panel.paragraph(text, room, inks.text);
             title
         }
+        Dialog::Bookmarks { lines, chosen } => {
+            for (index, line) in lines.iter().enumerate() {
+                let is_numbered = index < 9 && index + 1 < lines.len();
+                let number = if is_numbered {
+                    format!("{} ", index + 1)
+                } else {
+                    "  ".into()
+                };
+                panel.lines.push(vec![
+                    (number, inks.accent),
+                    option(line, index == *chosen, inks),
+                ]);
+            }
+            panel.caret = Some((2, *chosen));
+            panel.paragraph("Enter goes there, and Delete removes it.", room, inks.dim);
+            "Bookmarks"
+        }
         Dialog::Help => {
             let columns = (most / HELP_COLUMNS).clamp(1, 4);
             room = most.min(columns * HELP_COLUMNS);
@@ -125,7 +142,7 @@ fn fill_form(panel: &mut Panel, form: &Form, room: usize, inks: Inks) -> &'stati
 }
 
 /// The end of a field's text that keeps its caret within `room` columns, and the caret's column.
-fn around_caret(field: &Field, room: usize) -> (&str, usize) {
+pub(super) fn around_caret(field: &Field, room: usize) -> (&str, usize) {
     let before = &field.text[..field.cursor];
     let starts = before.char_indices().rev().map(|(at, _)| at);
     let start = starts
@@ -147,7 +164,7 @@ fn fill_question(panel: &mut Panel, question: &Question, room: usize, inks: Inks
 }
 
 /// The brackets mark the choice where there is no colour.
-fn option(name: &str, chosen: bool, inks: Inks) -> (String, Ink) {
+pub(super) fn option(name: &str, chosen: bool, inks: Inks) -> (String, Ink) {
     if chosen {
         (format!("[{name}]"), inks.chosen)
     } else {
@@ -172,7 +189,9 @@ fn help(explorer: &Explorer, columns: usize, inks: Inks) -> Vec<Line> {
                 .keymap()
                 .keys(entry.action)
                 .map(|key| key.to_string());
-            let keys: Vec<_> = keys.filter(|key| !key.starts_with("Ctrl+Shift+")).collect();
+            let keys: Vec<_> = keys
+                .filter(|key| !key.starts_with("Ctrl+Shift+") && key != "Ctrl+W")
+                .collect();
             let all = keys.join(" ");
             Some((
                 if all.len() < HELP_KEY_COLUMNS {

@@ -10,6 +10,8 @@ use std::{panic, thread};
 use crossterm::event::{self, Event};
 use crossterm::{cursor, execute, style, terminal};
 
+use super::paste;
+
 /// The most columns or rows that are used, whatever size the terminal claims.
 const MAX_TERMINAL_SIDE: u16 = 2048;
 /// How long the reading thread may outlive the explorer.
@@ -19,7 +21,7 @@ const READER_PATIENCE: Duration = Duration::from_millis(100);
 /// restores it.
 pub(super) struct Tty {
     taken: Arc<AtomicBool>,
-    events: Receiver<io::Result<Event>>,
+    events: Receiver<io::Result<Vec<Event>>>,
 }
 
 impl Tty {
@@ -70,12 +72,9 @@ impl Tty {
             .name("terminal input".into())
             .spawn(move || {
                 while Weak::strong_count(&taken) > 0 {
-                    let event = event::poll(READER_PATIENCE)
-                        .and_then(|ready| ready.then(event::read).transpose());
-                    if event
-                        .transpose()
-                        .is_some_and(|event| event.is_err() | sender.send(event).is_err())
-                    {
+                    let events = read_burst();
+                    let idle = events.as_ref().is_ok_and(Vec::is_empty);
+                    if !idle && (events.is_err() | sender.send(events).is_err()) {
                         break;
                     }
                 }
@@ -107,7 +106,10 @@ impl Tty {
             .events
             .recv_timeout(due.saturating_duration_since(Instant::now()))
         {
-            Ok(first) => [first].into_iter().chain(self.events.try_iter()).collect(),
+            Ok(first) => {
+                let bursts = [first].into_iter().chain(self.events.try_iter());
+                Ok(bursts.collect::<io::Result<Vec<_>>>()?.concat())
+            }
             Err(RecvTimeoutError::Timeout) => Ok(Vec::new()),
             Err(RecvTimeoutError::Disconnected) => {
                 Err(io::Error::other("cannot read the terminal"))
@@ -120,6 +122,19 @@ impl Drop for Tty {
     fn drop(&mut self) {
         restore(&self.taken);
     }
+}
+
+/// The next event, if one comes soon. On Windows, with all the text that follows it at once.
+fn read_burst() -> io::Result<Vec<Event>> {
+    let (mut burst, mut patience) = (Vec::new(), READER_PATIENCE);
+    while event::poll(patience)? {
+        burst.push(event::read()?);
+        if !cfg!(windows) || burst.last().and_then(paste::typed).is_none() {
+            break;
+        }
+        patience = paste::PASTE_GAP;
+    }
+    Ok(paste::gather(burst))
 }
 
 pub(super) fn usable((columns, rows): (u16, u16)) -> (u16, u16) {

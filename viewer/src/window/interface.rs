@@ -2,66 +2,67 @@
 
 use std::io;
 
-use super::browser::{Browser, Verdict};
 use super::capture::{self, Recorder};
 use super::draw::{self, Renderer, Scene, Target};
 use super::system::Input;
-use crate::Launch;
+use super::thumbnails::Thumbnails;
 use crate::app::{App, Places};
 use crate::explorer::{Action, Button, Code, Dialog, Key, Pointer, Request, Tool};
+use crate::launch::Launch;
 use crate::picture::Area;
 use crate::worker::Clipboard;
 
-/// The pixels that a notch of the wheel scrolls a panel by.
+/// The points that a notch of the wheel scrolls a panel by.
 const SCROLL: i32 = 48;
 const PAGE: i32 = 6 * SCROLL;
 
 pub(super) struct Interface {
     pub app: App,
     renderer: Renderer,
-    browser: Option<Browser>,
+    /// The window's size in pixels, and the scale of the controls that suits its screen.
+    screen: ((usize, usize), f64),
+    /// While the browser is open.
+    thumbnails: Option<Thumbnails>,
     recorder: Option<Recorder>,
+    /// In pixels.
     mouse: Option<(i32, i32)>,
     /// What a button went down on, which has the mouse until that button comes up.
     grab: Option<(Button, Target, Area)>,
-    scroll: i32,
+    scroll: Option<i32>,
     changed: bool,
 }
 
 impl Interface {
     pub fn new(
         launch: Launch,
-        size: (usize, usize),
+        screen: ((usize, usize), f64),
         places: Places,
         clipboard: Clipboard,
     ) -> io::Result<Interface> {
-        let renderer = Renderer::new(size);
+        let mut renderer = Renderer::new();
+        renderer.resize(screen.0, screen.1);
         let picture = renderer.picture_area();
-        let app = App::start(
-            launch,
-            (picture.width as u32, picture.height as u32),
-            places,
-            clipboard,
-        )?;
+        let size = (picture.width as u32, picture.height as u32);
         Ok(Interface {
-            app,
+            app: App::start(launch, size, places, clipboard)?,
             renderer,
-            browser: None,
+            screen,
+            thumbnails: None,
             recorder: None,
             mouse: None,
             grab: None,
-            scroll: 0,
+            scroll: None,
             changed: true,
         })
     }
 
     pub fn resize(&mut self, size: (usize, usize)) {
-        if self.renderer.resize(size) {
+        self.screen.0 = size;
+        let scale = self.screen.1 * self.app.explorer.preferences().controls;
+        if self.renderer.resize(size, scale) {
             self.stop_recording();
             let picture = self.renderer.picture_area();
-            self.app
-                .explorer
-                .resize(picture.width as u32, picture.height as u32);
+            (self.app.explorer).resize(picture.width as u32, picture.height as u32);
             self.changed = true;
         }
     }
@@ -69,10 +70,11 @@ impl Interface {
     pub fn handle(&mut self, input: Input) {
         match input {
             Input::Key(key) => self.press(key),
+            Input::Pointer(event @ Pointer::Shift(_)) => self.app.explorer.pointer(event),
             Input::Pointer(event) => self.pointer(event),
             Input::Exposed => self.changed = true,
             Input::Close => {
-                self.browser = None;
+                self.app.browser.close();
                 self.app.explorer.perform(Action::Quit);
             }
         }
@@ -82,7 +84,8 @@ impl Interface {
     pub fn update(&mut self) -> bool {
         self.changed |= self.app.pump();
         self.serve_requests();
-        self.changed |= self.browser.as_mut().is_some_and(Browser::update);
+        self.resize(self.screen.0);
+        self.changed |= self.thumbnails.as_mut().is_some_and(Thumbnails::update);
         let changed = std::mem::take(&mut self.changed);
         if changed {
             self.paint();
@@ -140,15 +143,28 @@ impl Interface {
     }
 
     fn paint(&mut self) {
-        if self.app.explorer.dialog().is_none() {
-            self.scroll = 0;
+        let (browsing, size) = (self.app.browser.is_open(), self.renderer.thumbnail_size());
+        self.thumbnails
+            .take_if(|made| !browsing || made.size() != size);
+        if browsing && self.thumbnails.is_none() {
+            let theme = self.app.explorer.preferences().style.theme;
+            match Thumbnails::start(self.app.options.clone(), size, theme) {
+                Ok(thumbnails) => self.thumbnails = Some(thumbnails),
+                Err(error) => {
+                    self.app.browser.close();
+                    self.app.explorer.complain(error.to_string());
+                }
+            }
         }
-        let hover = self.target();
+        if !browsing && self.app.explorer.dialog().is_none() {
+            self.scroll = None;
+        }
+        let (hover, mouse) = (self.target(), self.mouse.map(|at| self.renderer.point(at)));
         self.renderer.paint(Scene {
-            app: &self.app,
-            browser: self.browser.as_mut(),
+            app: &mut self.app,
+            thumbnails: self.thumbnails.as_mut(),
             hover,
-            mouse: self.mouse,
+            mouse,
             recording: self.recorder.is_some(),
             scroll: &mut self.scroll,
         });
@@ -158,7 +174,7 @@ impl Interface {
 
     /// What has the mouse.
     pub fn target(&self) -> Option<(Target, Area)> {
-        let under = || self.renderer.target_at(self.mouse?);
+        let under = || self.renderer.target_at(self.renderer.point(self.mouse?));
         self.grab
             .map(|(_, target, area)| (target, area))
             .or_else(under)
@@ -170,21 +186,21 @@ impl Interface {
             self.app.explorer.dialog(),
             Some(Dialog::Help | Dialog::Report { .. })
         );
-        match (&mut self.browser, key.code) {
-            (Some(browser), _) => {
-                let verdict = browser.press(key);
-                self.obey(verdict);
-            }
-            (None, Code::Up) if reading => self.scroll -= SCROLL,
-            (None, Code::Down) if reading => self.scroll += SCROLL,
-            (None, Code::PageUp) if reading => self.scroll -= PAGE,
-            (None, Code::PageDown) if reading => self.scroll += PAGE,
-            (None, _) => {
-                self.scroll = 0;
+        match key.code {
+            Code::Up if reading => self.scroll_by(-SCROLL),
+            Code::Down if reading => self.scroll_by(SCROLL),
+            Code::PageUp if reading => self.scroll_by(-PAGE),
+            Code::PageDown if reading => self.scroll_by(PAGE),
+            _ => {
+                self.scroll = None;
                 self.app.press(key);
             }
         }
         self.serve_requests();
+    }
+
+    fn scroll_by(&mut self, points: i32) {
+        *self.scroll.get_or_insert(0) += points;
     }
 
     fn pointer(&mut self, event: Pointer) {
@@ -208,7 +224,8 @@ impl Interface {
         }
         let under = self.target();
         match (under, event, self.mouse) {
-            (Some((Target::Picture, area)), _, Some((x, y))) => {
+            (Some((Target::Picture, _)), _, Some((x, y))) => {
+                let area = self.renderer.picture_area();
                 if matches!(event, Pointer::Move(..)) || self.app.explorer.hovered_cell().is_none()
                 {
                     self.app
@@ -221,7 +238,7 @@ impl Interface {
             }
             (Some((target, area)), _, Some(at)) => {
                 self.app.explorer.pointer(Pointer::Leave);
-                self.operate(target, area, event, at);
+                self.operate(target, area, event, self.renderer.point(at));
             }
             _ => self.app.explorer.pointer(Pointer::Leave),
         }
@@ -233,7 +250,7 @@ impl Interface {
         self.changed |= follows_mouse || before != self.target();
     }
 
-    /// Works a control with the mouse.
+    /// Works a control with the mouse, which is at a point.
     fn operate(&mut self, target: Target, area: Area, event: Pointer, (x, y): (i32, i32)) {
         let explorer = &mut self.app.explorer;
         let clicked = event == Pointer::Press(Button::Left);
@@ -243,55 +260,57 @@ impl Interface {
                 (Pointer::Move(..), Some((Button::Left, ..)))
             );
         let along = draw::along_slider(area, x);
-        match (target, event, &mut self.browser) {
-            (_, Pointer::Wheel(notches), Some(browser)) => browser.scroll(-notches.signum()),
-            (Target::Speed, Pointer::Wheel(notches), _) => explorer.perform(if notches > 0 {
-                Action::Faster
-            } else {
-                Action::Slower
-            }),
-            (_, Pointer::Wheel(notches), _) => self.scroll -= notches.signum() * SCROLL,
-            (Target::Speed, ..) if dragged => explorer.set_speed(draw::speed_at(along)),
-            (Target::Timeline, ..) if dragged => explorer.scrub(along, clicked),
-            (Target::Minimap, ..) if dragged => {
-                let cell = self.renderer.minimap_cell(
-                    x.clamp(area.x, area.right()) - area.x,
-                    y.clamp(area.y, area.bottom()) - area.y,
+        let browser = &mut self.app.browser;
+        let mut adjust = |notches: i32, [less, more]: [Action; 2]| {
+            explorer.perform(if notches > 0 { more } else { less });
+        };
+        match (target, event) {
+            (Target::Step, Pointer::Wheel(by)) => adjust(by, [Action::Slower, Action::Faster]),
+            (Target::Rate, Pointer::Wheel(by)) => {
+                adjust(by, [Action::FewerSteps, Action::MoreSteps])
+            }
+            (Target::Branch(_), Pointer::Wheel(notches)) => self.scroll_by(-notches * SCROLL),
+            (_, Pointer::Wheel(notches)) if browser.is_open() => browser.scroll(-notches),
+            (_, Pointer::Wheel(notches)) => self.scroll_by(-notches * SCROLL),
+            (Target::Step, _) if dragged => explorer.set_step(draw::step_at(along)),
+            (Target::Rate, _) if dragged => explorer.set_rate(draw::rate_at(along)),
+            (Target::Timeline, _) if dragged => explorer.scrub(along, clicked),
+            (Target::Minimap, _) if dragged => {
+                let (x, y) = (
+                    x.clamp(area.x, area.right()),
+                    y.clamp(area.y, area.bottom()),
                 );
-                cell.into_iter().for_each(|cell| explorer.look_at(cell));
+                let cell = self.renderer.minimap_cell(x - area.x, y - area.y);
+                cell.iter().for_each(|cell| explorer.drag_view_to(cell));
             }
             _ if !clicked => {}
-            (Target::Action(action), ..) => {
+            (Target::Action(action), _) => {
                 if matches!(explorer.dialog(), Some(Dialog::Help)) {
                     explorer.press(Key::new(Code::Escape, false, false));
                 }
                 explorer.perform(action);
             }
-            (Target::Pen(state), ..) => explorer.set_pen(state),
-            (Target::Answer(answer), ..) => explorer.answer(answer),
-            (Target::Field(field, choice), ..) => explorer.focus(field, choice),
-            (Target::Candidate(index), ..) => {
-                self.scroll = 0;
-                explorer.choose_candidate(index);
+            (Target::Tab(tab), _) => explorer.show_tab(tab),
+            (Target::CloseTab(tab), _) => {
+                explorer.show_tab(tab);
+                explorer.perform(Action::CloseTab);
             }
-            (Target::CopyText, ..) => explorer.press(Key::new(Code::Char('c'), true, false)),
-            (Target::Key(code), ..) => self.press(Key::new(code, false, false)),
-            (Target::Shelf(shelf), _, Some(browser)) => browser.show_shelf(shelf),
-            (Target::Item(item), _, Some(browser)) => {
-                let verdict = browser.pick(item);
-                self.obey(verdict);
+            (Target::Pen(state), _) => explorer.set_pen(state),
+            (Target::Field(field, choice), _) => explorer.focus(field, choice),
+            (Target::Choice(index), _) => {
+                self.scroll = None;
+                explorer.choose(index);
+            }
+            (Target::RemoveBookmark(index), _) => explorer.remove_bookmark(index),
+            (Target::CopyText, _) => explorer.press(Key::new(Code::Char('c'), true, false)),
+            (Target::Key(code), _) => self.press(Key::new(code, false, false)),
+            (Target::Branch(index), _) => browser.show_branch(index),
+            (Target::Item(index, how), _) => {
+                let picked = browser.pick(how, index);
+                self.app.use_pattern(picked);
             }
             _ => {}
         }
-    }
-
-    fn obey(&mut self, verdict: Verdict) {
-        match verdict {
-            Verdict::Stay => return,
-            Verdict::Close => {}
-            Verdict::Open(source) => self.app.explorer.open(source),
-        }
-        self.browser = None;
     }
 
     fn serve_requests(&mut self) {
@@ -299,13 +318,13 @@ impl Interface {
             self.changed = true;
             let explorer = &self.app.explorer;
             let outcome = match request {
-                Request::Browse(folder) => Browser::open(&self.app, folder)
-                    .map(|browser| self.browser = Some(browser))
-                    .map(|()| None),
                 Request::SavePicture => {
                     let width = self.renderer.width();
-                    let saved =
-                        capture::save_png(explorer.stem(), self.renderer.picture(explorer), width);
+                    let saved = capture::save_png(
+                        explorer.document().stem(),
+                        self.renderer.picture(explorer),
+                        width,
+                    );
                     saved.map(|path| Some(format!("Saved {}", path.display())))
                 }
                 Request::Record { .. } if self.recorder.is_some() => {
@@ -313,7 +332,7 @@ impl Interface {
                     Ok(None)
                 }
                 Request::Record { controls } => {
-                    Recorder::start(explorer.stem(), controls).map(|recorder| {
+                    Recorder::start(explorer.document().stem(), controls).map(|recorder| {
                         self.recorder = Some(recorder);
                         // A notice would be in the recording of the controls.
                         (!controls).then(|| {
@@ -324,7 +343,7 @@ impl Interface {
                         })
                     })
                 }
-                Request::Locate(..) | Request::DiscardRecovery => Ok(None),
+                _ => Ok(None),
             };
             match outcome {
                 Ok(said) => said

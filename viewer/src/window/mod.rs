@@ -1,7 +1,6 @@
 //! The explorer in a desktop window. `system` is the window itself; `interface` turns its events
 //! into the explorer's; `draw` paints the explorer's state.
 
-mod browser;
 mod capture;
 mod draw;
 mod interface;
@@ -9,53 +8,36 @@ mod rig;
 mod system;
 #[cfg(test)]
 mod tests;
+mod thumbnails;
 
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
-use crate::Launch;
 use crate::app::Places;
+use crate::launch::Launch;
 use crate::worker::Clipboard;
 use interface::Interface;
 pub use rig::Rig;
 use system::Screen;
+pub use system::{WindowError, has_display, lacks_input_method};
 
 const FRAME_TIME: Duration = Duration::from_micros(16_400);
 /// A window in which nothing has changed for `REST_AFTER` looks for input only this often.
 const RESTING_FRAME_TIME: Duration = Duration::from_millis(40);
 const REST_AFTER: Duration = Duration::from_secs(2);
 
-/// Why the window could not be shown.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum WindowError {
-    /// There is no display, or it refused a window.
-    #[error("cannot open a window: {0}")]
-    NoDisplay(String),
-    /// The window or its worker failed.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// Whether there is a display to open a window on. Only an X11 system can be without one.
-pub fn has_display() -> bool {
-    #[cfg(all(unix, not(target_os = "macos")))]
-    return x11rb::connect(None).is_ok();
-    #[cfg(not(all(unix, not(target_os = "macos"))))]
-    true
-}
-
-/// Opens the explorer in a window, and returns when the user has closed it.
-pub fn run_window(launch: Launch) -> Result<(), WindowError> {
+/// Opens the explorer in a window, and returns when the user has closed it or `interrupted` says
+/// so. Unsaved edits are then left to be recovered.
+pub fn run_window(launch: Launch, interrupted: impl Fn() -> bool) -> Result<(), WindowError> {
     let screen = Screen::open(None)?;
     let interface = Interface::new(
         launch,
-        screen.size(),
+        (screen.size(), system::screen_scale()),
         Places::of_user(),
         Clipboard::system(),
     )?;
     let mut window = Window::new(screen, interface);
-    while !window.interface.app.explorer.is_finished() {
+    while !window.interface.app.explorer.is_finished() && !interrupted() {
         window.turn()?;
     }
     Ok(window.interface.finish()?)
@@ -97,9 +79,10 @@ impl Window {
         inputs.into_iter().for_each(|input| interface.handle(input));
         let app = &interface.app;
         app.check()?;
-        let deciding =
-            app.explorer.dialog().is_some() || app.is_saving() || app.explorer.is_finished();
-        if !deciding && screen.stay_open()? {
+        if app.explorer.is_finished() {
+            return Ok(false);
+        }
+        if screen.stay_open(app.explorer.dialog().is_some() || app.is_saving())? {
             interface.handle(system::Input::Exposed);
         }
         let changed = interface.update();

@@ -17,7 +17,12 @@ enum Kind {
 impl Rig {
     /// With `shown`, in a real window at its real pace; otherwise into memory, with no waiting.
     pub fn new(launch: Launch, size: (usize, usize), shown: bool) -> Result<Rig, WindowError> {
-        let interface = Interface::new(launch, size, Places::default(), Clipboard::default())?;
+        let interface = Interface::new(
+            launch,
+            (size, (size.1 as f64 / 1080.0).max(1.0)),
+            Places::default(),
+            Clipboard::default(),
+        )?;
         Ok(Rig(match shown {
             true => Kind::Shown(Box::new(Window::new(Screen::open(Some(size))?, interface))),
             false => Kind::Offscreen(Box::new(interface)),
@@ -42,14 +47,23 @@ impl Rig {
     /// Looks at a cell from a zoom, and then pans by some pixels.
     pub fn aim(&mut self, cell: &hashlife_engine::Point, zoom: f64, pan: i32) {
         let explorer = &mut self.interface().app.explorer;
-        explorer.look_at(cell.clone());
-        explorer.camera_mut().set_zoom(zoom);
-        explorer.camera_mut().pan(pan, pan);
+        explorer.look_at(cell.clone(), Some(zoom));
+        explorer.pan(pan, pan);
     }
 
     /// The camera's zoom.
     pub fn zoom(&mut self) -> f64 {
         self.interface().app.explorer.camera().zoom()
+    }
+
+    /// The generation that is shown.
+    pub fn generation(&mut self) -> hashlife_engine::BigUint {
+        self.interface()
+            .app
+            .explorer
+            .snapshot()
+            .generation()
+            .clone()
     }
 
     /// Whether a step is under way.

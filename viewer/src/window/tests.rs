@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use super::draw::Target;
 use super::system::Input;
 use super::*;
+use crate::browser::Use;
 use crate::explorer::{ACTIONS, Action, Button, Code, Key, Pointer};
 
 fn open(pattern: &str, size: (usize, usize)) -> Interface {
     let mut interface = Interface::new(
         Launch::of(pattern),
-        size,
+        (size, 1.0),
         Places::default(),
         Clipboard::default(),
     )
@@ -42,6 +43,14 @@ fn type_text(interface: &mut Interface, text: &str) {
     settle(interface);
 }
 
+fn wait_for_patterns(interface: &mut Interface, count: usize) {
+    let started = Instant::now();
+    while interface.app.browser.matches().len() != count {
+        assert!(started.elapsed() < Duration::from_secs(120));
+        settle(interface);
+    }
+}
+
 /// Clicks a control, a fraction of the way along it.
 fn click(interface: &mut Interface, target: Target, along: f64) {
     let (_, area) = *interface
@@ -66,7 +75,7 @@ fn click(interface: &mut Interface, target: Target, along: f64) {
 #[test]
 fn buttons_and_sliders_work_and_leave_the_cells_under_them_alone() {
     let mut interface = open("glider", (800, 600));
-    click(&mut interface, Target::Speed, 1.0);
+    click(&mut interface, Target::Step, 1.0);
     click(&mut interface, Target::Action(Action::Step), 0.5);
     assert_eq!(
         interface.title(),
@@ -89,7 +98,7 @@ fn buttons_and_sliders_work_and_leave_the_cells_under_them_alone() {
 fn the_browser_finds_a_pattern_by_name_and_in_a_typed_folder() {
     let mut interface = open("glider", (800, 600));
     keys(&mut interface, "b tab p u l s");
-    click(&mut interface, Target::Item(0), 0.5);
+    click(&mut interface, Target::Item(0, Use::Open), 0.5);
     assert_eq!(
         interface.title(),
         "pulsar - generation 0, population 48 - Hashlife"
@@ -98,23 +107,55 @@ fn the_browser_finds_a_pattern_by_name_and_in_a_typed_folder() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("deeper")).unwrap();
     std::fs::write(folder.path().join("deeper/Row.RLE"), "7o!").unwrap();
+    std::fs::write(folder.path().join("dot.rle"), "o!").unwrap();
     keys(&mut interface, "b");
     type_text(&mut interface, folder.path().to_str().unwrap());
     keys(&mut interface, "enter");
-    let started = Instant::now();
-    while !interface
-        .targets()
-        .iter()
-        .any(|(target, _)| *target == Target::Item(0))
-    {
-        assert!(started.elapsed() < Duration::from_secs(120));
-        std::thread::sleep(Duration::from_millis(1));
-        interface.update();
-    }
-    keys(&mut interface, "enter");
+    wait_for_patterns(&mut interface, 2);
+    keys(&mut interface, "tab enter");
     assert_eq!(
         interface.title(),
         "Row.RLE - generation 0, population 7 - Hashlife"
+    );
+
+    // It is where it was left, and pastes or opens another tab.
+    keys(&mut interface, "b");
+    assert_eq!(interface.app.browser.matches().len(), 1);
+    click(&mut interface, Target::Item(0, Use::Paste), 0.5);
+    keys(&mut interface, "ctrl+up enter");
+    assert!(
+        interface
+            .title()
+            .starts_with("Row.RLE* - generation 0, population 14")
+    );
+    keys(&mut interface, "b shift+tab right ctrl+t");
+    assert!(
+        interface
+            .title()
+            .starts_with("dot.rle - generation 0, population 1")
+    );
+    click(&mut interface, Target::Tab(Default::default()), 0.2);
+    assert!(interface.title().starts_with("Row.RLE*"));
+}
+
+#[test]
+fn the_controls_grow_by_a_key_and_a_click_still_finds_its_cell() {
+    let mut interface = open("block", (1300, 1000));
+    let height = |interface: &Interface| interface.app.explorer.camera().size().1;
+    let plain = 1000 - height(&interface);
+    keys(&mut interface, "ctrl+= ctrl+= ctrl+= ctrl+=");
+    assert!(1000 - height(&interface) >= 2 * plain);
+    let (x, y) = interface
+        .app
+        .explorer
+        .camera()
+        .pixel_of(&Default::default());
+    let top = 1000 - 2 * 66 - height(&interface) as i32;
+    assert!(interface.pixels()[((top + y) * 1300 + x) as usize] > 0xe0_0000);
+    interface.handle(Input::Pointer(Pointer::Move(x, top + y)));
+    assert_eq!(
+        interface.app.explorer.hovered_cell(),
+        Some(Default::default())
     );
 }
 
@@ -137,15 +178,15 @@ fn a_file_is_reached_by_completion_and_clicks_and_saved_in_another_folder() {
     );
 
     keys(&mut interface, "n ctrl+s");
-    click(&mut interface, Target::Candidate(0), 0.5);
+    click(&mut interface, Target::Choice(0), 0.5);
     keys(&mut interface, "enter");
     let saved = std::fs::read_to_string(folder.path().join("Row-7.rle")).unwrap();
     assert!(saved.ends_with("5o$5o$5o!\n"), "{saved}");
 
     keys(&mut interface, "ctrl+o");
     type_text(&mut interface, folder.path().join("").to_str().unwrap());
-    click(&mut interface, Target::Candidate(1), 0.5);
-    click(&mut interface, Target::Candidate(2), 0.5);
+    click(&mut interface, Target::Choice(1), 0.5);
+    click(&mut interface, Target::Choice(2), 0.5);
     assert!(interface.title().starts_with("Row-9.rle"));
 }
 
@@ -174,17 +215,23 @@ fn an_untouched_window_draws_nothing() {
 fn the_help_shows_every_action_in_a_small_window() {
     let mut interface = open("glider", (800, 600));
     keys(&mut interface, "?");
-    let panel = interface
-        .targets()
-        .iter()
-        .rposition(|(target, _)| *target == Target::Nothing)
-        .unwrap();
-    for entry in ACTIONS {
-        let shown = interface.targets()[panel..]
+    let mut unseen: Vec<_> = ACTIONS.iter().collect();
+    for _ in 0..3 {
+        let targets = interface.targets();
+        let panel = targets
             .iter()
-            .any(|(target, area)| *target == Target::Action(entry.action) && area.height >= 16);
-        assert!(shown, "{}", entry.label);
+            .rposition(|(target, _)| *target == Target::Nothing);
+        let whole = targets[panel.unwrap()..]
+            .iter()
+            .filter(|(_, area)| area.height >= 16);
+        whole
+            .for_each(|(target, _)| unseen.retain(|entry| *target != Target::Action(entry.action)));
+        keys(&mut interface, "pagedown");
     }
+    assert_eq!(
+        unseen.iter().map(|entry| entry.label).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -199,6 +246,8 @@ fn every_panel_opens_and_closes_in_a_window_of_any_size() {
             "ctrl+s",
             "i",
             "ctrl+a",
+            "shift+b",
+            "e",
             "shift+p shift+p ctrl+o",
         ] {
             keys(&mut interface, panel);

@@ -25,6 +25,14 @@ pub(crate) struct Clipboard {
 }
 
 impl Clipboard {
+    /// The longest text. On X11 it is sent in one request, which holds at most 16 MiB: with more, the
+    /// program that asked for it waits for ever.
+    pub const MAX_BYTES: usize = if cfg!(any(windows, target_os = "macos")) {
+        256_000_000
+    } else {
+        16_000_000
+    };
+
     /// The system's clipboard if it can be reached.
     pub fn system() -> Clipboard {
         Clipboard {

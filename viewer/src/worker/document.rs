@@ -1,68 +1,65 @@
-//! A universe with its name, history and timeline, and the commands that move it in time.
+//! One tab's pattern, with its selection, its undo history and its timeline.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use hashlife_engine::{
-    BigUint, Control, Error, IdentifyOptions, Identity, Metadata, Point, ReadOptions, Rect,
-    RepeatWatch, Universe,
-};
+use hashlife_engine::{BigUint, Control, Error, Metadata, Rect, RepeatWatch, Snapshot, Universe};
 
+use super::batch::Batch;
+use super::failure::{Failure, refused};
 use super::history::{Change, Entry, History};
+use super::reports;
+use super::selection::Selection;
 use super::timeline::{Mark, Timeline};
-use super::{Clipboard, reports};
-use crate::protocol::{Clip, Command, Frame, Gesture, Order, Outcome, Velocity};
-use crate::words;
+use crate::protocol::{Frame, Gesture, Outcome};
+use crate::{rects, words};
 
-/// Why a command did nothing.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error(transparent)]
-    Engine(#[from] Error),
-    #[error(transparent)]
-    Format(#[from] hashlife_engine::FormatError),
-    #[error(transparent)]
-    Rule(#[from] hashlife_engine::RuleError),
-    #[error("{0}")]
-    Refused(String),
-}
-
-pub(crate) struct Document {
-    pub(super) work: Work,
-    pub(super) options: ReadOptions,
-    pub(super) clipboard: Clipboard,
-    /// What was last copied or picked up, with the text that stands for it on the clipboard.
-    pub(super) clip: Option<(Clip, String)>,
-    pub(super) last_revision: u64,
-}
-
-/// The part of a document that opening another replaces.
-pub(super) struct Work {
-    pub universe: Universe,
-    pub metadata: Metadata,
-    pub name: String,
-    pub file: Option<PathBuf>,
-    pub revision: u64,
+/// A method that fails leaves everything as it was, once `recover` has been called.
+pub(super) struct Document {
+    /// Runs the steps. Between commands it is at `now`.
+    universe: Universe,
+    /// Its population and bounds are already worked out.
+    now: Snapshot,
+    /// `now` before the last step.
+    before: Option<Snapshot>,
+    batch: Batch,
+    selection: Option<Selection>,
+    metadata: Metadata,
+    name: String,
+    file: Option<PathBuf>,
+    revision: u64,
     /// The last edit that the user has saved, if any.
-    pub saved: Option<u64>,
-    pub history: History,
-    pub timeline: Timeline,
+    saved: Option<u64>,
+    history: History,
+    timeline: Timeline,
     /// None once a repeat has been reported.
     watch: Option<RepeatWatch>,
     /// The engine's count of collections when memory was last looked at.
     collections: u64,
 }
 
-impl Work {
+/// Does the walks of the tree whose results a snapshot keeps: better here than while drawing.
+fn counted(snapshot: Snapshot) -> Result<Snapshot, Error> {
+    snapshot.try_population()?;
+    snapshot.bounds();
+    Ok(snapshot)
+}
+
+impl Document {
     pub fn new(
         universe: Universe,
         metadata: Metadata,
-        name: &str,
-        file: Option<PathBuf>,
+        (name, file): (&str, Option<PathBuf>),
         revision: u64,
-    ) -> Work {
-        Work {
-            timeline: Timeline::new(Mark::new(universe.snapshot(), revision)),
+    ) -> Result<Document, Error> {
+        let now = counted(universe.snapshot())?;
+        Ok(Document {
+            timeline: Timeline::new(Mark::new(now.clone(), revision)),
             universe,
+            now,
+            before: None,
+            batch: Batch::default(),
+            selection: None,
             metadata,
             name: words::plain(name),
             file,
@@ -71,28 +68,211 @@ impl Work {
             history: History::default(),
             watch: Some(RepeatWatch::default()),
             collections: 0,
+        })
+    }
+
+    pub fn now(&self) -> &Snapshot {
+        &self.now
+    }
+
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub fn selection(&self) -> Option<&Selection> {
+        self.selection.as_ref()
+    }
+
+    pub fn select(&mut self, area: Option<Rect>) {
+        self.selection = area.map(Selection::new);
+    }
+
+    pub fn frame(&self) -> Frame {
+        if let Some(bounds) = self.now.bounds() {
+            let shrink = bounds.width.bits().max(bounds.height.bits()) as u32;
+            (self.now).raster_density(&rects::corner(bounds), shrink, 2, &mut [0; 4]);
+        }
+        let count = |selection: &Selection| {
+            let cells = selection.cells(&self.now).ok()?;
+            cells.try_population().ok().cloned()
+        };
+        // After going back in time, the last edit is not the one that is shown.
+        let last_edit = self.timeline.origins().last().map(|origin| origin.revision);
+        Frame {
+            snapshot: self.now.clone(),
+            before: self.before.clone(),
+            selection: self.selection().map(|selection| selection.area().clone()),
+            selected: self.selection().and_then(count),
+            name: self.name.clone(),
+            file: self.file.clone(),
+            revision: self.revision,
+            unsaved: self.saved != last_edit,
+            can_undo: self.history.peek(true).is_some(),
+            can_redo: self.history.peek(false).is_some(),
+            timeline: self.timeline.moments(),
         }
     }
 
-    pub fn entry(&self) -> Entry {
+    /// For edits that were recovered, and are in no file of the user's.
+    pub fn mark_unsaved(&mut self) {
+        self.saved = None;
+    }
+
+    pub fn save(&mut self, path: &Path, name: &str) -> Result<Outcome, Failure> {
+        self.now.save(path, None, &self.metadata)?;
+        (self.name, self.file) = (words::plain(name), Some(path.to_owned()));
+        self.saved = Some(self.revision);
+        let format = hashlife_engine::Format::from_path(path);
+        let warnings = format.map(|format| self.now.warnings(format));
+        Ok(Outcome::Saved(path.into(), warnings.unwrap_or_default()))
+    }
+
+    /// Takes in the result of an edit, with the selection if the edit was one of it.
+    pub fn edit(
+        &mut self,
+        (cells, selection): (Snapshot, Option<Selection>),
+        revision: u64,
+        gesture: Gesture,
+    ) -> Result<(), Error> {
+        let same = cells.rule() == self.now.rule() && cells.generation() == self.now.generation();
+        if !(same && cells.same_cells(&self.now)) {
+            let before = self.entry(selection.is_some());
+            self.replace(counted(cells)?)?;
+            self.revision = revision;
+            self.history.record(before, Change::Edit, gesture);
+            self.timeline.branch(Mark::new(self.now.clone(), revision));
+        }
+        self.selection = selection.or(self.selection.take());
+        Ok(())
+    }
+
+    pub fn undo_or_redo(&mut self, undo: bool) -> Result<Outcome, Failure> {
+        let Some(entry) = self.history.peek(undo).cloned() else {
+            let verb = if undo { "undo" } else { "redo" };
+            return Ok(Outcome::Said(format!("Nothing to {verb}")));
+        };
+        let replaced = self.entry(entry.selection.is_some());
+        self.replace(entry.snapshot)?;
+        self.revision = entry.revision;
+        self.selection = entry.selection.or(self.selection.take());
+        self.timeline.replace_origins(entry.origins);
+        self.history.exchange(undo, replaced);
+        Ok(Outcome::Done)
+    }
+
+    /// Takes one step, or up to `most` as one. Only the last is made a snapshot of.
+    pub fn advance(
+        &mut self,
+        (step, most): (&BigUint, u32),
+        gesture: Gesture,
+        control: &Control,
+    ) -> Result<Outcome, Failure> {
+        let (before, started) = (self.entry(false), Instant::now());
+        let steps = self.batch.size(step, most);
+        self.universe.advance_with(&(step * steps), control)?;
+        let now = counted(self.universe.try_snapshot()?)?;
+        self.batch.took(steps, started.elapsed());
+        self.timeline.forget_edits_after(self.now.generation());
+        Ok(match self.arrive(now, before, gesture) {
+            Outcome::Done if !self.now.is_empty() => {
+                self.look_for_repeat().map_or(Outcome::Done, Outcome::Said)
+            }
+            outcome => outcome,
+        })
+    }
+
+    /// Goes to a generation, or else to the first.
+    pub fn go_to(
+        &mut self,
+        target: Option<&BigUint>,
+        gesture: Gesture,
+        control: &Control,
+    ) -> Result<Outcome, Failure> {
+        let first = self.timeline.first_generation().clone();
+        let target = target.unwrap_or(&first);
+        let Some(mark) = self.timeline.nearest(target).cloned() else {
+            let first = words::count(&first);
+            return Err(refused(format!(
+                "This pattern's history starts at generation {first}"
+            )));
+        };
+        if control.is_cancelled() {
+            return Err(Error::Cancelled.into());
+        }
+        let (before, now) = (self.entry(false), self.now.generation());
+        if now == target {
+            return Ok(Outcome::Done);
+        }
+        if now > target || now < mark.snapshot.generation() {
+            self.universe.restore(&mark.snapshot)?;
+        }
+        let left = target - self.universe.generation();
+        self.universe.advance_with(&left, control)?;
+        let now = counted(self.universe.try_snapshot()?)?;
+        (self.revision, self.watch) = (mark.revision, Some(RepeatWatch::default()));
+        Ok(self.arrive(now, before, gesture))
+    }
+
+    /// Brings the universe back from a step that failed part of the way.
+    pub fn recover(&mut self) -> Result<(), Error> {
+        self.universe.restore(&self.now)
+    }
+
+    /// Gives up the timeline's waypoints, or else some undo history. False if neither is left.
+    pub fn shed(&mut self) -> bool {
+        let mut any = self.before.take().is_some();
+        while self.timeline.thin() {
+            any = true;
+        }
+        any || self.history.thin()
+    }
+
+    pub fn thin_timeline(&mut self) {
+        self.timeline.thin();
+    }
+
+    /// Whether a collection has just found that what is kept fills half of the memory.
+    pub fn finds_memory_short(&mut self) -> bool {
+        let stats = self.universe.stats();
+        let before = std::mem::replace(&mut self.collections, stats.collections);
+        before != stats.collections && stats.live_bytes > stats.memory_limit / 2
+    }
+
+    fn entry(&self, with_selection: bool) -> Entry {
         Entry {
-            snapshot: self.universe.snapshot(),
+            snapshot: self.now.clone(),
+            selection: self.selection.clone().filter(|_| with_selection),
             revision: self.revision,
             origins: self.timeline.origins().to_vec(),
         }
     }
 
-    /// The revision at the end of the timeline, which is not `revision` after going back in time.
-    pub fn last_edit(&self) -> u64 {
-        self.timeline
-            .origins()
-            .last()
-            .map_or(self.revision, |origin| origin.revision)
+    /// Takes cells that did not come from a step.
+    fn replace(&mut self, now: Snapshot) -> Result<(), Error> {
+        self.universe.restore(&now)?;
+        (self.now, self.before) = (now, None);
+        self.selection.iter_mut().for_each(Selection::set_down);
+        self.watch = Some(RepeatWatch::default());
+        Ok(())
     }
 
-    /// Starts looking for a repeat again, since the pattern is not where the last step left it.
-    pub fn watch_afresh(&mut self) {
-        self.watch = Some(RepeatWatch::default());
+    /// Takes the cells that the universe has been moved to in time.
+    fn arrive(&mut self, now: Snapshot, entry: Entry, gesture: Gesture) -> Outcome {
+        let before = std::mem::replace(&mut self.now, now.clone());
+        self.before = Some(before).filter(|before| before.generation() < now.generation());
+        self.selection.iter_mut().for_each(Selection::set_down);
+        self.timeline.extend(Mark::new(now.clone(), self.revision));
+        self.history.record(entry, Change::Travel, gesture);
+        match &self.before {
+            Some(before) if now.is_empty() && !before.is_empty() => {
+                Outcome::DiedOut(reports::extinction(before, &now))
+            }
+            _ => Outcome::Done,
+        }
     }
 
     /// Tells, once, of cells that the steps have shown before. The watch is only a courtesy, so a
@@ -101,254 +281,5 @@ impl Work {
         let repeat = self.watch.as_mut()?.observe(&mut self.universe).ok()??;
         self.watch = None;
         Some(reports::repeat(&repeat))
-    }
-
-    fn put_back(&mut self, entry: &Entry) -> Result<(), Error> {
-        self.universe.restore(&entry.snapshot)?;
-        self.revision = entry.revision;
-        self.timeline.replace_origins(entry.origins.clone());
-        Ok(())
-    }
-
-    fn undo_or_redo(&mut self, undo: bool) -> Result<Outcome, Failure> {
-        let Some(entry) = self.history.peek(undo).cloned() else {
-            return Ok(Outcome::Said(format!(
-                "Nothing to {}",
-                if undo { "undo" } else { "redo" }
-            )));
-        };
-        let replaced = self.entry();
-        self.put_back(&entry)?;
-        self.history.exchange(undo, replaced);
-        self.watch_afresh();
-        Ok(Outcome::Done)
-    }
-
-    fn advance(
-        &mut self,
-        generations: &BigUint,
-        gesture: Gesture,
-        control: &Control,
-    ) -> Result<Outcome, Failure> {
-        let before = self.entry();
-        self.universe.advance_with(generations, control)?;
-        let now = self.universe.snapshot();
-        self.timeline
-            .forget_edits_after(before.snapshot.generation());
-        self.timeline.extend(Mark::new(now.clone(), self.revision));
-        let was_empty = before.snapshot.is_empty();
-        self.history.record(before, Change::Travel, gesture);
-
-        let (generation, exact) = (words::count(now.generation()), generations.bits() == 1);
-        Ok(match (now.is_empty(), was_empty) {
-            (true, true) => Outcome::Done,
-            (true, false) if exact => {
-                Outcome::DiedOut(format!("The pattern died out at generation {generation}"))
-            }
-            (true, false) => {
-                Outcome::DiedOut(format!("The pattern died out by generation {generation}"))
-            }
-            (false, _) => self.look_for_repeat().map_or(Outcome::Done, Outcome::Said),
-        })
-    }
-
-    fn go_to(
-        &mut self,
-        target: &BigUint,
-        gesture: Gesture,
-        control: &Control,
-    ) -> Result<Outcome, Failure> {
-        let Some(mark) = self.timeline.nearest(target).cloned() else {
-            let first = words::count(self.timeline.first_generation());
-            return Err(Failure::Refused(format!(
-                "This pattern's history starts at generation {first}"
-            )));
-        };
-        if control.is_cancelled() {
-            return Err(Error::Cancelled.into());
-        }
-        let before = self.entry();
-        let now = before.snapshot.generation();
-        if now == target {
-            return Ok(Outcome::Done);
-        }
-        if now > target || now < mark.snapshot.generation() {
-            self.universe.restore(&mark.snapshot)?;
-        }
-        self.universe
-            .advance_with(&(target - self.universe.generation()), control)?;
-        self.revision = mark.revision;
-        self.timeline
-            .extend(Mark::new(self.universe.snapshot(), self.revision));
-        let died =
-            self.universe.snapshot().is_empty() && !before.snapshot.is_empty() && now < target;
-        self.history.record(before, Change::Travel, gesture);
-        self.watch_afresh();
-        Ok(match died {
-            true => Outcome::DiedOut(format!(
-                "The pattern died out by generation {}",
-                words::count(target)
-            )),
-            false => Outcome::Done,
-        })
-    }
-
-    fn identify(&mut self, selection: Option<&Rect>, control: &Control) -> Result<Identity, Error> {
-        let cells = match selection {
-            Some(selection) => {
-                // A selection is judged as an object on its own, away from any edges.
-                let mut alone =
-                    Universe::new(self.universe.rule().with_grid(None), self.universe.config())?;
-                alone.set_generation(self.universe.generation().clone());
-                alone.paste(
-                    &self.universe.copy(selection)?,
-                    &Point::default(),
-                    hashlife_engine::PasteMode::Or,
-                )?;
-                alone.snapshot()
-            }
-            None => self.universe.snapshot(),
-        };
-        let mut options = IdentifyOptions::default();
-        options.config = self.universe.config().clone();
-        cells.identify(&options, control)
-    }
-
-    fn track(&mut self, selection: &Rect, control: &Control) -> Result<Outcome, Failure> {
-        let identity = self.identify(Some(selection), control)?;
-        match identity
-            .displacement
-            .filter(|cells| *cells != Point::default())
-            .zip(identity.period)
-        {
-            Some((cells, period)) => Ok(Outcome::Velocity(Velocity {
-                cells,
-                generations: period.into(),
-            })),
-            None => Err(Failure::Refused(
-                "The selection is not a spaceship, so there is nothing to follow".into(),
-            )),
-        }
-    }
-
-    /// Gives up the timeline's waypoints, or else some undo history. False if neither is left.
-    fn shed(&mut self) -> bool {
-        let mut any = false;
-        while self.timeline.thin() {
-            any = true;
-        }
-        any || self.history.thin()
-    }
-
-    /// Sheds when a collection has found that what is kept fills half of the memory.
-    fn watch_memory(&mut self) {
-        let stats = self.universe.stats();
-        let collected =
-            std::mem::replace(&mut self.collections, stats.collections) != stats.collections;
-        if collected && stats.live_bytes > stats.memory_limit / 2 {
-            self.timeline.thin();
-        }
-    }
-}
-
-impl Document {
-    pub fn new(launch: crate::Launch, clipboard: Clipboard) -> Document {
-        let work = Work::new(
-            launch.universe,
-            launch.metadata,
-            &launch.name,
-            launch.file,
-            0,
-        );
-        Document {
-            work,
-            options: launch.options,
-            clipboard,
-            clip: None,
-            last_revision: 0,
-        }
-    }
-
-    /// Carries out an order, wholly or not at all.
-    pub fn execute(&mut self, order: &Order, control: &Control) -> Outcome {
-        let before = self.work.universe.snapshot();
-        loop {
-            let failure = match self.attempt(order, control) {
-                Ok(outcome) => {
-                    self.work.watch_memory();
-                    return outcome;
-                }
-                Err(failure) => failure,
-            };
-            if let Err(error) = self.work.universe.restore(&before) {
-                return Outcome::Failed(error.to_string());
-            }
-            match failure {
-                Failure::Engine(Error::Cancelled) => return Outcome::Cancelled,
-                Failure::Engine(Error::OutOfMemory { .. }) if self.work.shed() => {}
-                failure => return Outcome::Failed(words::sentence(&failure.to_string())),
-            }
-        }
-    }
-
-    #[cfg(test)]
-    pub fn clipboard(&mut self) -> &mut Clipboard {
-        &mut self.clipboard
-    }
-
-    pub fn frame(&self) -> Frame {
-        let work = &self.work;
-        let snapshot = work.universe.snapshot();
-        // Each of these walks the tree once and is then cached: better here than while drawing.
-        snapshot.population();
-        if let Some(bounds) = snapshot.bounds() {
-            let shrink = bounds.width.bits().max(bounds.height.bits()) as u32;
-            snapshot.raster_density(&crate::protocol::corner(bounds), shrink, 2, &mut [0; 4]);
-        }
-        Frame {
-            snapshot,
-            name: work.name.clone(),
-            file: work.file.clone(),
-            revision: work.revision,
-            unsaved: work.saved != Some(work.last_edit()),
-            can_undo: work.history.peek(true).is_some(),
-            can_redo: work.history.peek(false).is_some(),
-            timeline: work.timeline.moments(),
-        }
-    }
-
-    fn attempt(&mut self, order: &Order, control: &Control) -> Result<Outcome, Failure> {
-        let work = &mut self.work;
-        match &order.command {
-            Command::Advance(generations) => work.advance(generations, order.gesture, control),
-            Command::GoTo(generation) => work.go_to(generation, order.gesture, control),
-            Command::Reset => work.go_to(
-                &work.timeline.first_generation().clone(),
-                order.gesture,
-                &Control::default(),
-            ),
-            Command::Stop => Ok(Outcome::Done),
-            Command::Undo => work.undo_or_redo(true),
-            Command::Redo => work.undo_or_redo(false),
-            Command::Identify(selection) => Ok(Outcome::Report(reports::identity(
-                &work.identify(selection.as_ref(), control)?,
-            ))),
-            Command::Describe => Ok(Outcome::Report(reports::description(
-                &work.universe.snapshot(),
-                &work.metadata,
-            ))),
-            Command::Track(selection) => work.track(selection, control),
-            Command::Edit(edit) => self.edit(edit, order.gesture),
-            Command::Copy(cells) => self.copy(cells),
-            Command::PickUp => self.pick_up(),
-            Command::TurnClip(transform) => self.turn_clip(*transform),
-            Command::ReadText => Ok(Outcome::Text(self.clipboard.get())),
-            Command::WriteText(text) => {
-                self.clipboard.set(text);
-                Ok(Outcome::Said("Copied the text".into()))
-            }
-            Command::Open(source) => self.open(source),
-            Command::Save { path, overwrite } => self.save(path, *overwrite),
-        }
     }
 }

@@ -1,11 +1,12 @@
-//! The commands that open and save documents.
+//! Reading patterns and finding rules.
 
 use std::path::{Path, PathBuf};
 
 use hashlife_engine::{Metadata, Pattern, ReadOptions, Rule, Universe};
 
-use super::document::{Document, Failure, Work};
-use crate::protocol::{Outcome, Source};
+use super::document::Document;
+use super::failure::{Failure, refused};
+use crate::protocol::{Opening, Source};
 
 /// What a document is called until it is saved.
 const UNTITLED: &str = "untitled";
@@ -13,108 +14,85 @@ const UNTITLED: &str = "untitled";
 /// Reads a file or a built-in pattern; for any other source, `text`.
 pub(crate) fn read(source: &Source, text: &str, options: &ReadOptions) -> Result<Pattern, Failure> {
     Ok(match source {
-        Source::File(path) => Pattern::open(path, options)?,
-        Source::Autosave { path, rule_dirs } => {
-            let mut options = options.clone();
-            options.rule_dirs.extend_from_slice(rule_dirs);
-            Pattern::open(path, &options)?
-        }
+        Source::File(path) | Source::Autosave { path, .. } => Pattern::open(path, options)?,
         Source::Builtin(name) => {
-            let builtin = hashlife_patterns::find(name);
-            let builtin = builtin
-                .ok_or_else(|| Failure::Refused(format!("There is no built-in pattern {name}")))?;
+            let builtin = hashlife_patterns::find(name)
+                .ok_or_else(|| refused(format!("There is no built-in pattern {name}")))?;
             Pattern::from_bytes(builtin.rle.as_bytes(), name, options)?
         }
-        _ if text.trim().is_empty() => {
-            return Err(Failure::Refused("The clipboard holds no text".into()));
-        }
+        _ if text.trim().is_empty() => return Err(refused("The clipboard holds no text")),
         _ => Pattern::from_bytes(text.as_bytes(), "the clipboard", options)?,
     })
 }
 
-impl Document {
-    pub(super) fn open(&mut self, source: &Source) -> Result<Outcome, Failure> {
-        let (universe, metadata) = if let Source::Empty { rule } = source {
-            (
-                Universe::new(self.find_rule(rule)?, &self.options.config)?,
-                Metadata::default(),
-            )
+pub(super) fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    name.to_string_lossy().into_owned()
+}
+
+/// How every tab's patterns are read. Its configuration holds the one memory budget.
+pub(super) struct Files(pub ReadOptions);
+
+impl Files {
+    /// A new document. `text` is the clipboard's, and `beside` the document that was in front.
+    pub fn open(
+        &mut self,
+        (source, text): (&Source, &str),
+        beside: &Document,
+        revision: u64,
+    ) -> Result<(Document, Opening), Failure> {
+        if let Source::Autosave { rule_dirs, .. } = source {
+            self.0.rule_dirs.extend_from_slice(rule_dirs);
+        }
+        let (universe, metadata, opening) = if let Source::Empty { rule } = source {
+            let universe = Universe::new(self.find_rule(rule, beside)?, &self.0.config)?;
+            (universe, Metadata::default(), Opening::default())
         } else {
-            let text = if *source == Source::Clipboard {
-                self.clipboard.get()
-            } else {
-                String::new()
-            };
-            let pattern = self.read(source, &text)?;
-            (pattern.universe, pattern.metadata)
+            let pattern = self.read(source, text, beside)?;
+            let (script, warnings) = (pattern.view, pattern.warnings);
+            (
+                pattern.universe,
+                pattern.metadata,
+                Opening { script, warnings },
+            )
         };
         let (name, file) = match source {
-            Source::File(path) => (file_name(path), Some(path.clone())),
+            // A pattern inside a zip file has no file of its own to be saved to.
+            Source::File(path) => (file_name(path), path.is_file().then(|| path.clone())),
             Source::Builtin(name) => (name.to_string(), None),
             Source::Autosave { .. } => ("recovered".into(), None),
             Source::Empty { .. } | Source::Clipboard => (UNTITLED.into(), None),
         };
-        self.last_revision += 1;
-        self.work = Work::new(universe, metadata, &name, file, self.last_revision);
-        if let Source::Autosave { rule_dirs, .. } = source {
-            self.options.rule_dirs.extend_from_slice(rule_dirs);
-            self.work.saved = None;
+        let mut document = Document::new(universe, metadata, (&name, file), revision)?;
+        if matches!(source, Source::Autosave { .. }) {
+            document.mark_unsaved();
         }
-        Ok(Outcome::Opened)
+        Ok((document, opening))
     }
 
-    pub(super) fn save(&mut self, path: &Path, overwrite: bool) -> Result<Outcome, Failure> {
-        if !overwrite && path.is_file() {
-            return Ok(Outcome::Exists(path.to_owned()));
-        }
-        let work = &mut self.work;
-        work.universe.snapshot().save(path, None, &work.metadata)?;
-        (work.name, work.file) = (crate::words::plain(&file_name(path)), Some(path.to_owned()));
-        work.saved = Some(work.revision);
-        Ok(Outcome::Saved(path.to_owned()))
-    }
-
-    pub(super) fn read(&self, source: &Source, text: &str) -> Result<Pattern, Failure> {
-        let mut options = self.options.clone();
+    pub fn read(&self, source: &Source, text: &str, beside: &Document) -> Result<Pattern, Failure> {
+        let mut options = self.0.clone();
         if *source == Source::Clipboard {
-            options.default_rule = Some(self.work.universe.rule().with_grid(None));
-            options.rule_dirs = self.rule_dirs();
+            options.default_rule = Some(beside.now().rule().with_grid(None));
+            (options.rule_dirs, options.rule_alone) = (self.rule_dirs(beside), true);
         }
         read(source, text, &options)
     }
 
-    pub(super) fn find_rule(&self, text: &str) -> Result<Rule, Failure> {
-        // The rule in use may have come from inside a zip file, where it cannot be found again.
-        let current = self.work.universe.rule().with_grid(None);
+    pub fn find_rule(&self, text: &str, beside: &Document) -> Result<Rule, Failure> {
+        // The rule in use may have come from inside a file, where it cannot be found again.
+        let current = beside.now().rule().with_grid(None);
         let (name, grid) = text
             .split_once(':')
             .map_or((text, None), |(name, grid)| (name, Some(grid)));
-        if let (true, Ok(grid)) = (
-            name == current.to_string(),
-            grid.map(str::parse).transpose(),
-        ) {
-            return Ok(current.with_grid(grid));
+        match grid.map(str::parse).transpose() {
+            Ok(grid) if name == current.to_string() => Ok(current.with_grid(grid)),
+            _ => Ok(Rule::find(text, &self.rule_dirs(beside))?),
         }
-        Ok(Rule::find(text, &self.rule_dirs())?)
     }
 
-    fn rule_dirs(&self) -> Vec<PathBuf> {
-        let beside = self
-            .work
-            .file
-            .as_deref()
-            .and_then(Path::parent)
-            .map(Path::to_owned);
-        beside
-            .into_iter()
-            .chain(self.options.rule_dirs.iter().cloned())
-            .collect()
+    fn rule_dirs(&self, beside: &Document) -> Vec<PathBuf> {
+        let near = beside.file().and_then(Path::parent).map(Rule::dirs_near);
+        [near.unwrap_or_default(), self.0.rule_dirs.clone()].concat()
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or(path.as_os_str())
-        .to_string_lossy()
-        .into_owned()
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use hashlife_engine::Snapshot;
 
+use super::selection::Selection;
 use super::timeline::Mark;
 use crate::protocol::Gesture;
 
@@ -16,6 +17,8 @@ const KEPT_UNDO: usize = 8;
 #[derive(Clone)]
 pub(super) struct Entry {
     pub snapshot: Snapshot,
+    /// Only for an edit of the selection.
+    pub selection: Option<Selection>,
     pub revision: u64,
     pub origins: Vec<Mark>,
 }

@@ -58,3 +58,10 @@ pub(super) fn repeat(repeat: &Repeat) -> String {
         }
     }
 }
+
+pub(super) fn extinction(before: &Snapshot, now: &Snapshot) -> String {
+    let exact = (now.generation() - before.generation()).bits() == 1;
+    let generation = words::count(now.generation());
+    let when = if exact { "at" } else { "by" };
+    format!("The pattern died out {when} generation {generation}")
+}

@@ -178,7 +178,7 @@ fn the_clipboard_carries_rle_out_and_any_format_in() {
     assert!(
         replay
             .keys("ctrl+a ctrl+c")
-            .document
+            .workspace
             .clipboard()
             .get()
             .ends_with("rule = B3/S23\nbo$2bo$3o!\n")
@@ -189,7 +189,7 @@ fn the_clipboard_carries_rle_out_and_any_format_in() {
         "1a2b2a3b3a1b3a2b3a3",
         "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
     ] {
-        replay.document.clipboard().set(text);
+        replay.workspace.clipboard().set(text);
         assert_eq!(
             replay.keys("ctrl+delete ctrl+v").click((1, 1)).cells(),
             "0,0 .o. ..o ooo",
@@ -197,7 +197,7 @@ fn the_clipboard_carries_rle_out_and_any_format_in() {
         );
     }
     replay
-        .document
+        .workspace
         .clipboard()
         .set("<html>not a pattern</html>");
     assert!(replay.keys("ctrl+v").explorer.notice().unwrap().is_error);

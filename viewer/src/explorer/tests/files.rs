@@ -1,5 +1,4 @@
 use super::*;
-use crate::protocol::Source;
 
 #[test]
 fn quitting_or_opening_over_unsaved_edits_asks_first() {
@@ -70,7 +69,7 @@ fn a_file_that_cannot_be_read_leaves_the_pattern_as_it_was() {
     let mut replay = Replay::new(GLIDER);
     replay
         .explorer
-        .open(Source::File("no such\u{1b}[2J file.rle".into()));
+        .open(Source::File("no such\u{1b}[2J file.rle".into()), None);
     replay.serve();
     assert!(replay.notice().contains("file.rle") && !replay.notice().contains('\u{1b}'));
     assert_eq!(replay.cells(), "0,0 .o. ..o ooo");

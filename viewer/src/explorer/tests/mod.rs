@@ -1,8 +1,11 @@
-//! Keys and mouse events, replayed against an explorer and a document with no thread between them.
+//! Keys and mouse events, replayed against an explorer and a workspace with no thread between them.
 
+mod building;
 mod editing;
 mod files;
+mod scripts;
 mod table;
+mod tabs;
 mod time;
 mod view;
 
@@ -12,13 +15,14 @@ use hashlife_engine::{Control, Rect};
 
 use super::*;
 use crate::protocol::Reply;
-use crate::worker::{Clipboard, Document};
+use crate::worker::{Clipboard, Workspace};
 
 const GLIDER: &str = "bo$2bo$3o!";
 
 struct Replay {
     explorer: Explorer,
-    document: Document,
+    workspace: Workspace,
+    control: Control,
 }
 
 impl Replay {
@@ -27,16 +31,21 @@ impl Replay {
         Replay::of(crate::Launch::of(pattern))
     }
 
-    fn of(launch: crate::Launch) -> Replay {
-        let document = Document::new(launch, Clipboard::default());
+    fn of(mut launch: crate::Launch) -> Replay {
+        let opening = std::mem::take(&mut launch.opening);
+        let (workspace, frame) = Workspace::new(launch, Clipboard::default()).unwrap();
         let explorer = Explorer::new(
-            document.frame(),
+            (frame, opening),
             (640, 480),
             Preferences::default(),
             Keymap::default(),
             1,
         );
-        Replay { explorer, document }
+        Replay {
+            explorer,
+            workspace,
+            control: Control::default(),
+        }
     }
 
     fn empty() -> Replay {
@@ -46,10 +55,10 @@ impl Replay {
     fn serve(&mut self) {
         while let orders @ [_, ..] = &self.explorer.take_orders()[..] {
             for order in orders {
-                let outcome = self.document.execute(order, &Control::default());
+                let outcome = self.workspace.execute(order, &self.control);
                 self.explorer.receive(Reply {
                     gesture: order.gesture,
-                    frame: Some(self.document.frame()),
+                    frame: self.workspace.frame(order.tab, &self.control),
                     outcome,
                 });
             }
@@ -60,8 +69,8 @@ impl Replay {
     fn keys(&mut self, keys: &str) -> &mut Replay {
         for key in keys.split(' ') {
             self.explorer.press(key.parse().unwrap());
-            self.explorer.view.arrive();
             self.serve();
+            self.explorer.skip_glide();
         }
         self
     }
@@ -153,6 +162,7 @@ impl Replay {
                 title.to_string()
             }
             Some(Dialog::Report { title, text }) => format!("{title}: {text}"),
+            Some(Dialog::Bookmarks { lines, .. }) => lines.join(", "),
             Some(Dialog::Help) => "Help".into(),
             None => String::new(),
         }

@@ -90,7 +90,7 @@ fn scrubbing_a_long_thinned_timeline_gives_the_true_cells() {
         replay.serve();
         let generation = replay.explorer.snapshot().generation().clone();
         assert!((u32::try_from(&generation).unwrap() as f64 - 1300.0 * position).abs() < 10.0);
-        assert!((replay.explorer.timeline_position() - position).abs() < 0.002);
+        assert!((replay.explorer.document().timeline_position() - position).abs() < 0.002);
         let mut fresh = crate::Launch::of("r-pentomino").universe;
         fresh.advance(generation).unwrap();
         assert!(replay.explorer.snapshot().same_cells(&fresh.snapshot()));
@@ -180,4 +180,22 @@ fn the_notes_give_exact_figures_and_the_comments_of_the_file() {
     let notes = replay.keys("g").answer("2^64").keys("shift+i").dialog();
     let expected = "Row\nGeneration: 18446744073709551616\nPopulation: 3\nBounds: 3 × 1 from (0, 0)\n\nThree cells.";
     assert_eq!(notes, format!("The pattern: {expected}"));
+}
+
+#[test]
+fn the_step_and_the_rate_are_set_apart() {
+    let mut replay = Replay::new(GLIDER);
+    replay.keys("e 3 5 3 2 8 tab 1 enter enter");
+    assert_eq!(replay.frames(149).generation(), "105,984");
+    assert_eq!(
+        replay.keys("* * +").explorer.pace().describe(),
+        "70,656 at 4/s"
+    );
+    assert!(
+        replay
+            .keys("e tab")
+            .answer("61")
+            .dialog()
+            .contains("from 1 to 60")
+    );
 }

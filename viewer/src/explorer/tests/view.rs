@@ -73,3 +73,99 @@ fn any_cell_is_reached_by_typing_it() {
         Point::new(-5, hashlife_engine::BigInt::from(1) << 200)
     );
 }
+
+/// A block at the origin, and a glider 2^40 cells away.
+fn far_apart() -> Replay {
+    let mut replay = Replay::new("2o$2o4$5bo$6bo$4b3o!");
+    replay.keys("g").answer("2^42").keys("f");
+    replay
+}
+
+fn middle(replay: &Replay) -> Point {
+    replay.explorer.camera().cell_at(320, 240)
+}
+
+fn cells_in_sight(replay: &Replay) -> usize {
+    let sight = replay.explorer.camera().visible();
+    replay.explorer.snapshot().cells(&sight, 100).unwrap().len()
+}
+
+#[test]
+fn a_cell_that_was_gone_to_stays_in_the_middle_through_any_zoom() {
+    let mut replay = Replay::new("breeder");
+    replay
+        .keys("g")
+        .answer("2^100")
+        .keys("shift+g")
+        .answer("2^99");
+    let cell = Point::new(hashlife_engine::BigInt::from(1) << 99, 0);
+    assert_eq!(middle(replay.keys("] } 1")), cell);
+    assert_eq!(middle(replay.keys("f m 1")), Point::default());
+}
+
+#[test]
+fn zooming_in_holds_on_to_the_nearest_live_cells() {
+    let mut replay = far_apart();
+    replay.explorer.pointer(Pointer::Move(400, 300));
+    for _ in 0..35 {
+        replay.explorer.pointer(Pointer::Wheel(1));
+        replay.frames(2);
+    }
+    assert_eq!(replay.frames(30).explorer.camera().zoom(), 3.0);
+    assert_eq!(cells_in_sight(&replay), 5);
+}
+
+#[test]
+fn a_dive_lands_on_cells_and_the_trail_leads_back_and_forward() {
+    let mut replay = far_apart();
+    let fitted = replay.explorer.camera().clone();
+    replay.explorer.pointer(Pointer::Move(100, 100));
+    let dived = replay.keys("z").explorer.camera().clone();
+    assert_eq!((dived.zoom(), cells_in_sight(&replay)), (2.0, 4));
+    assert_eq!(replay.explorer.snapshot().cell(&middle(&replay)), 1);
+    assert_eq!(*replay.keys("left left up (").explorer.camera(), dived);
+    assert_eq!(*replay.keys("(").explorer.camera(), fitted);
+    assert_eq!(*replay.keys(")").explorer.camera(), dived);
+}
+
+#[test]
+fn the_tour_passes_by_what_is_still() {
+    let mut replay = far_apart();
+    for _ in 0..3 {
+        assert_eq!(cells_in_sight(replay.keys("shift+z")), 5);
+    }
+    assert_eq!(
+        Replay::new("block").keys("shift+z").notice(),
+        "Nothing is changing"
+    );
+}
+
+#[test]
+fn bookmarks_are_added_visited_and_removed() {
+    let mut replay = far_apart();
+    let glider = middle(replay.keys("shift+z ctrl+b").answer("Glider"));
+    replay.keys("m 8 shift+b down enter enter f");
+    assert_eq!(
+        replay.keys("shift+b").dialog(),
+        "Glider, View 1, Bookmark this view…"
+    );
+    assert_eq!(
+        (middle(replay.keys("1")), replay.explorer.camera().zoom()),
+        (glider, 2.0)
+    );
+    assert_eq!(
+        middle(replay.keys("shift+b delete enter")),
+        Point::default()
+    );
+}
+
+#[test]
+fn the_activity_view_compares_with_the_last_step_only() {
+    let mut replay = Replay::new(GLIDER);
+    replay.keys("shift+a + + tab tab");
+    assert_eq!(
+        *replay.explorer.compared_with().unwrap().generation(),
+        4u32.into()
+    );
+    assert!(replay.click((9, 9)).explorer.compared_with().is_none());
+}

@@ -2,8 +2,8 @@
 
 use lucide_icons::Icon;
 
-use super::Target;
 use super::fonts::Font;
+use super::target::Target;
 use super::widgets::{BUTTON, LINE, Ui};
 use crate::explorer::{Code, Dialog, Form, Question};
 use crate::picture::Area;
@@ -23,6 +23,7 @@ impl Ui<'_> {
             Dialog::Form(form) => self.form(form, scroll),
             Dialog::Question(question) => self.question(question),
             Dialog::Report { title, text } => self.report(title, text, scroll),
+            Dialog::Bookmarks { lines, chosen } => self.bookmarks(lines, *chosen, scroll),
             Dialog::Help => self.help(scroll),
         }
     }
@@ -203,6 +204,63 @@ impl Ui<'_> {
         self.buttons(body, &buttons, 1);
     }
 
+    fn bookmarks(&mut self, lines: &[String], chosen: usize, scroll: &mut i32) {
+        let (colors, height) = (self.colors, lines.len() as i32 * BUTTON);
+        let body = self.panel("Bookmarks", DIALOG_WIDTH, height, Target::Key(Code::Escape));
+        if *scroll == 0 {
+            *scroll = (chosen as i32 + 1) * BUTTON - body.height;
+        }
+        self.scrolled(body, scroll, height);
+        self.surface.clip = body.within(self.window);
+        for (index, line) in lines.iter().enumerate() {
+            let row = Area::new(
+                body.x,
+                body.y - *scroll + index as i32 * BUTTON,
+                body.width,
+                BUTTON,
+            );
+            if self.target(Target::Choice(index), row) || index == chosen {
+                let face = if index == chosen {
+                    colors.chosen()
+                } else {
+                    colors.raised
+                };
+                self.surface.rounded(row, 6, face);
+            }
+            let (start, middle) = (
+                Area {
+                    width: BUTTON,
+                    ..row
+                },
+                row.y + BUTTON / 2,
+            );
+            let line = self
+                .surface
+                .fonts
+                .fitted(Font::BODY, line, row.width - 2 * BUTTON);
+            self.surface
+                .text(Font::BODY, &line, start.right(), middle, colors.text);
+            if index + 1 == lines.len() {
+                self.icon(Icon::Plus, start, colors.accent);
+                continue;
+            } else if index < 9 {
+                self.surface
+                    .centred(Font::STRONG, &(index + 1).to_string(), start, colors.accent);
+            }
+            let end = Area {
+                x: row.right() - BUTTON,
+                ..start
+            };
+            let hovered = self.target(Target::RemoveBookmark(index), end);
+            self.icon(
+                Icon::Trash,
+                end,
+                if hovered { colors.danger } else { colors.dim },
+            );
+        }
+        self.surface.clip = self.window;
+    }
+
     fn question(&mut self, question: &Question) {
         let lines =
             self.surface
@@ -219,7 +277,7 @@ impl Ui<'_> {
             .answers
             .iter()
             .enumerate()
-            .map(|(index, &answer)| (answer, Target::Answer(index)))
+            .map(|(index, &answer)| (answer, Target::Choice(index)))
             .collect();
         self.buttons(body, &answers, question.focus);
     }

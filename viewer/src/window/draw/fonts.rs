@@ -7,7 +7,7 @@ use ab_glyph::{Font as _, FontRef, PxScale, ScaleFont, point};
 /// Glyphs are drawn at this many positions across a pixel, which keeps small text evenly spaced.
 pub(super) const PHASES: u8 = 4;
 
-/// A face and its height in pixels.
+/// A face and its height in points.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Font(Face, u8);
 
@@ -48,6 +48,8 @@ pub(super) struct Glyph {
 
 pub(super) struct Fonts {
     faces: [FontRef<'static>; 4],
+    /// The pixels a point that `glyphs` were drawn for.
+    scale: f32,
     glyphs: HashMap<(Font, char, u8), Glyph>,
     advances: HashMap<(Font, char), f32>,
 }
@@ -64,8 +66,15 @@ impl Fonts {
             .map(|bytes| FontRef::try_from_slice(bytes).expect("the embedded fonts are sound"));
         Fonts {
             faces,
+            scale: 1.0,
             glyphs: HashMap::new(),
             advances: HashMap::new(),
+        }
+    }
+
+    pub fn set_scale(&mut self, scale: f32) {
+        if std::mem::replace(&mut self.scale, scale) != scale {
+            self.glyphs.clear();
         }
     }
 
@@ -99,7 +108,7 @@ impl Fonts {
         }
     }
 
-    /// `text` in at most `most` lines of at most `room` pixels, broken at spaces where it can be.
+    /// `text` in at most `most` lines of at most `room` points, broken at spaces where it can be.
     pub fn wrapped(&mut self, font: Font, text: &str, room: i32, most: usize) -> Vec<String> {
         let mut lines = Vec::new();
         for mut rest in text.lines() {
@@ -141,9 +150,10 @@ impl Fonts {
             .entry((font, character, phase))
             .or_insert_with(|| {
                 let position = point(f32::from(phase) / f32::from(PHASES), 0.0);
-                let glyph = face
-                    .glyph_id(character)
-                    .with_scale_and_position(PxScale::from(f32::from(font.1)), position);
+                let glyph = face.glyph_id(character).with_scale_and_position(
+                    PxScale::from(f32::from(font.1) * self.scale),
+                    position,
+                );
                 let Some(outline) = face.outline_glyph(glyph) else {
                     return Glyph::default();
                 };

@@ -51,7 +51,7 @@ pub(super) fn heights<'a>(moments: impl Iterator<Item = &'a Moment> + Clone) -> 
 
 impl Ui<'_> {
     pub fn graph(&mut self) {
-        let (colors, samples) = (self.colors, self.explorer.samples());
+        let (colors, samples) = (self.colors, self.explorer.document().samples());
         let (true, Some(first), Some(last)) = (
             self.explorer.preferences().graph,
             samples.front(),

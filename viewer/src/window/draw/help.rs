@@ -1,7 +1,7 @@
 //! The panel of every action with its keys. Each line is also a button.
 
-use super::Target;
 use super::fonts::Font;
+use super::target::Target;
 use super::widgets::Ui;
 use crate::explorer::{ACTIONS, Action, Code, Group};
 use crate::picture::Area;
@@ -9,11 +9,13 @@ use crate::picture::Area;
 const COLUMN_WIDTH: i32 = 280;
 const NARROWEST_COLUMN: i32 = 235;
 const GUTTER: i32 = 22;
-const MOUSE: [(&str, &str); 6] = [
+const MOUSE: [(&str, &str); 8] = [
     ("Zoom", "Wheel"),
     ("Zoom 256 times", "Shift+wheel"),
     ("Toggle a cell, draw", "Click, drag"),
     ("Erase", "Right-drag"),
+    ("Extend the selection", "Shift+click"),
+    ("Select an object", "Double-click"),
     ("Pan", "Middle-drag"),
     ("Pan when zoomed out", "Drag"),
 ];
@@ -60,10 +62,10 @@ fn columns(count: usize) -> Vec<Vec<Row>> {
 
 impl Ui<'_> {
     pub fn help(&mut self, scroll: &mut i32) {
-        let count = (self.room(i32::MAX) / NARROWEST_COLUMN).clamp(1, 4);
+        let count = (self.room(i32::MAX) / NARROWEST_COLUMN).clamp(1, 5);
         let columns = columns(count as usize);
         let rows = columns.iter().map(Vec::len).max().unwrap_or(1) as i32;
-        let row_height = ((self.window.height - 88) / rows).clamp(16, 24);
+        let row_height = ((self.window.height - 88) / rows).clamp(18, 24);
         let font = if row_height >= 22 && self.room(i32::MAX) >= count * COLUMN_WIDTH {
             Font::BODY
         } else {

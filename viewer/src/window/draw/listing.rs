@@ -4,8 +4,8 @@ use std::path::MAIN_SEPARATOR;
 
 use lucide_icons::Icon;
 
-use super::Target;
 use super::fonts::Font;
+use super::target::Target;
 use super::widgets::{LINE, Ui};
 use crate::explorer::Form;
 use crate::picture::Area;
@@ -59,7 +59,7 @@ impl Ui<'_> {
         {
             let (x, y) = (index % COLUMNS * width, index / COLUMNS * ROW - *scroll);
             let cell = Area::new(inside.x + x, inside.y + y, width, ROW);
-            if self.target(Target::Candidate(index as usize), cell) {
+            if self.target(Target::Choice(index as usize), cell) {
                 self.surface.rounded(cell, 4, colors.raised);
             }
             let (icon, color) = match name {

@@ -10,103 +10,100 @@ mod layers;
 mod listing;
 mod overlays;
 mod surface;
+mod target;
+mod toolbar;
 mod widgets;
 
 use hashlife_engine::Point;
 
-use super::browser::Browser;
+use super::thumbnails::Thumbnails;
 use crate::app::App;
-use crate::explorer::{Action, Code, Explorer};
-use crate::picture::{Area, Camera, Color, Painter};
-pub(super) use bars::{along_slider, speed_at};
+use crate::explorer::Explorer;
+use crate::picture::{Area, Color, Painter, mark};
+use crate::{marks, rects};
+pub(super) use bars::{along_slider, rate_at, step_at};
 use fonts::Fonts;
-use layers::Layer;
-use surface::Surface;
-use widgets::{Palette, Ui};
+use layers::{Layer, Subject};
+use surface::{Scale, Surface};
+pub(super) use target::Target;
+use widgets::{Colors, Ui};
 
 /// A smaller window shows the top left of a layout of this size.
 const MIN_SIZE: (usize, usize) = (320, 240);
+/// The controls are not enlarged so far that the window has fewer points than this.
+const ROOMY_SIZE: (f64, f64) = (640.0, 480.0);
+/// The hovered cell is outlined from this zoom.
+const OUTLINE_ZOOM: f64 = 2.0;
 
-/// Something that the mouse can be on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Target {
-    Picture,
-    Action(Action),
-    Speed,
-    Timeline,
-    Minimap,
-    Pen(u8),
-    /// A button that does what this key does.
-    Key(Code),
-    Answer(usize),
-    /// A form's field, and one of its choices.
-    Field(usize, Option<usize>),
-    /// A name in the listing of a form.
-    Candidate(usize),
-    /// The button that copies a report.
-    CopyText,
-    Shelf(Option<usize>),
-    Item(usize),
-    /// The blank part of a panel.
-    Nothing,
-}
-
-/// All that a painting depends on.
+/// All that a painting depends on. Positions are in points.
 pub(super) struct Scene<'a> {
-    pub app: &'a App,
-    pub browser: Option<&'a mut Browser>,
+    pub app: &'a mut App,
+    /// While the browser is open.
+    pub thumbnails: Option<&'a mut Thumbnails>,
     pub hover: Option<(Target, Area)>,
     pub mouse: Option<(i32, i32)>,
     pub recording: bool,
-    /// Brought back into range as the open panel is painted.
-    pub scroll: &'a mut i32,
+    /// Of the open panel, unless it is where it starts. Brought into range as that is painted.
+    pub scroll: &'a mut Option<i32>,
 }
 
 pub(super) struct Renderer {
+    /// In pixels.
     window: Area,
+    scale: Scale,
     pixels: Vec<Color>,
     fonts: Fonts,
     cells: Layer,
     minimap: Layer,
     /// For cells that are on their way somewhere.
     ghost: Painter,
+    /// In points.
     targets: Vec<(Target, Area)>,
 }
 
 impl Renderer {
-    pub fn new(size: (usize, usize)) -> Renderer {
-        let mut renderer = Renderer {
+    pub fn new() -> Renderer {
+        Renderer {
             window: Area::default(),
+            scale: Scale(1.0),
             pixels: Vec::new(),
             fonts: Fonts::new(),
             cells: Layer::default(),
             minimap: Layer::default(),
             ghost: Painter::default(),
             targets: Vec::new(),
-        };
-        renderer.resize(size);
-        renderer
+        }
     }
 
-    /// True if the size is a new one.
-    pub fn resize(&mut self, size: (usize, usize)) -> bool {
+    /// Sets the size in pixels, and the pixels a point that are wanted. True if either is new.
+    pub fn resize(&mut self, size: (usize, usize), scale: f64) -> bool {
         let (width, height) = (size.0.max(MIN_SIZE.0), size.1.max(MIN_SIZE.1));
+        let most = (width as f64 / ROOMY_SIZE.0).min(height as f64 / ROOMY_SIZE.1);
+        let scale = Scale(scale.min(most.max(1.0)) as f32);
         self.pixels.resize(width * height, 0);
-        std::mem::replace(
-            &mut self.window,
-            Area::new(0, 0, width as i32, height as i32),
-        ) != self.window
+        let window = Area::new(0, 0, width as i32, height as i32);
+        let is_new = (window, scale) != (self.window, self.scale);
+        (self.window, self.scale) = (window, scale);
+        is_new
     }
 
-    /// Where the cells are shown: the whole width, between the bars.
+    /// The point that a pixel is in.
+    pub fn point(&self, (x, y): (i32, i32)) -> (i32, i32) {
+        (self.scale.points(x), self.scale.points(y))
+    }
+
+    /// The pixels that show the cells: the whole width, between the bars.
     pub fn picture_area(&self) -> Area {
-        let top = bars::toolbar_height(self.window.width);
-        Area::new(
-            0,
-            top,
-            self.window.width,
-            (self.window.height - top - bars::BOTTOM_HEIGHT).max(1),
-        )
+        let area = self.scale.area(self.layout().1);
+        Area {
+            width: self.window.width,
+            ..area
+        }
+    }
+
+    pub fn thumbnail_size(&self) -> (u32, u32) {
+        let area = self.scale.area(gallery::THUMBNAIL);
+        (area.width as u32, area.height as u32)
     }
 
     pub fn width(&self) -> usize {
@@ -119,18 +116,12 @@ impl Renderer {
 
     /// The cells alone.
     pub fn picture(&mut self, explorer: &Explorer) -> &[Color] {
-        let style = explorer.preferences().style;
-        self.cells
-            .update(explorer.frame(), explorer.camera(), style);
-        self.cells.pixels()
+        self.cells.pixels(subject(explorer))
     }
 
     pub fn target_at(&self, (x, y): (i32, i32)) -> Option<(Target, Area)> {
-        self.targets
-            .iter()
-            .rev()
-            .find(|(_, area)| area.contains(x, y))
-            .copied()
+        let mut from_the_top = self.targets.iter().rev();
+        from_the_top.find(|(_, area)| area.contains(x, y)).copied()
     }
 
     #[cfg(test)]
@@ -138,31 +129,25 @@ impl Renderer {
         &self.targets
     }
 
-    /// The cell at a pixel of the minimap.
+    /// The cell at a point of the minimap.
     pub fn minimap_cell(&self, x: i32, y: i32) -> Option<Point> {
-        self.minimap
-            .camera()
-            .map(|camera: &Camera| camera.cell_at(x, y))
+        let (x, y) = (self.scale.pixels(x), self.scale.pixels(y));
+        self.minimap.camera().map(|camera| camera.cell_at(x, y))
     }
 
     pub fn paint(&mut self, scene: Scene) {
-        let explorer = &scene.app.explorer;
-        let (picture, width, style) = (
-            self.picture_area(),
-            self.width(),
-            explorer.preferences().style,
-        );
-        let rows = &mut self.pixels[picture.y as usize * width..picture.bottom() as usize * width];
-        self.cells
-            .paint_into(explorer.frame(), explorer.camera(), style, rows);
-        crate::explorer::paint_ghost(&mut self.ghost, explorer, rows);
-
+        let (progress, width) = (scene.app.progress().cloned(), self.width());
+        let App {
+            explorer, browser, ..
+        } = scene.app;
+        self.paint_cells(explorer, matches!(scene.hover, Some((Target::Picture, _))));
+        let (window, picture) = self.layout();
         self.targets.clear();
         let mut ui = Ui {
-            surface: Surface::new(&mut self.pixels, width, &mut self.fonts),
-            colors: Palette::of(style.theme),
+            surface: Surface::new(&mut self.pixels, width, self.scale, &mut self.fonts),
+            colors: Colors::of(explorer.preferences().style.theme),
             explorer,
-            window: self.window,
+            window,
             picture,
             hover: scene.hover,
             mouse: scene.mouse,
@@ -171,7 +156,7 @@ impl Renderer {
             tooltip: None,
         };
         ui.target(Target::Picture, picture);
-        ui.marks();
+        ui.labels();
         ui.minimap(&mut self.minimap);
         ui.graph();
         ui.state_picker();
@@ -179,13 +164,52 @@ impl Renderer {
         ui.toolbar();
         ui.transport();
         ui.status_line();
-        match (scene.browser, explorer.dialog()) {
-            (Some(browser), _) => ui.gallery(browser),
-            (None, Some(dialog)) => ui.dialog(dialog, scene.scroll),
-            (None, None) if scene.app.progress().is_none() => ui.hints(),
+        match (scene.thumbnails, explorer.dialog()) {
+            (Some(thumbnails), _) => ui.gallery(browser, thumbnails, scene.scroll),
+            (None, Some(dialog)) => ui.dialog(dialog, scene.scroll.get_or_insert(0)),
+            (None, None) if progress.is_none() => ui.hints(),
             (None, None) => {}
         }
-        ui.messages(scene.app.progress());
+        ui.messages(progress.as_ref());
         ui.draw_tooltip();
+    }
+
+    /// The window and its picture, in points.
+    fn layout(&self) -> (Area, Area) {
+        let (right, bottom) = self.point((self.window.width - 1, self.window.height - 1));
+        let (window, top) = (
+            Area::new(0, 0, right + 1, bottom + 1),
+            toolbar::toolbar_height(right + 1),
+        );
+        let height = (window.height - top - bars::BOTTOM_HEIGHT).max(1);
+        (window, Area::new(0, top, window.width, height))
+    }
+
+    /// The cells, with the selection, a paste and the cell under the mouse marked.
+    fn paint_cells(&mut self, explorer: &Explorer, hovered: bool) {
+        let (picture, width) = (self.picture_area(), self.width());
+        let rows = &mut self.pixels[picture.y as usize * width..picture.bottom() as usize * width];
+        self.cells.paint_into(subject(explorer), rows);
+        marks::paint_ghost(&mut self.ghost, explorer, rows);
+        let (camera, theme) = (explorer.camera(), explorer.preferences().style.theme);
+        if let Some(selection) = explorer.selection() {
+            mark(camera, selection, theme.selection(), 0.14, rows);
+        }
+        match (explorer.floating(), explorer.hovered_cell()) {
+            (Some((_, cells)), _) => mark(camera, &cells, theme.accent(), 0.0, rows),
+            (None, Some(cell)) if hovered && camera.zoom() >= OUTLINE_ZOOM => {
+                mark(camera, &rects::single(&cell), theme.accent(), 0.3, rows);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn subject(explorer: &Explorer) -> Subject<'_> {
+    Subject {
+        frame: explorer.frame(),
+        before: explorer.compared_with(),
+        camera: explorer.camera(),
+        style: explorer.preferences().style,
     }
 }

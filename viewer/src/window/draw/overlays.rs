@@ -1,60 +1,51 @@
 //! What floats over the cells: marks, the minimap, small bars and messages.
 
-use hashlife_engine::Rect;
 use lucide_icons::Icon;
 
-use super::Target;
-use super::bars::buttons;
 use super::fonts::Font;
-use super::layers::Layer;
+use super::layers::{Layer, Subject};
+use super::target::Target;
+use super::toolbar::buttons;
 use super::widgets::{BUTTON, LINE, Ui};
 use crate::app::Progress;
-use crate::explorer::{Action, Group, Tool};
-use crate::picture::{Area, Camera, Style};
+use crate::explorer::{Action, Group};
+use crate::picture::{Area, Camera, Palette, Style};
 
 const SWATCH: i32 = 20;
+const MODE_WIDTH: i32 = 54;
+const LABEL_STEP: i32 = 90;
 /// A whole pattern that has shrunk to this many pixels gets a box around it, to be found by.
 const SPECK: i32 = 3;
-/// The hovered cell is outlined from this zoom.
-const OUTLINE_ZOOM: f64 = 2.0;
 
 impl Ui<'_> {
-    /// The selection, the outline of a paste and the cell under the mouse.
-    pub fn marks(&mut self) {
-        let (explorer, accent, picture) = (self.explorer, self.colors.accent, self.picture);
-        let place = |cells: &Rect| {
-            let area = explorer.camera().area_of(cells);
-            Area {
-                y: area.y + picture.y,
-                ..area
-            }
-        };
-        self.surface.clip = picture;
-        if let Some(speck) = (explorer.snapshot().bounds().map(place))
-            .filter(|area| area.width.max(area.height) <= SPECK && explorer.camera().zoom() < 0.0)
+    /// The labels of the pattern's file, and a box around a pattern that has shrunk to a speck.
+    pub fn labels(&mut self) {
+        let (explorer, scale, top) = (self.explorer, self.surface.scale, self.picture.y);
+        let point = |x, y| Area::new(scale.points(x), scale.points(y) + top, 1, 1);
+        self.surface.clip = self.picture;
+        let area = explorer
+            .snapshot()
+            .bounds()
+            .map(|bounds| explorer.camera().area_of(bounds));
+        if let Some(speck) = area.filter(|area| area.width.max(area.height) <= SPECK)
+            && explorer.camera().zoom() < 0.0
         {
-            self.surface.outline(speck.inset(-7), self.colors.dim);
+            self.surface
+                .outline(point(speck.x, speck.y).inset(-8), self.colors.dim);
         }
-        if let Some(selection) = explorer.selection() {
-            self.surface.tint(place(selection), accent, 0.16);
-            self.surface.outline(place(selection).inset(-1), accent);
-        }
-        if let Some((_, cells)) = explorer.floating() {
-            self.surface.outline(place(&cells).inset(-1), accent);
-        } else if let Some(cell) = explorer.hovered_cell().filter(|_| {
-            self.hover == Some((Target::Picture, picture))
-                && explorer.camera().zoom() >= OUTLINE_ZOOM
-        }) {
-            let area = place(&Rect::new(cell.x, cell.y, 1u32, 1u32));
-            self.surface.tint(area, accent, 0.3);
-            self.surface.outline(
-                Area {
-                    width: area.width + 1,
-                    height: area.height + 1,
-                    ..area
-                },
-                accent,
-            );
+        for ((x, y), text) in explorer.labels() {
+            let lines = self
+                .surface
+                .fonts
+                .wrapped(Font::BODY, text, self.picture.width / 2, 8);
+            let widths = lines
+                .iter()
+                .map(|line| self.surface.fonts.width(Font::BODY, line));
+            let (width, height) = (widths.max().unwrap_or(0), lines.len() as i32 * LINE);
+            let middle = point(x, y);
+            let area = Area::new(middle.x - width / 2, middle.y - height / 2, width, height);
+            self.surface.tint(area.inset(-3), self.colors.panel, 0.75);
+            self.lines(Font::BODY, &lines, area.x, area.y, self.colors.text);
         }
         self.surface.clip = self.window;
     }
@@ -72,7 +63,12 @@ impl Ui<'_> {
         let width = (self.picture.width / 7).clamp(140, 260);
         let area = Area::new(
             self.picture.right() - width - 14,
-            self.picture.y + 14,
+            self.picture.y
+                + if self.picture.width < 1100 && explorer.describe_selection().is_some() {
+                    60
+                } else {
+                    14
+                },
             width,
             width * 2 / 3,
         );
@@ -81,24 +77,26 @@ impl Ui<'_> {
         if in_sight || self.picture.width < 3 * width || self.picture.height < 2 * area.height {
             return;
         }
-        let mut overview = Camera::new(area.width as u32, area.height as u32);
+        let scale = self.surface.scale;
+        let pixels = scale.area(area);
+        let mut overview = Camera::new(pixels.width as u32, pixels.height as u32);
+        overview.set_lattice(camera.lattice());
         overview.fit_closely(bounds, camera.zoom().min(3.0));
-        layer.update(
-            explorer.frame(),
-            &overview,
-            Style::from(explorer.preferences().style.theme),
-        );
+        let subject = Subject {
+            frame: explorer.frame(),
+            before: explorer.compared_with(),
+            camera: &overview,
+            style: Style::from(explorer.preferences().style.theme),
+        };
         self.boxed(area.inset(-4), self.colors.well, self.colors.edge);
-        self.surface.blit(area, layer.pixels());
+        self.surface
+            .blit(area, layer.pixels(subject), pixels.width as usize);
 
         // The view is kept visible and on the map, so that it always shows which way to go.
         let view = overview.area_of(&camera.visible());
-        let view = Area {
-            x: view.x + area.x,
-            y: view.y + area.y,
-            ..view
-        }
-        .within(area.inset(2));
+        let [x, y, width, height] =
+            [view.x, view.y, view.width, view.height].map(|it| scale.points(it));
+        let view = Area::new(area.x + x, area.y + y, width, height).within(area.inset(2));
         let view = if view.width.min(view.height) < 5 {
             view.inset(-2)
         } else {
@@ -115,7 +113,7 @@ impl Ui<'_> {
     pub fn state_picker(&mut self) {
         let (explorer, rule) = (self.explorer, self.explorer.snapshot().rule());
         let count = i32::from(rule.states()) - 1;
-        if count < 2 || explorer.tool_in_effect() != Tool::Draw {
+        if count < 2 || !explorer.tool_in_effect().draws() {
             return;
         }
         let rows = count.min(((self.picture.height - 170) / SWATCH).clamp(4, 16));
@@ -133,6 +131,7 @@ impl Ui<'_> {
             Area { height: 28, ..card },
             self.colors.text,
         );
+        let palette = Palette::new(explorer.preferences().style.theme, rule);
         let left = card.x + (card.width - columns * SWATCH) / 2;
         for index in 0..count {
             let state = index as u8 + 1;
@@ -146,35 +145,41 @@ impl Ui<'_> {
                 self.surface.rounded(area, 5, self.colors.text);
                 self.surface.rounded(area.inset(2), 3, self.colors.panel);
             }
-            self.surface.rounded(
-                area.inset(3),
-                2,
-                explorer.preferences().style.theme.state(rule, state),
-            );
+            self.surface.rounded(area.inset(3), 2, palette.state(state));
             if self.target(Target::Pen(state), area) {
-                let keys = [Action::PreviousState, Action::NextState]
-                    .map(|action| explorer.keymap().name(action));
-                self.tooltip = Some((format!("Draw state {state}"), keys.join("  "), area));
+                let keys = self.keys_for([Action::PreviousState, Action::NextState]);
+                self.tooltip = Some((
+                    format!("Draw {}", explorer.describe_state(state)),
+                    keys,
+                    area,
+                ));
             }
         }
     }
 
-    /// The buttons for the selection, or for the pattern that is about to be pasted.
+    /// The size of the selection, or of the pattern that is about to be pasted, and its buttons.
     pub fn selection_bar(&mut self) {
-        let pasting = self.explorer.floating().is_some();
-        if !pasting && (self.explorer.selection().is_none() || self.explorer.is_dragging()) {
+        let (explorer, colors) = (self.explorer, self.colors);
+        let Some(label) = explorer.describe_selection() else {
             return;
-        }
-        let label = if pasting {
-            "Click to paste"
-        } else {
-            "Selection"
         };
-        let actions: Vec<Action> = buttons(Group::Selection)
-            .filter(|&action| self.explorer.is_useful(action))
+        let pasting = explorer.floating().is_some();
+        let back = pasting.then_some(Action::Previous);
+        let actions = buttons(Group::Selection).flat_map(|action| {
+            back.filter(|_| action == Action::AdvanceInside)
+                .into_iter()
+                .chain([action])
+        });
+        let actions: Vec<Action> = actions
+            .filter(|&action| explorer.is_useful(action) && !explorer.is_dragging())
             .collect();
-        let width =
-            self.surface.fonts.width(Font::SMALL, label) + actions.len() as i32 * BUTTON + 26;
+        let mode = if pasting { MODE_WIDTH } else { 0 };
+        let controls = actions.len() as i32 * BUTTON + mode + 26;
+        let label =
+            (self.surface.fonts).fitted(Font::SMALL, &label, self.picture.width - controls - 8);
+        // The buttons stay put as the figures change.
+        let room = (self.surface.fonts.width(Font::SMALL, &label) / LABEL_STEP + 1) * LABEL_STEP;
+        let width = (room + controls).min(self.picture.width);
         let card = Area::new(
             (self.picture.width - width) / 2,
             self.picture.y + 10,
@@ -182,15 +187,27 @@ impl Ui<'_> {
             BUTTON + 8,
         );
         self.card(card);
-        let start = self.surface.text(
+        (self.surface).text(
             Font::SMALL,
-            label,
+            &label,
             card.x + 12,
             card.y + card.height / 2,
-            self.colors.dim,
-        ) + 10;
-        for (x, action) in (start..).step_by(BUTTON as usize).zip(actions) {
-            self.action_button(action, Area::new(x, card.y + 4, BUTTON, BUTTON));
+            colors.text,
+        );
+        let first = Area::new(card.right() - controls + 22, card.y + 4, mode, BUTTON);
+        if pasting {
+            self.button(
+                &explorer.paste_mode(),
+                first.inset(2),
+                Target::Action(Action::PasteMode),
+                false,
+            );
+            if matches!(self.hover, Some((Target::Action(Action::PasteMode), _))) {
+                self.explain(Action::PasteMode, first);
+            }
+        }
+        for (x, action) in (first.right()..).step_by(BUTTON as usize).zip(actions) {
+            self.action_button(action, Area::new(x, first.y, BUTTON, BUTTON));
         }
     }
 

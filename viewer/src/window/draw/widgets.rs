@@ -2,9 +2,9 @@
 
 use lucide_icons::Icon;
 
-use super::Target;
 use super::fonts::Font;
 use super::surface::Surface;
+use super::target::Target;
 use crate::explorer::{Action, Explorer, Field};
 use crate::picture::{Area, Color, Theme, mix};
 
@@ -13,7 +13,7 @@ pub(super) const BUTTON: i32 = 30;
 pub(super) const LINE: i32 = 20;
 
 #[derive(Clone, Copy)]
-pub(super) struct Palette {
+pub(super) struct Colors {
     pub panel: Color,
     pub well: Color,
     pub raised: Color,
@@ -24,9 +24,9 @@ pub(super) struct Palette {
     pub danger: Color,
 }
 
-impl Palette {
-    pub fn of(theme: Theme) -> Palette {
-        Palette {
+impl Colors {
+    pub fn of(theme: Theme) -> Colors {
+        Colors {
             panel: theme.pick(0x1a1f29, 0xeff1f4),
             well: theme.background(),
             raised: theme.pick(0x2b3342, 0xdde1e8),
@@ -47,7 +47,7 @@ impl Palette {
 /// One painting of the window. What is painted later is on top, for the mouse too.
 pub(super) struct Ui<'a> {
     pub surface: Surface<'a>,
-    pub colors: Palette,
+    pub colors: Colors,
     pub explorer: &'a Explorer,
     pub window: Area,
     pub picture: Area,
@@ -73,6 +73,13 @@ impl Ui<'_> {
         self.target(Target::Nothing, area);
     }
 
+    /// A bar across the window, with a line along the row `edge`.
+    pub fn bar(&mut self, area: Area, edge: i32) {
+        self.surface.fill(area, self.colors.panel);
+        (self.surface).fill(Area::new(0, edge, area.width, 1), self.colors.edge);
+        self.target(Target::Nothing, area);
+    }
+
     pub fn boxed(&mut self, area: Area, inside: Color, edge: Color) {
         self.surface.rounded(area, 7, edge);
         self.surface.rounded(area.inset(1), 6, inside);
@@ -95,6 +102,13 @@ impl Ui<'_> {
             .map(|key| key.to_string())
             .collect::<Vec<_>>()
             .join(separator)
+    }
+
+    /// The first key of each of some actions.
+    pub fn keys_for(&self, actions: [Action; 2]) -> String {
+        actions
+            .map(|action| self.explorer.keymap().name(action))
+            .join("  ")
     }
 
     pub fn explain(&mut self, action: Action, area: Area) {
@@ -124,6 +138,7 @@ impl Ui<'_> {
         };
         let icon = match action {
             Action::Run if on => Some(Icon::Pause),
+            Action::NewTab => Some(Icon::Plus),
             Action::Record if recording => Some(Icon::CircleStop),
             _ => action.entry().icon,
         };

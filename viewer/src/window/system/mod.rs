@@ -1,9 +1,15 @@
 //! The desktop's window. Nothing outside this module knows of minifb.
 
+mod input;
 mod keyboard;
+#[cfg(target_os = "macos")]
+mod mac;
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "x11/mod.rs")]
 #[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "polled.rs")]
 mod native;
+// Each system uses only its own part.
+#[allow(dead_code)]
+mod platform;
 // Compiled by the tests on every system, so that a change here cannot break the others unseen.
 #[cfg(all(test, unix, not(target_os = "macos")))]
 #[allow(dead_code)]
@@ -11,28 +17,41 @@ mod polled;
 
 use minifb::{CursorStyle, ScaleMode, WindowOptions};
 
-use super::WindowError;
-use crate::explorer::{Key, Pointer, Tool};
+use crate::explorer::Tool;
+use input::Heard;
+pub(super) use input::Input;
 use keyboard::Keyboard;
 use native::{Canvas, Mouse};
+use platform::Platform;
 
 const DEFAULT_SIZE: (usize, usize) = (1200, 800);
 
-/// Something that happened to the window. Positions are in its pixels.
-#[derive(Clone, Copy)]
-pub(super) enum Input {
-    Key(Key),
-    Pointer(Pointer),
-    /// Part of the window has to be shown again.
-    Exposed,
-    Close,
+/// Why the window could not be shown.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WindowError {
+    /// There is no display, or it refused a window.
+    #[error("cannot open a window: {0}")]
+    NoDisplay(String),
+    /// The window or its worker failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
 }
 
-enum Heard {
-    Input(Input),
-    /// Where the next key belongs among the mouse's events.
-    #[cfg_attr(not(all(unix, not(target_os = "macos"))), allow(dead_code))]
-    KeyPress,
+/// Whether there is a display to open a window on. Only an X11 system can be without one.
+pub fn has_display() -> bool {
+    native::has_display()
+}
+
+/// Whether `XMODIFIERS` names an input method that is not running. minifb crashes then, so a
+/// program must start again with the variable set to `@im=none` before it opens a window.
+pub fn lacks_input_method() -> bool {
+    native::lacks_input_method()
+}
+
+/// How many times their plain size the controls should be on this screen.
+pub(super) fn screen_scale() -> f64 {
+    native::screen_scale().unwrap_or(1.0)
 }
 
 pub(super) struct Screen {
@@ -47,16 +66,19 @@ pub(super) struct Screen {
     title: String,
     focused: bool,
     closed: bool,
+    /// As minifb last gave it while the window was open.
+    position: (isize, isize),
 }
 
 impl Screen {
     /// Opens a window of `size`, or else of the default size as far as the screen has room.
     pub fn open(size: Option<(usize, usize)>) -> Result<Screen, WindowError> {
-        let fitted = || {
-            native::screen_size()
-                .map(|room| (room.0.min(DEFAULT_SIZE.0), room.1.min(DEFAULT_SIZE.1)))
-        };
-        let (width, height) = size.or_else(fitted).unwrap_or(DEFAULT_SIZE);
+        let room = native::screen_size().unwrap_or(DEFAULT_SIZE);
+        let fitted = |side: usize, room| ((side as f64 * screen_scale()) as usize).min(room);
+        let (width, height) = size.unwrap_or((
+            fitted(DEFAULT_SIZE.0, room.0),
+            fitted(DEFAULT_SIZE.1, room.1),
+        ));
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
@@ -69,7 +91,9 @@ impl Screen {
             },
         )?;
         window.set_target_fps(0);
-        let keyboard = Keyboard::default();
+        #[cfg(target_os = "macos")]
+        mac::remove_quit_item();
+        let keyboard = Keyboard::new(Platform::THIS);
         window.set_input_callback(Box::new(keyboard.clone()));
         // A round trip, so that the window exists before another connection names it.
         window.update();
@@ -78,6 +102,7 @@ impl Screen {
         Ok(Screen {
             canvas: Canvas::attach(&window),
             waiting_keys: 0,
+            position: window.get_position(),
             window,
             keyboard,
             mouse,
@@ -121,11 +146,18 @@ impl Screen {
         if inputs.iter().any(|input| matches!(input, Input::Exposed)) {
             self.canvas.iter_mut().for_each(Canvas::forget);
         }
-        if std::mem::replace(&mut self.focused, self.window.is_active()) && !self.focused {
+        #[cfg(target_os = "macos")]
+        let focused = mac::is_active();
+        #[cfg(not(target_os = "macos"))]
+        let focused = self.window.is_active();
+        if std::mem::replace(&mut self.focused, focused) && !focused {
             self.keyboard.release_modifiers();
         }
         if !self.window.is_open() && !std::mem::replace(&mut self.closed, true) {
             inputs.push(Input::Close);
+        }
+        if Platform::THIS != Platform::X11 && !self.closed {
+            self.position = self.window.get_position();
         }
         inputs
     }
@@ -155,19 +187,20 @@ impl Screen {
         self.window.set_cursor_style(match tool {
             None => CursorStyle::Arrow,
             Some(Tool::Move) => CursorStyle::OpenHand,
-            Some(Tool::Draw | Tool::Select) => CursorStyle::Crosshair,
+            Some(_) => CursorStyle::Crosshair,
         });
     }
 
-    /// minifb reports only one request to close, so a window that has declined one is replaced.
-    pub fn stay_open(&mut self) -> Result<bool, WindowError> {
-        if !self.closed {
+    /// Replaces a window that was asked to close, when the system needs that. `deciding` says that
+    /// the user is being asked about it. True if the window is a new one.
+    pub fn stay_open(&mut self, deciding: bool) -> Result<bool, WindowError> {
+        if !(self.closed && Platform::THIS.reopens(deciding)) {
             return Ok(false);
         }
         let (x, y) = self
             .mouse
             .frame_position(&self.window)
-            .unwrap_or_else(|| self.window.get_position());
+            .unwrap_or(self.position);
         *self = Screen::open(Some(self.size()))?;
         self.window.set_position(x, y);
         Ok(true)

@@ -2,8 +2,9 @@
 
 use minifb::{Key, MouseButton, MouseMode};
 
-use super::{Heard, Input};
-use crate::explorer::{Button, LEAP, Pointer};
+use super::input::{Heard, Input};
+use super::platform::{Platform, Wheel};
+use crate::explorer::{Button, Pointer};
 
 pub(super) const MARKS_KEYS: bool = false;
 const BUTTONS: [(MouseButton, Button); 3] = [
@@ -16,8 +17,8 @@ const BUTTONS: [(MouseButton, Button); 3] = [
 pub(super) struct Mouse {
     at: Option<(i32, i32)>,
     down: [bool; 3],
-    /// A touchpad scrolls by fractions of a notch.
-    scrolled: f32,
+    shift: bool,
+    wheel: Wheel,
 }
 
 /// There is none: minifb shows the frames.
@@ -35,6 +36,19 @@ impl Canvas {
     pub fn show(&mut self, _: &[u32], _: usize) -> Result<(), Box<dyn std::error::Error>> {
         match *self {}
     }
+}
+
+pub(super) fn has_display() -> bool {
+    true
+}
+
+pub(super) fn lacks_input_method() -> bool {
+    false
+}
+
+/// The system stretches the whole frame to its own scale.
+pub(super) fn screen_scale() -> Option<f64> {
+    None
 }
 
 /// minifb cannot tell.
@@ -65,6 +79,10 @@ impl Mouse {
         if std::mem::replace(&mut self.at, at) != at {
             hear(at.map_or(Pointer::Leave, |(x, y)| Pointer::Move(x, y)));
         }
+        let shift = window.is_key_down(Key::LeftShift) || window.is_key_down(Key::RightShift);
+        if std::mem::replace(&mut self.shift, shift) != shift {
+            hear(Pointer::Shift(shift));
+        }
         for (was_down, (raw, button)) in self.down.iter_mut().zip(BUTTONS) {
             let down = window.get_mouse_down(raw);
             if std::mem::replace(was_down, down) != down {
@@ -75,14 +93,10 @@ impl Mouse {
                 });
             }
         }
-        self.scrolled += window
-            .get_scroll_wheel()
-            .map_or(0.0, |(_, y)| y.clamp(-1.0, 1.0));
-        if self.scrolled.abs() >= 1.0 {
-            let shift = window.is_key_down(Key::LeftShift) || window.is_key_down(Key::RightShift);
-            hear(Pointer::Wheel(
-                std::mem::take(&mut self.scrolled).signum() as i32 * if shift { LEAP } else { 1 },
-            ));
+        let scroll = window.get_scroll_wheel();
+        match self.wheel.turn(Platform::THIS, scroll, shift) {
+            0 => {}
+            notch => hear(Pointer::Wheel(notch)),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! connection lays an invisible child over its window and listens there.
 
 mod canvas;
+mod display;
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -13,9 +14,10 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use super::{Heard, Input};
-use crate::explorer::{Button, LEAP, Pointer};
+use super::input::{Heard, Input};
+use crate::explorer::{Button, Pointer};
 pub(super) use canvas::Canvas;
+pub(super) use display::{has_display, lacks_input_method, screen_scale, screen_size};
 
 /// Whether `listen` says where the keys fall among the mouse's events.
 pub(super) const MARKS_KEYS: bool = true;
@@ -23,16 +25,6 @@ pub(super) const MARKS_KEYS: bool = true;
 const COVER: u16 = i16::MAX as u16;
 
 pub(super) struct Mouse(RustConnection);
-
-/// The size of the screen in pixels.
-pub(super) fn screen_size() -> Option<(usize, usize)> {
-    let (connection, screen) = x11rb::connect(None).ok()?;
-    let screen = connection.setup().roots.get(screen)?;
-    Some((
-        screen.width_in_pixels.into(),
-        screen.height_in_pixels.into(),
-    ))
-}
 
 impl Mouse {
     pub fn attach(window: &minifb::Window) -> Result<Mouse, Box<dyn std::error::Error>> {
@@ -93,14 +85,11 @@ impl Mouse {
                 Event::LeaveNotify(_) => heard.push(pointer(Pointer::Leave)),
                 Event::ButtonPress(event) => {
                     heard.push(at(event.event_x, event.event_y));
-                    let notch = if event.state.contains(KeyButMask::SHIFT) {
-                        LEAP
-                    } else {
-                        1
-                    };
+                    let shift = event.state.contains(KeyButMask::SHIFT);
+                    heard.push(pointer(Pointer::Shift(shift)));
                     heard.extend(match event.detail {
-                        4 => Some(pointer(Pointer::Wheel(notch))),
-                        5 => Some(pointer(Pointer::Wheel(-notch))),
+                        4 => Some(pointer(Pointer::Wheel(1))),
+                        5 => Some(pointer(Pointer::Wheel(-1))),
                         number => button(number).map(Pointer::Press).map(pointer),
                     });
                 }

@@ -23,7 +23,7 @@ pub(crate) fn is_pattern_name(name: &str) -> bool {
 }
 
 /// Lists a folder as the user has typed it; an empty name is the current folder.
-pub(super) fn list(typed: &str) -> Listing {
+pub(crate) fn list(typed: &str) -> Listing {
     let path = expand_home(if typed.is_empty() { "." } else { typed });
     let (folder, entries) = match path
         .canonicalize()

@@ -1,23 +1,12 @@
 //! The forms that ask for a file list its folder, and complete the name that is being typed.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+use std::path::{MAIN_SEPARATOR, Path, is_separator};
 
-use super::forms::Purpose;
-use super::{Dialog, Explorer, Field, Form};
+use super::field::Field;
+use super::forms::{Form, Purpose};
 
 /// The name in a listing that leads to the folder above.
 const PARENT: &str = "..";
-
-/// What a folder holds.
-#[derive(Clone, Debug)]
-pub(crate) struct Listing {
-    /// The folder as it was typed.
-    pub typed: String,
-    /// Its full path, or why it cannot be read.
-    pub folder: Result<PathBuf, String>,
-    /// Folders, which end in a separator, and then pattern files.
-    pub names: Vec<String>,
-}
 
 impl Form {
     /// Whether the answer is a path.
@@ -71,52 +60,33 @@ impl Form {
         };
         self.error = None;
     }
-}
 
-impl Explorer {
-    /// The folder, as typed, that the open form needs a listing of.
+    /// The folder, as typed, that the form needs a listing of.
     pub fn unlisted_folder(&self) -> Option<&str> {
-        let Some(Dialog::Form(form)) = &self.dialog else {
-            return None;
-        };
-        let (folder, _) = form.folder_and_name();
-        let listed = form.listing.as_ref().map(|listing| listing.typed.as_str());
-        (form.wants_path() && listed != Some(folder)).then_some(folder)
+        let (folder, _) = self.folder_and_name();
+        let listed = self.listing.as_ref().map(|listing| listing.typed.as_str());
+        (self.wants_path() && listed != Some(folder)).then_some(folder)
     }
 
-    pub fn set_listing(&mut self, listing: Listing) {
-        if let Some(Dialog::Form(form)) = &mut self.dialog {
-            (form.listing, self.changed) = (Some(listing), true);
-        }
-    }
-
-    /// Goes into one of the open form's candidates, or takes it as the file.
-    pub fn choose_candidate(&mut self, index: usize) {
-        let Some(Dialog::Form(form)) = &mut self.dialog else {
-            return;
-        };
+    /// Goes into one of the candidates, or takes it as the file. True if that answers the form.
+    pub(super) fn choose_candidate(&mut self, index: usize) -> bool {
         let (Some(&name), Some(Ok(folder))) = (
-            form.candidates().get(index),
-            form.listing.as_ref().map(|listing| &listing.folder),
+            self.candidates().get(index),
+            self.listing.as_ref().map(|listing| &listing.folder),
         ) else {
-            return;
+            return false;
         };
-        self.changed = true;
         let is_file = name != PARENT && !name.ends_with(MAIN_SEPARATOR);
         let mut path = match name {
             PARENT => folder.parent().unwrap_or(folder).join(""),
             _ => folder.join(name),
         };
         // The name to save under goes along into the other folder.
-        let carries = !is_file && form.purpose != Purpose::Open && form.fields[0].selected;
+        let carries = !is_file && self.purpose != Purpose::Open && self.fields[0].selected;
         if carries {
-            path.push(form.folder_and_name().1);
+            path.push(self.folder_and_name().1);
         }
-        form.set_path(&path.to_string_lossy(), carries);
-        if is_file && form.purpose == Purpose::Open {
-            let form = form.clone();
-            self.dialog = None;
-            self.submit(form);
-        }
+        self.set_path(&path.to_string_lossy(), carries);
+        is_file && self.purpose == Purpose::Open
     }
 }

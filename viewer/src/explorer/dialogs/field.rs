@@ -1,6 +1,6 @@
 //! One line of text that the user edits.
 
-use super::{Code, Key};
+use crate::explorer::keys::{Code, Key};
 use crate::words;
 
 /// The most characters in a field.
@@ -32,11 +32,11 @@ impl Field {
         }
     }
 
-    pub fn choice(label: &'static str, choices: &'static [&'static str]) -> Field {
+    pub fn choice(label: &'static str, choices: &'static [&'static str], chosen: &str) -> Field {
         Field {
             choices,
             selected: false,
-            ..Field::new(label, choices[0])
+            ..Field::new(label, chosen)
         }
     }
 
@@ -101,10 +101,10 @@ impl Field {
         let chosen = match key.code {
             Code::Right | Code::Char(' ') => Some(current + 1),
             Code::Left => Some(current + self.choices.len() - 1),
-            Code::Char(c) => self
-                .choices
-                .iter()
-                .position(|choice| choice.starts_with(c.to_ascii_uppercase())),
+            // The next that starts with the letter, so that pressing it again reaches the others.
+            Code::Char(c) => (current + 1..).take(self.choices.len()).find(|index| {
+                self.choices[index % self.choices.len()].starts_with(c.to_ascii_uppercase())
+            }),
             _ => None,
         };
         self.choose(chosen.unwrap_or(current));

@@ -1,0 +1,98 @@
+//! Opening, closing and quitting, each after the question that guards unsaved edits.
+
+use std::path::PathBuf;
+
+use super::dialogs::{Form, Leaving, Purpose, Subject};
+use super::{Explorer, Request};
+use crate::protocol::{Command, Source, TabId};
+
+impl Explorer {
+    /// Opens a document in the front tab. `form` named it, and is shown again if it fails.
+    pub fn open(&mut self, source: Source, form: Option<Form>) {
+        self.leave(Leaving::Open(source), form);
+    }
+
+    pub fn open_in_new_tab(&mut self, source: Source) {
+        let beside = self.tabs.front().id;
+        (self.outbox).send(self.tabs.new_id(), Command::Open { source, beside });
+    }
+
+    /// Offers the edits that an earlier run left behind, a source for each tab.
+    pub fn offer_recovery(&mut self, sources: Vec<Source>, age: &str) {
+        let text =
+            format!("Hashlife was stopped before you had saved the edits that you made {age}.");
+        self.dialogs.ask(Subject::Recover(sources), text);
+    }
+
+    /// An empty universe under the rule of the front tab.
+    pub(super) fn empty_source(&self) -> Source {
+        let rule = self.snapshot().rule().with_grid(None).to_string();
+        Source::Empty { rule }
+    }
+
+    /// Asks about the next tab with unsaved edits, other than those to be `discarded`, or else ends.
+    pub(super) fn quit(&mut self, discarded: Vec<TabId>) {
+        let mut tabs = std::iter::once(self.tabs.front()).chain(self.tabs.all());
+        match tabs.find(|tab| tab.is_unsaved(&self.outbox) && !discarded.contains(&tab.id)) {
+            Some(tab) => {
+                self.show_tab(tab.id);
+                self.leave(Leaving::Quit(discarded), None);
+            }
+            None => self.finished = true,
+        }
+    }
+
+    pub(super) fn leave(&mut self, leaving: Leaving, form: Option<Form>) {
+        if !self.is_unsaved() {
+            return self.leave_now(leaving, form);
+        }
+        let text = format!("Your edits to {} are not saved.", self.frame().name);
+        (self.dialogs).ask(Subject::Unsaved(leaving, form.map(Box::new)), text);
+        self.changed = true;
+    }
+
+    /// Gives up the document in front, whether or not it is saved.
+    pub(super) fn leave_now(&mut self, leaving: Leaving, form: Option<Form>) {
+        let tab = self.tabs.front_mut();
+        let beside = tab.id;
+        tab.pace.pause();
+        self.tools.let_go(tab);
+        match leaving {
+            Leaving::Open(source) => self.send(Command::Open { source, beside }).form = form,
+            Leaving::Close if self.tabs.close() => _ = self.outbox.send(beside, Command::Close),
+            Leaving::Close => self.leave_now(Leaving::Open(self.empty_source()), None),
+            Leaving::Quit(discarded) => self.quit([discarded, vec![beside]].concat()),
+        }
+    }
+
+    /// Saves to the file that the user last named, or asks for one.
+    pub(super) fn save(&mut self, then: Option<Leaving>) {
+        match self.document().saved_to() {
+            Some(path) => self.save_over(path.to_owned(), then),
+            None => self.ask(Purpose::Save(then)),
+        }
+    }
+
+    pub(super) fn answer_question(&mut self, subject: Subject, answer: usize) {
+        match (subject, answer) {
+            (Subject::Unsaved(leaving, _), 0) => self.save(Some(leaving)),
+            (Subject::Unsaved(leaving, form), 1) => self.leave_now(leaving, form.map(|form| *form)),
+            (Subject::Overwrite(path, then), 0) => self.save_over(path, then),
+            (Subject::Overwrite(_, then), _) => self.ask(Purpose::Save(then)),
+            (Subject::Recover(sources), 0) => {
+                let mut sources = sources.into_iter();
+                if let Some(first) = sources.next() {
+                    self.open(first, None);
+                }
+                sources.for_each(|source| self.open_in_new_tab(source));
+            }
+            (Subject::Recover(_), 1) => self.requests.push(Request::DiscardRecovery),
+            _ => {}
+        }
+    }
+
+    fn save_over(&mut self, path: PathBuf, then: Option<Leaving>) {
+        let overwrite = true;
+        self.send(Command::Save { path, overwrite }).then = then;
+    }
+}

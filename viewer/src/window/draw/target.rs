@@ -1,0 +1,33 @@
+//! The controls, as the mouse knows them.
+
+use crate::browser::Use;
+use crate::explorer::{Action, Code};
+use crate::protocol::TabId;
+
+/// Something that the mouse can be on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::window) enum Target {
+    Picture,
+    Action(Action),
+    Tab(TabId),
+    CloseTab(TabId),
+    Step,
+    Rate,
+    Timeline,
+    Minimap,
+    Pen(u8),
+    /// A button that does what this key does.
+    Key(Code),
+    /// An answer to a question, a bookmark, or a name in the listing of a form.
+    Choice(usize),
+    RemoveBookmark(usize),
+    /// A form's field, and one of its choices.
+    Field(usize, Option<usize>),
+    /// The button that copies a report.
+    CopyText,
+    /// A line of the browser's folder tree.
+    Branch(usize),
+    Item(usize, Use),
+    /// The blank part of a panel.
+    Nothing,
+}

@@ -1,0 +1,20 @@
+//! What the window hears.
+
+use crate::explorer::{Key, Pointer};
+
+/// Something that happened to the window. Positions are in its pixels.
+#[derive(Clone, Copy)]
+pub(in crate::window) enum Input {
+    Key(Key),
+    Pointer(Pointer),
+    /// Part of the window has to be shown again.
+    Exposed,
+    Close,
+}
+
+pub(super) enum Heard {
+    Input(Input),
+    /// Where the next key belongs among the mouse's events.
+    #[cfg_attr(not(all(unix, not(target_os = "macos"))), allow(dead_code))]
+    KeyPress,
+}
