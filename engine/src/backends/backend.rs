@@ -166,6 +166,9 @@ pub(crate) enum Cost {
     Known(f64),
     /// It must be measured: on twice this many generations, after as many to warm up.
     Measure(u32),
+    /// It finishes the job at a stroke, or gives up, and nothing tells when. It runs beside the lead
+    /// for a share of the time, which is then what its `patience` says.
+    Unknown,
 }
 
 /// A count as a finite float.

@@ -1,19 +1,25 @@
 //! The ways to move time. Each is a [`Backend`], and [`ALL`] is the only list of them.
 
 mod backend;
+pub(crate) mod cells;
 pub(crate) mod hashlife;
+pub(crate) mod islands;
 mod rule_store;
 pub(crate) mod streams;
 pub(crate) mod tiles;
 
 pub use backend::Engine;
-#[cfg(test)]
-pub(crate) use backend::Estimate;
 pub(crate) use backend::{
-    Backend, Context, Cost, End, Outcome, Outlook, Request, State, Work, approximate,
+    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work, approximate,
 };
 pub(crate) use rule_store::RuleStore;
 
 /// The first that can run a rule leads, and those after it may take over. Of those that belong to
 /// one [`Engine`], it is also the first that runs when that engine is forced.
-pub(crate) const ALL: &[&dyn Backend] = &[&hashlife::Hashlife, &tiles::Tiling, &streams::Streams];
+pub(crate) const ALL: &[&dyn Backend] = &[
+    &hashlife::Hashlife,
+    &tiles::Tiling,
+    &streams::Streams,
+    &cells::Cells,
+    &islands::Islands,
+];

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Grid;
+use super::{Grid, Topology};
 
 /// A rectangle of machine-sized coordinates: columns, then rows.
 pub(crate) type Area = [Range<i64>; 2];
@@ -15,14 +15,88 @@ pub(crate) fn intersect(a: &Area, b: &Area) -> Option<Area> {
     (!both[0].is_empty() && !both[1].is_empty()).then_some(both)
 }
 
-pub(crate) fn moved([columns, rows]: &Area, dx: i64, dy: i64) -> Area {
-    [
-        columns.start + dx..columns.end + dx,
-        rows.start + dy..rows.end + dy,
-    ]
+/// A turn or a reflection about the cell (0, 0), and then a translation.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Motion {
+    /// `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
+    pub(crate) matrix: [i64; 4],
+    dx: i64,
+    dy: i64,
+}
+
+impl Motion {
+    const STAY: Motion = Motion::new([1, 0, 0, 1], 0, 0);
+
+    pub(super) const fn new(matrix: [i64; 4], dx: i64, dy: i64) -> Motion {
+        Motion { matrix, dx, dy }
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self, x: i64, y: i64) -> (i64, i64) {
+        let [a, b, c, d] = self.matrix;
+        (a * x + b * y + self.dx, c * x + d * y + self.dy)
+    }
+
+    pub(crate) fn area(&self, [columns, rows]: &Area) -> Area {
+        let (x, y) = self.cell(columns.start, rows.start);
+        let (far_x, far_y) = self.cell(columns.end - 1, rows.end - 1);
+        [
+            x.min(far_x)..x.max(far_x) + 1,
+            y.min(far_y)..y.max(far_y) + 1,
+        ]
+    }
+
+    pub(crate) fn inverse(&self) -> Motion {
+        let [a, b, c, d] = self.matrix;
+        let (dx, dy) = Motion::new([a, c, b, d], 0, 0).cell(-self.dx, -self.dy);
+        Motion::new([a, c, b, d], dx, dy)
+    }
+
+    fn after(&self, first: &Motion) -> Motion {
+        let ([a, b, c, d], [e, f, g, h]) = (self.matrix, first.matrix);
+        let (dx, dy) = self.cell(first.dx, first.dy);
+        Motion::new(
+            [a * e + b * g, a * f + b * h, c * e + d * g, c * f + d * h],
+            dx,
+            dy,
+        )
+    }
 }
 
 impl Grid {
+    /// The motions of a grid onto those of its copies that come within `margin` of it. Unless it is
+    /// a torus, the margin must be no more than its sides.
+    pub(crate) fn images_within(&self, margin: i64) -> Vec<Motion> {
+        let joins = match self.topology() {
+            Topology::Plane => return Vec::new(),
+            Topology::Torus => {
+                let shifted = |(dx, dy)| Motion {
+                    dx,
+                    dy,
+                    ..Motion::STAY
+                };
+                return self
+                    .copies_within(margin)
+                    .into_iter()
+                    .map(shifted)
+                    .collect();
+            }
+            _ => self.joins().map(|join| [join, join.inverse()]).concat(),
+        };
+        // Those within the margin touch each other, so each is reached through another.
+        let (mut images, mut tried) = (vec![Motion::STAY], 0);
+        while let Some(&image) = images.get(tried) {
+            for next in joins.iter().map(|join| image.after(join)) {
+                let is_near = intersect(&next.area(&self.area(0)), &self.area(margin)).is_some();
+                if is_near && !images.contains(&next) {
+                    images.push(next);
+                }
+            }
+            tried += 1;
+        }
+        images.split_off(1)
+    }
+
     /// The grid and `margin` cells around it.
     pub(crate) fn area(&self, margin: i64) -> Area {
         [(self.left(), self.width()), (self.top(), self.height())].map(|(start, size)| match size {

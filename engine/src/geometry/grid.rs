@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Motion;
+
 /// The longest side of a bounded grid, which is Golly's too.
 const MAX_GRID_SIDE: u32 = 2_000_000_000;
 
@@ -148,6 +150,31 @@ impl Grid {
         [
             (self.width().into(), -self.down.shift),
             (-self.across.shift, self.height().into()),
+        ]
+    }
+
+    /// For a twisted grid, the two motions that take it onto a copy across an edge. With their
+    /// inverses, they tile the plane with it.
+    pub(super) fn joins(&self) -> [Motion; 2] {
+        let (width, height) = (i64::from(self.width()), i64::from(self.height()));
+        // The sum of a coordinate and its mirror image.
+        let sum = |side: Side| 2 * side.start() + i64::from(side.length) - 1 - side.shift;
+        let along = |side: Side| {
+            if side.twisted {
+                (-1, sum(side))
+            } else {
+                (1, 0)
+            }
+        };
+        if self.topology == Topology::Sphere {
+            // Quarter turns about the top left corner and the bottom right one.
+            let corners = [self.left(), self.left() + width];
+            return corners.map(|corner| Motion::new([0, -1, 1, 0], 2 * corner - 1, 0));
+        }
+        let ((x_sign, dx), (y_sign, dy)) = (along(self.across), along(self.down));
+        [
+            Motion::new([x_sign, 0, 0, 1], dx, height),
+            Motion::new([1, 0, 0, y_sign], width, dy),
         ]
     }
 

@@ -4,7 +4,7 @@ mod border;
 mod grid;
 mod rect;
 
-pub(crate) use border::{Area, intersect, moved};
+pub(crate) use border::{Area, Motion, intersect};
 pub(crate) use grid::Topology;
 pub use grid::{Grid, GridError};
 pub use rect::{Point, Rect};

@@ -2,19 +2,13 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::rows::Rows;
-use super::sums::Triple;
-use super::{Bits, LEAF_WORDS, Lanes, TILE_WORDS};
-
-/// A formula of this many instructions takes as long as the byte shuffles of AVX2.
-const LOOK_UP_COST: usize = 110;
-/// Looking up this many rows takes as long as the shortest formula, with its counting.
-const COUNT_COST: usize = 24;
+use super::lanes::first;
+use super::native::Code;
+use super::{Bits, Kernel, LEAF_WORDS, Lanes, TILE_WORDS};
 
 /// Four lanes of 64 cells.
 pub(super) trait Half: Bits {
-    /// Whether it has [`look_up`](Self::look_up).
-    const SHUFFLES: bool = false;
+    const KERNEL: Kernel;
 
     fn from_array(lanes: [u64; 4]) -> Self;
     fn to_array(self) -> [u64; 4];
@@ -31,10 +25,11 @@ pub(super) trait Half: Bits {
     fn from_rows(west: [u32; 4], east: [u32; 4]) -> Self;
     /// The middle 32 cells of the last two lanes of `self` and the first two of `other`.
     fn middle_rows(self, other: Self) -> [u32; 4];
-    /// The next state of the middle row, as in [`Lanes::look_up`].
-    #[inline(always)]
-    fn look_up(_rows: [Self; 3], _table: &[u8; 64]) -> Option<Self> {
-        None
+    /// The low pairs of the two, and the high pairs.
+    fn zip_pairs(self, other: Self) -> [Self; 2];
+    /// As [`Lanes::call`].
+    fn call(_code: &Code, _rows: [&[u64; 4]; 3]) -> Self {
+        unreachable!("no code is made for {:?}", Self::KERNEL)
     }
 }
 
@@ -69,17 +64,29 @@ impl<H: Half> Bits for Pair<H> {
     fn shift_right<const BITS: u32>(self) -> Self {
         Pair(self.0.shift_right::<BITS>(), self.1.shift_right::<BITS>())
     }
+    #[inline(always)]
+    fn nonzero_lanes(self) -> u8 {
+        self.0.nonzero_lanes() | self.1.nonzero_lanes() << 4
+    }
 }
 
 /// `N` words from `start`.
 #[inline(always)]
 fn words<T: Copy, const N: usize>(all: &[T], start: usize) -> [T; N] {
-    *all[start..].first_chunk().expect("within the array")
+    *first(&all[start..])
+}
+
+#[inline(always)]
+fn transpose<H: Half>([a, b, c, d]: [H; 4]) -> [H; 4] {
+    let (upper, lower) = (a.interleave(b), c.interleave(d));
+    let (even, odd) = (upper[0].zip_pairs(lower[0]), upper[1].zip_pairs(lower[1]));
+    [even[0], odd[0], even[1], odd[1]]
 }
 
 impl<H: Half> Lanes for Pair<H> {
     type Part = H;
     const PARTS: usize = 2;
+    const KERNEL: Kernel = H::KERNEL;
 
     #[inline(always)]
     fn load_part(lanes: &[u64; 8], index: usize) -> H {
@@ -125,39 +132,27 @@ impl<H: Half> Lanes for Pair<H> {
     }
 
     #[inline(always)]
-    fn look_up(block: &[Self; 8], table: &[u8; 64], instructions: usize) -> Option<[Self; 8]> {
-        if instructions < LOOK_UP_COST {
-            return None;
-        }
-        let mut rows = [block[7].previous_lanes(); 10];
-        rows[1..9].copy_from_slice(block);
-        rows[9] = block[0].next_lanes();
-        let mut next = *block;
-        for (value, &[above, middle, below]) in next.iter_mut().zip(rows.array_windows()) {
-            value.0 = H::look_up([above.0, middle.0, below.0], table)?;
-            value.1 = H::look_up([above.1, middle.1, below.1], table)?;
-        }
-        Some(next)
+    fn call(code: &Code, [above, rows, below]: [&[u64]; 3]) -> H {
+        H::call(code, [first(above), first(rows), first(below)])
     }
 
     #[inline(always)]
-    fn rows_worth_looking_up(instructions: usize) -> u32 {
-        let rows = (64 * instructions / LOOK_UP_COST).clamp(COUNT_COST, 48);
-        if H::SHUFFLES { rows as u32 } else { 0 }
-    }
-
-    #[inline(always)]
-    fn look_up_rows(mut rows: Rows, table: &[u8; 64]) -> u64 {
-        while let Some((numbers, [top, middle, bottom])) = rows.take() {
-            let around = [
-                H::from_array(top),
-                H::from_array(middle),
-                H::from_array(bottom),
-            ];
-            let next = H::look_up(around, table).expect("there are byte shuffles");
-            rows.put(numbers, next.to_array());
+    fn transpose(block: [Self; 8]) -> [Self; 8] {
+        let mut turned = block;
+        for (side, [a, b, c, d]) in block.as_chunks().0.iter().enumerate() {
+            let (low, high) = (
+                transpose([a.0, b.0, c.0, d.0]),
+                transpose([a.1, b.1, c.1, d.1]),
+            );
+            for i in 0..4 {
+                if side == 0 {
+                    (turned[i].0, turned[i + 4].0) = (low[i], high[i]);
+                } else {
+                    (turned[i].1, turned[i + 4].1) = (low[i], high[i]);
+                }
+            }
         }
-        rows.changed
+        turned
     }
 
     #[inline(always)]
@@ -205,6 +200,28 @@ impl<H: Half> Lanes for Pair<H> {
         let Pair(low, high) = self.next_lanes();
         tile[6 * i..][..4].copy_from_slice(&low.to_array());
         tile[6 * i + 4..][..2].copy_from_slice(&high.to_array()[..2]);
+    }
+}
+
+/// The live cells among three in a row, in the form that takes the fewest two-input gates.
+#[derive(Clone, Copy)]
+struct Triple<B> {
+    /// One or three.
+    odd: B,
+    /// One or two.
+    mixed: B,
+}
+
+impl<B: Bits> Triple<B> {
+    #[inline(always)]
+    fn of(row: B) -> Triple<B> {
+        let west = row.shift_left::<1>();
+        let west_differs = west ^ row;
+        let east_differs = west_differs.shift_right::<1>();
+        Triple {
+            odd: west ^ east_differs,
+            mixed: west_differs | east_differs,
+        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::rows::Rows;
-use super::sums::ByCount;
+use super::Kernel;
+use super::native::Code;
 
 /// Words in one plane of a 32x32 leaf: a row each, bit `x` for column `x`.
 pub(crate) const LEAF_WORDS: usize = 32;
@@ -22,6 +22,11 @@ pub(crate) const fn tile_word(y: usize) -> usize {
     y % 8 * 6 + y / 8
 }
 
+#[inline(always)]
+pub(super) fn first<T, const N: usize>(words: &[T]) -> &[T; N] {
+    words.first_chunk().expect("within the array")
+}
+
 /// Lanes of 64 cells, each a row.
 pub(crate) trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
@@ -30,13 +35,8 @@ pub(crate) trait Bits:
     fn without(self, other: Self) -> Self;
     fn shift_left<const BITS: u32>(self) -> Self;
     fn shift_right<const BITS: u32>(self) -> Self;
-
-    /// The low and the high bit of `a + b + c`.
-    #[inline(always)]
-    fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
-        let half = a ^ b;
-        [half ^ c, (a & b) | (half & c)]
-    }
+    /// Bit `j` is set where lane `j` is not zero.
+    fn nonzero_lanes(self) -> u8;
 }
 
 /// Eight lanes.
@@ -45,6 +45,7 @@ pub(crate) trait Lanes: Bits {
     type Part: Bits;
     /// One or two.
     const PARTS: usize;
+    const KERNEL: Kernel;
 
     fn load_part(lanes: &[u64; 8], index: usize) -> Self::Part;
     fn store_part(part: Self::Part, lanes: &mut [u64; 8], index: usize);
@@ -69,27 +70,12 @@ pub(crate) trait Lanes: Bits {
     /// Steps a block of Life, in registers.
     fn life(block: [Self; 8], generations: u32) -> [Self; 8];
 
-    /// One generation of a rule that goes by the count, where any function of three bits is one
-    /// instruction.
-    #[inline(always)]
-    fn by_count(_block: &[Self; 8], _rule: &ByCount) -> Option<[Self; 8]> {
-        None
-    }
+    /// Runs machine code for this instruction set on the first lanes of the rows above, the rows
+    /// and the rows below.
+    fn call(code: &Code, rows: [&[u64]; 3]) -> Self::Part;
 
-    /// One generation of any rule through byte shuffles, where the processor has them. Bit `k` of
-    /// `table[i]` is the next state for the top and middle triples `i` and the bottom triple `k`.
-    /// `None` if that is slower than a formula of so many `instructions`.
-    #[inline(always)]
-    fn look_up(_block: &[Self; 8], _table: &[u8; 64], _instructions: usize) -> Option<[Self; 8]> {
-        None
-    }
-
-    /// The most rows that [`look_up_rows`](Self::look_up_rows) does in less time than a whole block
-    /// takes, beside a formula of so many `instructions`. Zero if it cannot be used.
-    fn rows_worth_looking_up(instructions: usize) -> u32;
-
-    /// As [`look_up`](Self::look_up), for some of the rows. Returns those that changed.
-    fn look_up_rows(rows: Rows, table: &[u8; 64]) -> u64;
+    /// Lane `j` of value `i` becomes lane `i` of value `j`.
+    fn transpose(block: [Self; 8]) -> [Self; 8];
 
     /// The block made of four leaves: north-west, north-east, south-west, south-east.
     fn from_leaves(leaves: [&[u32; LEAF_WORDS]; 4]) -> [Self; 8];
@@ -110,16 +96,6 @@ pub(crate) trait Lanes: Bits {
 
     /// Writes lanes 1 to 6 as value `i` of a tile.
     fn store_tile(self, tile: &mut [u64; TILE_WORDS], i: usize);
-
-    /// Bit `j` is set where lane `j` is not zero.
-    #[inline(always)]
-    fn nonzero_lanes(self) -> u8 {
-        let mut mask = 0;
-        for (j, lane) in self.to_array().into_iter().enumerate() {
-            mask |= u8::from(lane != 0) << j;
-        }
-        mask
-    }
 }
 
 /// Value `i` of a plane.
@@ -159,16 +135,21 @@ impl Plane {
     #[inline(always)]
     pub(crate) fn load<V: Lanes>(&self) -> [V; 8] {
         let mut block = [V::splat(0); 8];
-        for (value, &lanes) in block.iter_mut().zip(&self.0) {
-            *value = V::from_array(lanes);
+        for (i, value) in block.iter_mut().enumerate() {
+            *value = V::from_array(self.0[i]);
         }
         block
     }
 
     #[inline(always)]
     pub(crate) fn store<V: Lanes>(&mut self, block: &[V; 8]) {
-        for (lanes, value) in self.0.iter_mut().zip(block) {
-            *lanes = value.to_array();
+        for (i, value) in block.iter().enumerate() {
+            self.0[i] = value.to_array();
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn row_mut(&mut self, y: usize) -> &mut u64 {
+        &mut self.0[y % 8][y / 8]
     }
 }

@@ -1,13 +1,12 @@
 //! Two-state and Generations rules on a block, written once over [`Lanes`].
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::circuit::{Circuit, Wires};
 use super::marked::Marks;
-use super::rows::History;
 use super::signals::Signals;
-use super::sums::ByCount;
-use super::{Kernel, Lanes, Plane, VectorWork};
+use super::{Kernel, Lanes, Plane, VectorWork, rows};
 use crate::rule::Author;
 
 /// Bit planes for 256 states.
@@ -34,8 +33,7 @@ enum Special {
 #[derive(Clone)]
 enum Logic {
     Life,
-    Totalistic { rule: ByCount, circuit: Circuit },
-    General { table: [u8; 64], circuit: Circuit },
+    Other(Arc<Circuit>),
 }
 
 impl BitRule {
@@ -75,6 +73,11 @@ impl BitRule {
     #[inline(always)]
     pub(super) fn step<V: Lanes>(&self, live: &[V; 8], odd: bool, wires: &mut Wires) -> [V; 8] {
         self.logic[usize::from(odd)].step(live, wires)
+    }
+
+    /// Whether odd and even generations follow different rules.
+    pub(crate) fn alternates(&self) -> bool {
+        self.alternates
     }
 
     /// The bits in a state.
@@ -128,21 +131,12 @@ impl VectorWork for (Evolve<'_>, &mut Wires) {
             generations,
             keep,
         } = evolve;
-        if let (Logic::General { table, circuit }, [plane], None) =
-            (&rule.logic[0], &mut *planes, keep)
-            && let most @ 1.. = V::rows_worth_looking_up(circuit.len())
-            && !rule.alternates
+        if let ([Logic::Other(even), Logic::Other(other)], [plane], None) =
+            (&rule.logic, &mut *planes, keep)
+            && let (Some(even), Some(other)) = (even.code::<V>(), other.code::<V>())
         {
-            let mut history = History::new(plane, generations);
-            while let Some(rows) = history.next() {
-                history.changed = if rows.len() <= most {
-                    V::look_up_rows(rows, table)
-                } else {
-                    let next = general(&rows.block::<V>(), table, circuit, wires);
-                    rows.put_block(&next)
-                };
-            }
-            return;
+            let codes = if odd { [other, even] } else { [even, other] };
+            return rows::evolve::<V>(plane, codes, rule.alternates, generations);
         }
         let mut live = planes[0].load::<V>();
         for plane in &planes[1..] {
@@ -199,36 +193,11 @@ fn age<V: Lanes>(planes: &mut [Plane], last: u16, live: &[V; 8], next: &mut [V; 
 
 impl Logic {
     fn new(table: &[bool; 512]) -> Logic {
-        let class = |cells: usize| {
-            (
-                cells.count_ones() as usize,
-                usize::from(cells & CENTRE != 0),
-            )
-        };
-        let is_life = |cells| matches!(class(cells), (3, _) | (4, 1));
-        if (0..512).all(|cells| table[cells] == is_life(cells)) {
-            return Logic::Life;
-        }
-        let mut outcomes = [[false; 2]; 10];
-        for (count, centre) in (0..512).filter(|&cells| table[cells]).map(class) {
-            outcomes[count][centre] = true;
-        }
-        let by_count = |(count, centre): (usize, usize)| outcomes[count][centre];
-        if (0..512).all(|cells| table[cells] == by_count(class(cells))) {
-            return Logic::Totalistic {
-                rule: ByCount::new(&outcomes),
-                circuit: Circuit::new(table, true),
-            };
-        }
-        // The byte table counts cells from the low bit up: the reverse of the rule's order.
-        let mut bytes = [0; 64];
-        for cells in (0..512_u16).filter(|&cells| table[cells as usize]) {
-            let reversed = usize::from(cells.reverse_bits() >> 7);
-            bytes[reversed % 64] |= 1 << (reversed / 64);
-        }
-        Logic::General {
-            table: bytes,
-            circuit: Circuit::new(table, false),
+        let is_life =
+            |cells: usize| matches!((cells.count_ones(), cells & CENTRE), (3, _) | (4, CENTRE));
+        match (0..512).all(|cells| table[cells] == is_life(cells)) {
+            true => Logic::Life,
+            false => Logic::Other(Arc::new(Circuit::new(table))),
         }
     }
 
@@ -236,24 +205,7 @@ impl Logic {
     fn step<V: Lanes>(&self, block: &[V; 8], wires: &mut Wires) -> [V; 8] {
         match self {
             Logic::Life => V::life(*block, 1),
-            Logic::Totalistic { rule, circuit } => match V::by_count(block, rule) {
-                Some(next) => next,
-                None => circuit.step(block, wires),
-            },
-            Logic::General { table, circuit } => general(block, table, circuit, wires),
+            Logic::Other(circuit) => circuit.step(block, wires),
         }
-    }
-}
-
-#[inline(always)]
-fn general<V: Lanes>(
-    block: &[V; 8],
-    table: &[u8; 64],
-    circuit: &Circuit,
-    wires: &mut Wires,
-) -> [V; 8] {
-    match V::look_up(block, table, circuit.len()) {
-        Some(next) => next,
-        None => circuit.step(block, wires),
     }
 }

@@ -7,19 +7,33 @@
 //! 32x32 after up to 16 generations, and the tile engine the centre 48x48 after up to 8.
 
 mod circuit;
-mod formula;
 mod halves;
 mod lanes;
 mod logic;
 mod marked;
 mod portable;
-mod program;
 mod rows;
 mod signals;
-mod sums;
 mod table;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+
+#[cfg(target_arch = "x86_64")]
+use x86::jit as native;
+
+/// Machine code is made for x86-64 alone.
+#[cfg(not(target_arch = "x86_64"))]
+mod native {
+    use super::{Kernel, circuit::Instruction};
+
+    pub(crate) enum Code {}
+
+    impl Code {
+        pub(super) fn new(_: &[Instruction], _: Kernel, _: usize) -> Option<Code> {
+            None
+        }
+    }
+}
 
 pub(crate) use lanes::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS, leaf_word, tile_word};
 pub(crate) use logic::{BitRule, Evolve, MAX_PLANES};

@@ -2,8 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::Bits;
 use super::halves::Half;
+use super::{Bits, Kernel};
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable([u64; 4]);
@@ -47,9 +47,15 @@ impl Bits for Portable {
     fn shift_right<const BITS: u32>(self) -> Self {
         lanes!(j => self.0[j] >> BITS)
     }
+    #[inline(always)]
+    fn nonzero_lanes(self) -> u8 {
+        (0..4).fold(0, |mask, j| mask | u8::from(self.0[j] != 0) << j)
+    }
 }
 
 impl Half for Portable {
+    const KERNEL: Kernel = Kernel::Portable;
+
     #[inline(always)]
     fn from_array(lanes: [u64; 4]) -> Self {
         Portable(lanes)
@@ -83,6 +89,11 @@ impl Half for Portable {
             Portable([a[0], b[0], a[2], b[2]]),
             Portable([a[1], b[1], a[3], b[3]]),
         ]
+    }
+    #[inline(always)]
+    fn zip_pairs(self, other: Self) -> [Self; 2] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        [Portable([a, b, e, f]), Portable([c, d, g, h])]
     }
     #[inline(always)]
     fn from_rows(west: [u32; 4], east: [u32; 4]) -> Self {

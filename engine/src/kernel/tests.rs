@@ -14,16 +14,19 @@ fn naive(rows: [u64; 64], table: &Table) -> [u64; 64] {
 }
 
 /// Compares all that the rim has not spoilt, on every kernel.
-fn check(start: [u64; 64], table: &Table, generations: u32) {
-    let rule = BitRule::new(&[*table; 2], 2);
-    let expected = (0..generations).fold(start, |rows, _| naive(rows, table));
+fn check(start: [u64; 64], tables: [Table; 2], generations: u32) {
+    check_rule(&BitRule::new(&tables, 2), start, tables, generations);
+}
+
+pub(super) fn check_rule(rule: &BitRule, start: [u64; 64], tables: [Table; 2], generations: u32) {
+    let expected = (0..generations as usize).fold(start, |rows, now| naive(rows, &tables[now % 2]));
     let valid = !0_u64 << (2 * generations) >> generations;
     for kernel in Kernel::available() {
         let mut planes = [Plane(std::array::from_fn(|i| {
             std::array::from_fn(|j| start[8 * j + i])
         }))];
         Evolve {
-            rule: &rule,
+            rule,
             planes: &mut planes,
             odd: false,
             generations,
@@ -52,11 +55,46 @@ fn by_count(born: u32, stays: u32) -> Table {
 fn every_set_of_births_and_of_survivals_is_followed() {
     let rng = &mut Rng::with_seed(1);
     for set in 0..512 {
-        // From nearly empty rows to nearly full ones, so that every count occurs.
-        let start =
-            std::array::from_fn(|y| (0..64).map(|x| u64::from(rng.usize(..64) < y) << x).sum());
-        check(start, &by_count(set, set * 181 % 512), 1);
+        check(gradient(rng), [by_count(set * 181 % 256 * 2, set); 2], 1);
     }
+}
+
+#[test]
+fn every_family_of_rules_is_followed() {
+    let rng = &mut Rng::with_seed(3);
+    let turned = |cells: usize| {
+        [6, 3, 0, 7, 4, 1, 8, 5, 2]
+            .iter()
+            .rfold(0, |all, &from| 2 * all + (cells >> from & 1))
+    };
+    let mirrored = |cells: usize| cells >> 6 | cells & 0o070 | (cells & 7) << 6;
+    let isotropic = |cells: usize| {
+        let turns = std::iter::successors(Some(cells), |&cells| Some(turned(cells))).take(4);
+        turns.map(|cells| cells.min(mirrored(cells))).min().unwrap()
+    };
+    let counting = |mask: usize| {
+        move |cells: usize| 2 * (cells & mask).count_ones() as usize + (cells >> 4 & 1)
+    };
+    let families: [&dyn Fn(usize) -> usize; 4] =
+        [&isotropic, &counting(0o252), &counting(0o653), &|cells| {
+            cells
+        }];
+    for class in families {
+        // From no ones to all ones.
+        for density in 0..=8 {
+            let outcomes: Table = std::array::from_fn(|class| class > 0 && rng.u8(..8) < density);
+            check(
+                gradient(rng),
+                [std::array::from_fn(|cells| outcomes[class(cells)]); 2],
+                1,
+            );
+        }
+    }
+}
+
+/// From nearly empty rows to nearly full ones, so that every count occurs.
+pub(super) fn gradient(rng: &mut Rng) -> [u64; 64] {
+    std::array::from_fn(|y| (0..64).map(|x| u64::from(rng.usize(..64) < y) << x).sum())
 }
 
 #[test]
@@ -75,6 +113,11 @@ fn rows_that_are_skipped_would_not_have_changed() {
                 *row |= rng.u64(..16) << x;
             }
         }
-        check(start, &table, round as u32 / 4 % 17);
+        let odd = if round % 5 == 0 {
+            by_count(0b100_1000, 0b1_1100)
+        } else {
+            table
+        };
+        check(start, [table, odd], round as u32 / 4 % 17);
     }
 }

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 
 use super::Snapshot;
 use super::present::{Loaded, Present};
+use super::recurrence::Recurrence;
 use crate::backends::{Backend, Context, End, Outcome, Request, Work, approximate};
 use crate::clock::Deadline;
 use crate::{Engine, Error};
@@ -37,12 +38,6 @@ struct Watch<'a> {
     seen: BigUint,
 }
 
-/// Brent's search for a cycle. A bounded grid must come to one, and then the rest is arithmetic.
-struct Orbit {
-    anchor: Snapshot,
-    visits: u64,
-}
-
 /// What a stretch of running came to.
 #[derive(Default)]
 pub(super) struct Stretch {
@@ -60,7 +55,7 @@ pub(super) struct Drive<'a> {
     record: &'a mut Record,
     target: BigUint,
     total: f64,
-    orbit: Option<Orbit>,
+    recurrence: Option<Recurrence>,
     watch: Option<Watch<'a>>,
 }
 
@@ -88,7 +83,7 @@ impl<'a> Drive<'a> {
             backends,
             present,
             record,
-            orbit: None,
+            recurrence: None,
             watch,
         }
     }
@@ -258,24 +253,13 @@ impl<'a> Drive<'a> {
     }
 
     fn look_for_cycle(&mut self) -> Result<(), Error> {
-        if self.context.rule.grid().is_none() {
+        let Some(grid) = self.context.rule.grid() else {
             return Ok(());
-        }
+        };
         let now = self.snapshot()?;
-        let orbit = self.orbit.get_or_insert_with(|| Orbit {
-            anchor: now.clone(),
-            visits: 0,
-        });
-        if orbit.anchor.same_cells(&now) && orbit.anchor.generation() < now.generation() {
-            let period = now.generation() - orbit.anchor.generation();
-            if !(self.context.rule.alternates() && period.bit(0)) {
-                let left = (&self.target - now.generation()) % period;
-                *self.present = Present::new(now.with_generation(&self.target - left));
-            }
-        }
-        orbit.visits += 1;
-        if orbit.visits.is_power_of_two() {
-            orbit.anchor = now;
+        let recurrence = (self.recurrence).get_or_insert_with(|| Recurrence::new(now.clone()));
+        if let Some(later) = recurrence.visit(now, grid, &self.target)? {
+            *self.present = Present::new(later);
         }
         Ok(())
     }

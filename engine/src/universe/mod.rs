@@ -7,6 +7,7 @@ mod drive;
 mod edit;
 mod home;
 mod present;
+mod recurrence;
 mod selector;
 mod snapshot;
 mod soup;

@@ -7,13 +7,16 @@
 //! So the lead starts on the whole jump, and is paused now and then to compare its pace with the
 //! best rival's. It gets some patience, but little where it finds that nothing repeats. If it is
 //! still behind, the rival runs for a while, longer each time, and then the lead gets another trial.
+//!
+//! A *long shot* is a back end whose cost is unknown too. It runs in the pauses of a trial, from the
+//! generation where it began, and takes over only by reaching the target.
 
 use num_bigint::BigUint;
 
 use super::drive::Drive;
 use super::present::Loaded;
 use super::trial::{Rival, Trial};
-use crate::backends::{Cost, End, Outlook, Work, approximate};
+use crate::backends::{Cost, End, Estimate, Outlook, Request, Work, approximate};
 use crate::clock::Deadline;
 use crate::{Engine, Error};
 
@@ -21,6 +24,10 @@ use crate::{Engine, Error};
 const FIRST_LOOK: f64 = 200e-6;
 /// Each pause costs a descent of the tree, which is too dear for a count of more binary digits.
 const MOST_COMPARED_BITS: u64 = 1000;
+/// A long shot gets the least of these: some seconds, and a share of the time that the job has
+/// taken. So it starts after a millisecond, and its share dwindles. Its patience is the last share.
+const LONG_SHOT_TIMES: [(f64, f64); 2] = [(-1e-3, 1.0), (5e-3, 1.0 / 12.0)];
+const LONG_SHOT_SECONDS: f64 = 12e-3;
 
 /// What has been learnt since the lead last finished a job. It outlives a call, so that many small
 /// steps add up.
@@ -44,6 +51,12 @@ struct Probe {
     ahead: BigUint,
 }
 
+/// A long shot that has begun in this advance.
+struct LongShot {
+    probe: Probe,
+    spent: f64,
+}
+
 /// Whether another back end might do what one has failed at.
 fn is_own_failure(error: &Error) -> bool {
     *error != Error::Cancelled && !matches!(error, Error::TooLarge { .. })
@@ -59,10 +72,11 @@ impl Selector {
         if engine != Engine::Auto || is_endless && drive.context.rule.grid().is_none() {
             return self.run_alone(drive, lead);
         }
+        let mut long_shots = Vec::new();
         while !drive.is_done() {
             match self.turn {
                 Some((rival, credit)) => self.run_rival(drive, rival, credit)?,
-                None => self.try_lead(drive, lead)?,
+                None => self.try_lead(drive, lead, &mut long_shots)?,
             }
         }
         Ok(())
@@ -116,7 +130,12 @@ impl Selector {
     }
 
     /// Runs the lead until it is done, or has fallen behind and given a rival its turn.
-    fn try_lead(&mut self, drive: &mut Drive, lead: usize) -> Result<(), Error> {
+    fn try_lead(
+        &mut self,
+        drive: &mut Drive,
+        lead: usize,
+        long_shots: &mut Vec<LongShot>,
+    ) -> Result<(), Error> {
         let clock = drive.context.clock;
         let (mut squares, mut probes, mut work) = (None, Vec::new(), Work::default());
         let mut trial = Trial {
@@ -147,8 +166,20 @@ impl Selector {
                 Some(size) => size,
                 None => *squares.insert(drive.snapshot()?.tree().occupied_squares()),
             };
+            let outlook = Outlook {
+                squares: size,
+                remaining: trial.remaining,
+                chaotic: trial.is_chaotic(),
+                spent: trial.spent + trial.rival_time,
+            };
+            for &backend in &able {
+                if self.try_long_shot(drive, backend, &outlook, long_shots)? {
+                    *self = Selector::default();
+                    return Ok(());
+                }
+            }
             let Some((backend, rival)) =
-                self.best_rival(drive, &able, size, &trial, &mut probes)?
+                self.best_rival(drive, &able, &outlook, &trial, &mut probes)?
             else {
                 continue;
             };
@@ -179,31 +210,100 @@ impl Selector {
         }
     }
 
+    /// Gives a back end its time, if it is a long shot. Says whether it has reached the target.
+    fn try_long_shot(
+        &mut self,
+        drive: &mut Drive,
+        backend: usize,
+        outlook: &Outlook,
+        begun: &mut Vec<LongShot>,
+    ) -> Result<bool, Error> {
+        let estimate = drive.backends()[backend].estimate(&drive.context, outlook);
+        let Some(Estimate {
+            generation: Cost::Unknown,
+            patience,
+            ..
+        }) = estimate
+        else {
+            return Ok(false);
+        };
+        let limits = LONG_SHOT_TIMES
+            .into_iter()
+            .chain([(LONG_SHOT_SECONDS, patience)]);
+        let allowed = limits
+            .map(|(seconds, share)| seconds + share * outlook.spent)
+            .fold(f64::INFINITY, f64::min);
+        let place = begun
+            .iter()
+            .position(|shot| shot.probe.loaded.backend == backend);
+        let (clock, spent) = (
+            drive.context.clock,
+            place.map_or(0.0, |place| begun[place].spent),
+        );
+        if allowed <= spent {
+            return Ok(false);
+        }
+        let (started, start) = (clock.now(), drive.generation().clone());
+        let mut probe = match place.map(|place| begun.swap_remove(place)) {
+            Some(shot) => shot.probe,
+            None => match drive.load(backend) {
+                Ok(Some(loaded)) => Probe {
+                    loaded,
+                    start,
+                    ahead: BigUint::ZERO,
+                },
+                Err(Error::Cancelled) => return Err(Error::Cancelled),
+                Ok(None) | Err(_) => {
+                    self.failed.push(backend);
+                    return Ok(false);
+                }
+            },
+        };
+        let (reached, remaining) = (&probe.start + &probe.ahead, drive.remaining());
+        let left = drive.generation() + &remaining - &reached;
+        let request = Request {
+            generations: &left,
+            odd: reached.bit(0),
+            deadline: Deadline::at(clock, started + allowed - spent),
+            grain: None,
+            report: &|_| (),
+        };
+        let outcome = probe.loaded.state.run(&drive.context, &request);
+        if outcome.generations == left {
+            probe.loaded.can_run = false;
+            return drive.arrive(probe.loaded, &remaining).map(|()| true);
+        }
+        probe.ahead += outcome.generations;
+        match outcome.end {
+            End::Paused => begun.push(LongShot {
+                probe,
+                spent: spent + clock.now() - started,
+            }),
+            End::Failed(Error::Cancelled) => return Err(Error::Cancelled),
+            End::Failed(_) | End::Spent => self.failed.push(backend),
+        }
+        Ok(false)
+    }
+
     /// The rival that would finish first. One whose cost must be measured is, once in a trial, when
     /// the job has taken longer than that would.
     fn best_rival(
         &mut self,
         drive: &mut Drive,
         able: &[usize],
-        squares: f64,
+        outlook: &Outlook,
         trial: &Trial,
         probes: &mut Vec<(usize, Option<Probe>)>,
     ) -> Result<Option<(usize, Rival)>, Error> {
-        let outlook = Outlook {
-            squares,
-            remaining: trial.remaining,
-            chaotic: trial.is_chaotic(),
-            spent: trial.spent + trial.rival_time,
-        };
         let mut rivals = Vec::new();
         for &backend in able {
-            let Some(estimate) = drive.backends()[backend].estimate(&drive.context, &outlook)
-            else {
+            let Some(estimate) = drive.backends()[backend].estimate(&drive.context, outlook) else {
                 continue;
             };
             let conversion = estimate.conversion * trial.node_time();
             let guess = match estimate.generation {
                 Cost::Known(cost) => Some(1.0 / (cost * trial.node_time())),
+                Cost::Unknown => None,
                 Cost::Measure(generations) => {
                     let is_new = self.rate(backend).is_none()
                         && probes.iter().all(|probe| probe.0 != backend);
@@ -225,6 +325,7 @@ impl Selector {
                         guess,
                         conversion,
                         patience,
+                        is_guessed: matches!(estimate.generation, Cost::Known(_)),
                     },
                 )
             }));
@@ -302,7 +403,10 @@ fn run_window(
     (trial.spent, trial.nodes) = (trial.spent + seconds, work.nodes);
     trial.generations += done;
     trial.lead_rate = done / seconds;
-    (trial.chaos_lately, trial.chaos_throughout) = (stretch.work.shows_chaos(), work.shows_chaos());
+    trial.chaos_lately = stretch.work.shows_chaos();
+    // Machinery that is being learnt hovers about the line, while chaos stays above it.
+    trial.windows[usize::from(trial.chaos_lately)] += 1;
+    trial.chaos_throughout = work.shows_chaos() && trial.windows[1] >= 3 * trial.windows[0];
     Ok(())
 }
 

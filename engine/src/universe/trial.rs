@@ -21,6 +21,8 @@ pub(super) struct Trial {
     /// Whether next to nothing has repeated, lately and over the whole trial.
     pub(super) chaos_lately: bool,
     pub(super) chaos_throughout: bool,
+    /// The stretches between pauses in which something has repeated, and those in which not.
+    pub(super) windows: [u32; 2],
     /// Generations from the present to the target, and how many of them the paused jump has done.
     pub(super) remaining: f64,
     pub(super) in_flight: f64,
@@ -38,6 +40,8 @@ pub(super) struct Rival {
     pub(super) conversion: f64,
     /// That of its estimate.
     pub(super) patience: f64,
+    /// Whether its cost is taken from the size of the pattern, which may yet grow.
+    pub(super) is_guessed: bool,
 }
 
 impl Trial {
@@ -73,8 +77,8 @@ impl Trial {
             (true, _) => within(1.0 / 32.0, 0.25),
             (_, true) if finish > A_DAY => f64::INFINITY,
             _ if self.rival_time > 0.0 => within(share / 4.0, LONG_TRIAL),
-            (_, true) => within(share, LONG_TRIAL).max(share * LEAST_FIRST_JOB),
-            (_, false) => within(share, LONG_TRIAL),
+            (_, true) if rival.is_guessed => within(share, LONG_TRIAL).max(share * LEAST_FIRST_JOB),
+            _ => within(share, LONG_TRIAL),
         }
     }
 
@@ -111,6 +115,7 @@ mod tests {
         guess: 26_000.0,
         conversion: 0.003,
         patience: 0.5,
+        is_guessed: true,
     };
 
     /// A tenth of a second into a jump that tiles would do in about a second, far behind them.

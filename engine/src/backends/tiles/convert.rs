@@ -10,7 +10,7 @@ use super::map::{TileMap, VOID, area, places};
 use crate::geometry::{Area, intersect};
 use crate::kernel::{LEAF_WORDS, leaf_word, tile_word};
 use crate::tree::{Builder, Layout, Square, Tree};
-use crate::{Control, Error, Grid, Point, Rect, Reservation};
+use crate::{Control, Error, Grid, Point, Rect, Reservation, Rule};
 
 /// Tiles have machine-sized coordinates: a pattern may span this many binary digits.
 const WIDTH_BITS: u64 = 58;
@@ -20,12 +20,12 @@ impl Tiles {
     /// Lays out a tree of bit planes that is not empty, growing `memory` as it needs.
     pub(crate) fn from_tree(
         tree: &Tree,
-        grid: Option<&Grid>,
+        rule: &Rule,
         odd: bool,
         memory: Reservation,
         control: &Control,
     ) -> Result<Tiles, Error> {
-        let (origin, window) = frame(tree, grid)?;
+        let (origin, window) = frame(tree, rule.grid())?;
         let (store, corner) = (tree.store(), -(1 << (WIDTH_BITS + 1)));
         let mut map = TileMap::new(store.planes(), memory);
         let mut add_leaf = |x: i64, y: i64, leaf| {
@@ -60,7 +60,7 @@ impl Tiles {
             }
         });
         visited.break_value().map_or(Ok(()), Err)?;
-        let border = grid.copied().map(Border::new);
+        let border = rule.grid().map(|grid| Border::new(grid, rule));
         if let Some(border) = &border {
             let tiles = map.tiles().collect();
             border.mirror(&mut map, 0, tiles)?;

@@ -17,6 +17,8 @@ const GENERATION_COST: f64 = 0.6 / 8.0;
 const CONVERSION_COST: f64 = 6.0;
 /// On chaos Hashlife takes only two or three times as long as tiles.
 const PATIENCE: f64 = 0.5;
+/// On a bounded grid its jumps are short, and it gains much only by finding a cycle.
+const BOUNDED_PATIENCE: f64 = 1.0 / 8.0;
 
 pub(crate) struct Tiling;
 
@@ -46,7 +48,11 @@ impl Backend for Tiling {
         (share <= 0.5).then_some(Estimate {
             generation: Cost::Known(tiles * GENERATION_COST),
             conversion: tiles * CONVERSION_COST,
-            patience: PATIENCE,
+            patience: if context.rule.grid().is_some() {
+                BOUNDED_PATIENCE
+            } else {
+                PATIENCE
+            },
         })
     }
 
@@ -57,10 +63,10 @@ impl Backend for Tiling {
                 reason: "its cells do not fit in the memory limit",
             });
         }
-        let (grid, memory) = (context.rule.grid(), context.store.account().open());
+        let memory = context.store.account().open();
         Ok(Box::new(Tiles::from_tree(
             tree,
-            grid,
+            context.rule,
             odd,
             memory,
             context.control,

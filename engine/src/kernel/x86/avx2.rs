@@ -4,8 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use crate::kernel::Bits;
+use super::jit::{Code, call_avx2};
 use crate::kernel::halves::Half;
+use crate::kernel::{Bits, Kernel};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(__m256i);
@@ -21,16 +22,21 @@ impl Bits for Avx2 {
     }
     #[inline(always)]
     fn shift_left<const BITS: u32>(self) -> Self {
-        self.moved(0, BITS.into())
+        simd!(Avx2(_mm256_sllv_epi64(self.0, cast([u64::from(BITS); 4]))))
     }
     #[inline(always)]
     fn shift_right<const BITS: u32>(self) -> Self {
-        self.moved(BITS.into(), 0)
+        simd!(Avx2(_mm256_srlv_epi64(self.0, cast([u64::from(BITS); 4]))))
+    }
+    #[inline(always)]
+    fn nonzero_lanes(self) -> u8 {
+        let zero = simd!(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256()));
+        simd!(_mm256_movemask_pd(cast(zero))) as u8 ^ 15
     }
 }
 
 impl Half for Avx2 {
-    const SHUFFLES: bool = true;
+    const KERNEL: Kernel = Kernel::Avx2;
 
     #[inline(always)]
     fn from_array(lanes: [u64; 4]) -> Self {
@@ -75,48 +81,15 @@ impl Half for Avx2 {
         let packed = simd!(_mm256_permutevar8x32_epi32(rows.0, order));
         cast(simd!(_mm256_castsi256_si128(packed)))
     }
-
-    /// A column of each byte at a time: the top triple and the west cell pick a byte from each
-    /// quarter of the table, the other two middle cells the quarter, and the bottom triple the bit.
     #[inline(always)]
-    fn look_up([top, middle, bottom]: [Self; 3], table: &[u8; 64]) -> Option<Self> {
-        let [a, b, c, d]: [__m128i; 4] = cast(*table);
-        let single_bits = Self::from_array([0x8040_2010_0804_0201; 4]).0;
-        let (triple, eight) = (Avx2(cast([7_u8; 32])), Avx2(cast([8_u8; 32])));
-        let mut next = Self::from_array([0; 4]);
-        for column in 0..8 {
-            let index = top.moved(column - 1, 0) & triple | middle.moved(column - 1, 3) & eight;
-            let (centre, east) = (middle.moved(column, 7).0, middle.moved(column + 1, 7).0);
-            let bottom = bottom.moved(column - 1, 0) & triple;
-            next = simd!({
-                let a = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(a), index.0);
-                let b = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(b), index.0);
-                let c = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(c), index.0);
-                let d = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(d), index.0);
-                let (low, high) = (
-                    _mm256_blendv_epi8(a, b, centre),
-                    _mm256_blendv_epi8(c, d, centre),
-                );
-                let outcomes = _mm256_blendv_epi8(low, high, east);
-                let chosen = _mm256_shuffle_epi8(single_bits, bottom.0);
-                let alive = _mm256_cmpeq_epi8(_mm256_and_si256(outcomes, chosen), chosen);
-                // Averaging with 0 or 255 shifts a bit in from the top.
-                Avx2(_mm256_avg_epu8(next.0, alive))
-            });
-        }
-        Some(next)
+    fn zip_pairs(self, other: Self) -> [Self; 2] {
+        simd!([
+            Avx2(_mm256_permute2x128_si256::<0x20>(self.0, other.0)),
+            Avx2(_mm256_permute2x128_si256::<0x31>(self.0, other.0)),
+        ])
     }
-}
-
-impl Avx2 {
-    /// The rows, shifted so that column `from` is at `to`.
     #[inline(always)]
-    fn moved(self, from: i64, to: i64) -> Self {
-        let distance = cast([(to - from).abs(); 4]);
-        if to > from {
-            simd!(Avx2(_mm256_sllv_epi64(self.0, distance)))
-        } else {
-            simd!(Avx2(_mm256_srlv_epi64(self.0, distance)))
-        }
+    fn call(code: &Code, rows: [&[u64; 4]; 3]) -> Self {
+        simd!(Avx2(call_avx2(code, rows)))
     }
 }

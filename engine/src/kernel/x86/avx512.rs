@@ -4,10 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::counts::{self, column_sums, row_sums};
-use crate::kernel::rows::Rows;
-use crate::kernel::sums::ByCount;
-use crate::kernel::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS};
+use super::jit::{Code, call_avx512};
+use crate::kernel::lanes::first;
+use crate::kernel::{Bits, Kernel, LEAF_WORDS, Lanes, TILE_WORDS};
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
@@ -19,8 +18,14 @@ operator!(Avx512, BitXor, bitxor, _mm512_xor_si512);
 impl Avx512 {
     /// Any function of three bits: bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
-    pub(super) fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         simd!(Avx512(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0)))
+    }
+
+    /// The low and the high bit of `a + b + c`.
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
+        [Self::gate::<0x96>(a, b, c), Self::gate::<0xe8>(a, b, c)]
     }
 
     /// Picks 32-bit words from `a` (0 to 15) and `b` (16 to 31).
@@ -32,8 +37,8 @@ impl Avx512 {
 
 impl Bits for Avx512 {
     #[inline(always)]
-    fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
-        [Self::gate::<0x96>(a, b, c), Self::gate::<0xe8>(a, b, c)]
+    fn nonzero_lanes(self) -> u8 {
+        simd!(_mm512_test_epi64_mask(self.0, self.0))
     }
     #[inline(always)]
     fn without(self, other: Self) -> Self {
@@ -52,6 +57,7 @@ impl Bits for Avx512 {
 impl Lanes for Avx512 {
     type Part = Self;
     const PARTS: usize = 1;
+    const KERNEL: Kernel = Kernel::Avx512;
 
     #[inline(always)]
     fn load_part(lanes: &[u64; 8], _: usize) -> Self {
@@ -93,7 +99,9 @@ impl Lanes for Avx512 {
             for (i, centre) in block.iter_mut().enumerate() {
                 // The nine cells hold s0 + 2 s1 + 2 t0 + 4 t1 live ones. An exhaustive search over
                 // networks of three gates found this one.
-                let ([s0, s1], [t0, t1]) = column_sums(&sums, i);
+                let (above, here, below) = (sums[i], sums[i + 1], sums[i + 2]);
+                let [s0, s1] = Self::add(above[0], here[0], below[0]);
+                let [t0, t1] = Self::add(above[1], here[1], below[1]);
                 let a = Self::gate::<0x3a>(s0, t1, *centre);
                 let b = Self::gate::<0xbc>(s1, t0, t1);
                 *centre = Self::gate::<0x84>(s0, a, b);
@@ -103,31 +111,26 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn by_count(block: &[Self; 8], rule: &ByCount) -> Option<[Self; 8]> {
-        Some(counts::step(block, rule))
+    fn call(code: &Code, [above, rows, below]: [&[u64]; 3]) -> Self {
+        simd!(Avx512(call_avx512(
+            code,
+            [first(above), first(rows), first(below)]
+        )))
     }
 
+    /// Three rounds, each of which turns the bits of a lane's and a value's number by one place.
     #[inline(always)]
-    fn look_up(block: &[Self; 8], table: &[u8; 64], _: usize) -> Option<[Self; 8]> {
-        if !is_x86_feature_detected!("avx512vbmi") {
-            return None;
+    fn transpose(mut block: [Self; 8]) -> [Self; 8] {
+        const LOW: [u32; 16] = [0, 1, 16, 17, 2, 3, 18, 19, 4, 5, 20, 21, 6, 7, 22, 23];
+        const HIGH: [u32; 16] = [8, 9, 24, 25, 10, 11, 26, 27, 12, 13, 28, 29, 14, 15, 30, 31];
+        for _ in 0..3 {
+            let old = block;
+            for i in 0..4 {
+                block[2 * i] = Avx512(Self::pick(old[i].0, old[i + 4].0, LOW));
+                block[2 * i + 1] = Avx512(Self::pick(old[i].0, old[i + 4].0, HIGH));
+            }
         }
-        let (mut source, mut target) = (Plane::default(), Plane::default());
-        source.store(block);
-        Self::look_up_rows(Rows::all(&source, &mut target), table);
-        Some(target.load())
-    }
-
-    #[inline(always)]
-    fn rows_worth_looking_up(_: usize) -> u32 {
-        64 * u32::from(is_x86_feature_detected!("avx512vbmi"))
-    }
-
-    #[inline(always)]
-    fn look_up_rows(rows: Rows, table: &[u8; 64]) -> u64 {
-        assert!(is_x86_feature_detected!("avx512vbmi"));
-        // SAFETY: VBMI has just been checked, and the rest at the entry point.
-        unsafe { look_up_vbmi(rows, table) }
+        block
     }
 
     #[inline(always)]
@@ -191,35 +194,16 @@ impl Lanes for Avx512 {
         // SAFETY: as in `load_tile`.
         unsafe { _mm512_mask_storeu_epi64(start.cast(), 0x7e, self.0) }
     }
-
-    #[inline(always)]
-    fn nonzero_lanes(self) -> u8 {
-        simd!(_mm512_test_epi64_mask(self.0, self.0))
-    }
 }
 
-/// A row at a time, a byte for each cell: six neighbours pick a byte of the table, and the other
-/// three pick its bit.
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,bmi2")]
-fn look_up_vbmi(mut rows: Rows, table: &[u8; 64]) -> u64 {
-    const fn columns(back: usize) -> [u8; 64] {
-        let (mut bytes, mut x) = ([0; 64], 0);
-        while x < 64 {
-            bytes[x] = ((x + 64 - back) % 64) as u8;
-            x += 1;
-        }
-        bytes
+/// For each row, the two bits of west + centre + east; entry `i + 1` belongs to value `i`.
+#[inline(always)]
+fn row_sums(block: &[Avx512; 8]) -> [[Avx512; 2]; 10] {
+    let mut sums = [[block[0]; 2]; 10];
+    for (i, &row) in block.iter().enumerate() {
+        sums[i + 1] = Avx512::add(row.shift_left::<1>(), row, row.shift_right::<1>());
     }
-    let (low_triple, high_triple) = (cast(const { columns(1) }), cast(const { columns(4) }));
-    let single_bits = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
-    let (table, low_bits) = (cast(*table), _mm512_set1_epi8(7));
-    let triples = |shifts, row| _mm512_multishift_epi64_epi8(shifts, Avx512::splat(row).0);
-    while let Some((numbers, [[top], [middle], [bottom]])) = rows.take() {
-        let (top, middle) = (triples(low_triple, top), triples(high_triple, middle));
-        let index = _mm512_ternarylogic_epi64::<0xca>(low_bits, top, middle);
-        let outcomes = _mm512_permutexvar_epi8(index, table);
-        let chosen = _mm512_permutexvar_epi8(triples(low_triple, bottom), single_bits);
-        rows.put(numbers, [_mm512_test_epi8_mask(outcomes, chosen)]);
-    }
-    rows.changed
+    sums[0] = [sums[8][0].previous_lanes(), sums[8][1].previous_lanes()];
+    sums[9] = [sums[1][0].next_lanes(), sums[1][1].next_lanes()];
+    sums
 }

@@ -35,7 +35,7 @@ macro_rules! operator {
 
 mod avx2;
 mod avx512;
-mod counts;
+pub(super) mod jit;
 
 #[inline]
 pub(super) fn supports(kernel: Kernel) -> bool {

@@ -7,6 +7,7 @@ mod naive;
 mod pressure;
 mod selection;
 mod sharing;
+mod shortcuts;
 mod stepping;
 mod streams;
 

@@ -1,0 +1,305 @@
+//! Oscillators and spaceships that leave each other alone, each moved by arithmetic.
+//!
+//! Hashlife remembers squares, and a square with several objects repeats only when all of them do.
+//! So it is at its worst on a collection of many periods, or on one long and odd period. Here the
+//! pattern is cut into *islands*, which are stepped side by side until each repeats. Each has a box
+//! that holds its cells, and two become one whenever their boxes touch, so the result is exact. When
+//! all repeat, time jumps to the next meeting of two boxes, or to the end.
+//!
+//! An island is never cut again. If one keeps growing, as a gun does, this back end gives up.
+
+mod island;
+mod patch;
+mod split;
+mod sweeps;
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::backend::{Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State};
+use super::hashlife::Base;
+use crate::rule::Dynamics;
+use crate::tree::{NodeId, Tree};
+use crate::{Engine, Error, Point, Rect, Reservation};
+use island::Island;
+use patch::{Cell, Patch, Stepper};
+use sweeps::Sweeps;
+
+/// A larger pattern seldom comes to rest.
+const MOST_SQUARES: f64 = 2000.0;
+const MOST_CELLS: usize = 1 << 16;
+const MOST_ISLANDS: usize = 1 << 12;
+/// An island may cover so many cells, and be this much wider or higher than the whole first pattern.
+const MOST_AREA: i64 = 1 << 18;
+const MOST_GROWTH: i64 = 96;
+/// These keep the arithmetic of tracks within its integers.
+const REACH_BITS: u32 = 40;
+const LAST_MEETING: u64 = 1 << 40;
+const MOST_AGE: u64 = 1 << 20;
+/// Hashlife does a shorter jump in the time that periods take to find.
+const LEAST_GENERATIONS: f64 = 4096.0;
+const PATIENCE: f64 = 1.0 / 64.0;
+/// Blocks stepped between looks at the clock.
+const CLOCK_INTERVAL: usize = 512;
+
+const UNSUITED: Error = Error::EngineUnsuited {
+    reason: "it is not a few small objects",
+};
+
+pub(crate) struct Islands;
+
+impl Backend for Islands {
+    fn engine(&self) -> Engine {
+        Engine::Hash
+    }
+
+    fn can_run(&self, context: &Context) -> Result<(), &'static str> {
+        let is_bits = matches!(
+            context.rule.dynamics(),
+            Dynamics::Bits { .. } | Dynamics::Marked { .. }
+        );
+        (is_bits && context.rule.grid().is_none())
+            .then_some(())
+            .ok_or("it is not a rule of bit planes on the unbounded plane")
+    }
+
+    fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
+        (outlook.squares <= MOST_SQUARES && outlook.remaining >= LEAST_GENERATIONS).then_some(
+            Estimate {
+                generation: Cost::Unknown,
+                conversion: 0.0,
+                patience: PATIENCE,
+            },
+        )
+    }
+
+    fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
+        let (corner, side, mut cells) = (-1_i64 << REACH_BITS, 2_u64 << REACH_BITS, Vec::new());
+        if tree.level() > REACH_BITS || tree.population() > MOST_CELLS.into() {
+            return Err(UNSUITED);
+        }
+        let _ = tree.visit_cells::<()>(&Rect::new(corner, corner, side, side), |x, y, state| {
+            cells.push((corner + x, corner + y, state));
+            ControlFlow::Continue(())
+        });
+        let mut sea = Sea {
+            widest: Patch::extent(&cells).map(|[low, high]| high - low + MOST_GROWTH),
+            planes: tree.store().planes(),
+            now: odd.into(),
+            beyond: BigUint::ZERO,
+            islands: Vec::new(),
+            sweeps: Sweeps::default(),
+            meetings: Vec::new(),
+            soonest: 0,
+            restless: Vec::new(),
+            memory: context.store.account().open(),
+        };
+        let parts = split::split(cells);
+        if parts.len() > MOST_ISLANDS || !parts.iter().all(|part| sea.allows(Patch::extent(part))) {
+            return Err(UNSUITED);
+        }
+        for (index, part) in parts.iter().enumerate() {
+            let island = Island::new(Patch::new(part, sea.planes), sea.now);
+            sea.memory
+                .resize(sea.memory.bytes() + island.bytes() as u64)?;
+            sea.sweeps.set(index, island.track.sweep());
+            sea.meetings.push(0);
+            sea.restless.push(index);
+            sea.islands.push(Some(island));
+        }
+        Ok(Box::new(sea))
+    }
+}
+
+struct Sea {
+    /// Odd in odd generations.
+    now: u64,
+    /// The last jump, after which the islands can only be read.
+    beyond: BigUint,
+    /// `None` for one that has died or joined another.
+    islands: Vec<Option<Island>>,
+    sweeps: Sweeps,
+    /// When to compare each with the others next. Of two that meet, the one whose track changed
+    /// last has that time or an earlier one.
+    meetings: Vec<u64>,
+    soonest: u64,
+    /// Those that do not repeat yet, and perhaps some that are gone.
+    restless: Vec<usize>,
+    widest: [i64; 2],
+    planes: usize,
+    memory: Reservation,
+}
+
+impl Sea {
+    fn allows(&self, bounds: [[i64; 2]; 2]) -> bool {
+        let [width, height] = bounds.map(|[low, high]| high - low + 1);
+        width <= self.widest[0]
+            && height <= self.widest[1]
+            && width.saturating_mul(height) <= MOST_AREA
+    }
+
+    /// The next time at which an island touches another, and which.
+    fn meeting(&self, index: usize) -> Option<(u64, usize)> {
+        let track = &self.islands[index].as_ref()?.track;
+        let meeting = |other: usize| {
+            Some((
+                track.meeting(&self.islands[other].as_ref()?.track, self.now)?,
+                other,
+            ))
+        };
+        self.sweeps.near(index).filter_map(meeting).min()
+    }
+
+    /// Joins the islands that touch. Says whether none has become too large.
+    fn join(&mut self, stepper: &mut Stepper) -> bool {
+        for index in 0..self.islands.len() {
+            while self.meetings[index] <= self.now {
+                stepper.work += 1;
+                let (time, other) = self.meeting(index).unwrap_or((u64::MAX, index));
+                self.meetings[index] = time;
+                if time > self.now {
+                    break;
+                }
+                let mut cells = Vec::new();
+                for island in [index, other].iter().flat_map(|&part| &self.islands[part]) {
+                    let (mut patch, Point { x, y }) = island.at(&self.now.into(), stepper);
+                    for (corner, moved) in patch.corner.iter_mut().zip([x, y]) {
+                        *corner += moved.to_i64().expect("no more than the time");
+                    }
+                    patch.add_cells_to(&mut cells, self.planes);
+                }
+                if !self.allows(Patch::extent(&cells)) {
+                    return false;
+                }
+                let island = Island::new(Patch::new(&cells, self.planes), self.now);
+                self.sweeps.set(index, island.track.sweep());
+                self.meetings[other] = u64::MAX;
+                (self.islands[index], self.islands[other]) = (Some(island), None);
+                self.restless.push(index);
+            }
+        }
+        self.restless.sort_unstable();
+        self.restless.dedup();
+        self.restless.retain(|&index| self.islands[index].is_some());
+        self.soonest = self.meetings.iter().copied().min().unwrap_or(u64::MAX);
+        true
+    }
+
+    /// One generation. Says whether there is still hope that all will repeat.
+    fn step(&mut self, stepper: &mut Stepper) -> bool {
+        let (mut restless, mut hope) = (std::mem::take(&mut self.restless), true);
+        self.now += 1;
+        restless.retain(|&index| {
+            let Some(island) = &mut self.islands[index] else {
+                return false;
+            };
+            let changed = island.step(stepper);
+            if island.patch.is_empty() {
+                self.islands[index] = None;
+                return false;
+            }
+            let (repeats, bounds) = (island.repeats(), island.patch.bounds());
+            if changed {
+                self.sweeps.set(index, island.track.sweep());
+                (self.meetings[index], self.soonest) = (self.now, self.now);
+            }
+            hope &= island.age() < MOST_AGE;
+            hope &= self.allows(bounds);
+            !repeats
+        });
+        self.restless = restless;
+        hope
+    }
+
+    fn advance(
+        &mut self,
+        stepper: &mut Stepper,
+        context: &Context,
+        request: &Request,
+    ) -> Result<End, Error> {
+        let (end, mut looks) = (request.generations + self.now, 0_u32);
+        let last = end.to_u64().unwrap_or(u64::MAX);
+        while self.now < last {
+            if self.soonest <= self.now && !self.join(stepper) {
+                return Ok(End::Spent);
+            } else if !self.restless.is_empty() {
+                if !self.step(stepper) {
+                    return Ok(End::Spent);
+                }
+            } else if self.soonest >= last && (last < u64::MAX || self.soonest == u64::MAX) {
+                self.beyond = end - self.now;
+                return Ok(End::Spent);
+            } else if self.soonest > LAST_MEETING {
+                return Ok(End::Spent);
+            } else {
+                self.now = self.soonest;
+            }
+            if stepper.work >= CLOCK_INTERVAL {
+                (stepper.work, looks) = (0, looks + 1);
+                context.control.check()?;
+                if looks.is_power_of_two() {
+                    let bytes: usize = self.islands.iter().flatten().map(Island::bytes).sum();
+                    self.memory.resize(bytes as u64)?;
+                }
+                if request.deadline.has_passed() {
+                    break;
+                }
+            }
+        }
+        Ok(End::Paused)
+    }
+}
+
+fn with_stepper<T>(context: &Context, work: impl FnOnce(&mut Stepper) -> T) -> T {
+    let base = Base::of(context);
+    work(&mut Stepper::new(
+        base.bit_rule().expect("`can_run` has checked"),
+        base.kernel,
+    ))
+}
+
+impl State for Sea {
+    fn run(&mut self, context: &Context, request: &Request) -> Outcome {
+        let start = self.now;
+        let end = with_stepper(context, |stepper| self.advance(stepper, context, request));
+        Outcome::new(
+            &self.beyond + (self.now - start),
+            end.unwrap_or_else(End::Failed),
+        )
+    }
+
+    fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
+        let time = &self.beyond + self.now;
+        // The first has all that have not moved.
+        let mut groups: Vec<(Point, Vec<Cell>)> = vec![Default::default()];
+        with_stepper(context, |stepper| {
+            for island in self.islands.iter().flatten() {
+                context.control.check()?;
+                let (patch, moved) = island.at(&time, stepper);
+                let group = groups
+                    .iter()
+                    .position(|group| group.0 == moved)
+                    .unwrap_or_else(|| {
+                        groups.push((moved, Vec::new()));
+                        groups.len() - 1
+                    });
+                patch.add_cells_to(&mut groups[group].1, self.planes);
+            }
+            Ok::<(), Error>(())
+        })?;
+        let heap = context.store.heap();
+        heap.edit(|builder| {
+            let mut groups = groups.iter().filter(|group| !group.1.is_empty());
+            groups.try_fold(
+                (NodeId::EMPTY, heap.empty_tree().level()),
+                |square, (moved, cells)| builder.set_cells(square, (&moved.x, &moved.y), cells),
+            )
+        })
+    }
+
+    fn tree_bytes(&self) -> usize {
+        self.memory.bytes() as usize + 1
+    }
+}

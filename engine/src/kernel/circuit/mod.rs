@@ -1,0 +1,216 @@
+//! Any two-state rule as a circuit, compiled when it first runs.
+//!
+//! [`synthesis`] finds the gates, and [`lowering`] makes them instructions. With AVX2 or AVX-512
+//! those become machine code. Elsewhere, or where the system allows no new code, they are
+//! interpreted, each on a whole block.
+
+mod features;
+mod lowering;
+mod network;
+mod synthesis;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::native::Code;
+use super::{Kernel, Lanes, Plane};
+pub(super) use lowering::Instruction;
+use lowering::{Gates, allocate};
+pub(super) use network::Kind;
+use synthesis::synthesize;
+
+/// After so many uses, a circuit is worth so much effort. The first takes a fraction of a
+/// millisecond, and the others a few percent of the time that the uses took.
+const TIERS: [(u32, usize); 3] = [(0, 0), (1 << 15, 200_000), (1 << 20, 4_000_000)];
+
+/// The interpreter's registers, each a block.
+pub(super) struct Wires(Vec<Plane>);
+
+impl Wires {
+    pub(super) const fn new() -> Wires {
+        Wires(Vec::new())
+    }
+}
+
+/// A block's values, between the rows above its first and the rows below its last.
+#[repr(align(64))]
+struct Rows([[u64; 8]; 10]);
+
+pub(super) struct Circuit {
+    /// By the nine cells in row order, from the high bit down.
+    table: [bool; 512],
+    /// About how often it has run, up to the last tier.
+    uses: AtomicU32,
+    tiers: [Compiled; TIERS.len()],
+}
+
+#[derive(Default)]
+struct Compiled {
+    /// By the number of registers that eight lanes take, less one.
+    native: [OnceLock<Option<Code>>; 2],
+    /// The instructions, and how many registers they use.
+    interpreted: OnceLock<(Vec<Instruction>, usize)>,
+}
+
+impl Circuit {
+    pub(super) fn new(table: &[bool; 512]) -> Circuit {
+        Circuit {
+            table: *table,
+            uses: AtomicU32::new(0),
+            tiers: Default::default(),
+        }
+    }
+
+    /// Counts a use, and gives its tier with the effort for that.
+    #[inline(always)]
+    fn tier(&self) -> (&Compiled, usize) {
+        let uses = self.uses.load(Relaxed);
+        let tier = usize::from(uses >= TIERS[1].0) + usize::from(uses >= TIERS[2].0);
+        if tier < 2 {
+            // A count that another thread overwrites only delays the next tier.
+            self.uses.store(uses + 1, Relaxed);
+        }
+        (&self.tiers[tier], TIERS[tier].1)
+    }
+
+    /// The machine code for this instruction set, if there can be any.
+    #[inline(always)]
+    pub(super) fn code<V: Lanes>(&self) -> Option<&Code> {
+        let (gates, registers) = match V::KERNEL {
+            Kernel::Avx512 => (Gates::ThreeInputs, 32),
+            Kernel::Avx2 => (Gates::TwoInputs, 16),
+            _ => return None,
+        };
+        let (compiled, effort) = self.tier();
+        let program = || allocate(&synthesize(&self.table, gates, effort), registers);
+        (compiled.native[V::PARTS - 1].get_or_init(|| Code::new(&program(), V::KERNEL, registers)))
+            .as_ref()
+    }
+
+    /// One generation.
+    #[inline(always)]
+    pub(super) fn step<V: Lanes>(&self, block: &[V; 8], wires: &mut Wires) -> [V; 8] {
+        let mut rows = Rows([[0; 8]; 10]);
+        rows.0[0] = block[7].previous_lanes().to_array();
+        for (i, value) in block.iter().enumerate() {
+            rows.0[i + 1] = value.to_array();
+        }
+        rows.0[9] = block[0].next_lanes().to_array();
+        let Some(code) = self.code::<V>() else {
+            return self.interpret(&rows, wires);
+        };
+        let (mut next, rows) = (Plane([[0; 8]; 8]), &rows.0);
+        for i in 0..8 {
+            for part in 0..V::PARTS {
+                let around = [
+                    &rows[i][4 * part..],
+                    &rows[i + 1][4 * part..],
+                    &rows[i + 2][4 * part..],
+                ];
+                V::store_part(V::call(code, around), &mut next.0[i], part);
+            }
+        }
+        next.load()
+    }
+
+    #[inline(always)]
+    fn interpret<V: Lanes>(&self, rows: &Rows, Wires(wires): &mut Wires) -> [V; 8] {
+        let (compiled, effort) = self.tier();
+        let (program, registers) = compiled.interpreted.get_or_init(|| {
+            let gates = synthesize(&self.table, Gates::TwoInputs, effort);
+            let program = allocate(&gates, gates.len());
+            let last = program.iter().map(|instruction| instruction.to).max();
+            (program, last.unwrap_or(0) + 1)
+        });
+        if wires.len() < *registers {
+            wires.resize(*registers, Plane::default());
+        }
+        for &Instruction { gate, to } in program {
+            macro_rules! each {
+                (|$i:ident, $a:pat_param, $b:pat_param| $value:expr) => {
+                    for $i in 0..8 {
+                        let $a = V::from_array(wires[gate.wires[0]].0[$i]);
+                        let $b = V::from_array(wires[gate.wires[1]].0[$i]);
+                        wires[to].0[$i] = $value.to_array();
+                    }
+                };
+            }
+            match gate.kind {
+                Kind::Row(row) => each!(|i, _, _| V::from_array(rows.0[i + usize::from(row)])),
+                Kind::West => each!(|i, a, _| a.shift_left::<1>()),
+                Kind::East => each!(|i, a, _| a.shift_right::<1>()),
+                Kind::And => each!(|i, a, b| (a & b)),
+                Kind::Or => each!(|i, a, b| (a | b)),
+                Kind::Xor => each!(|i, a, b| (a ^ b)),
+                Kind::Without => each!(|i, a, b| a.without(b)),
+                Kind::Copy | Kind::Ternary(_) => {
+                    unreachable!("registers abound, gates have two inputs")
+                }
+            }
+        }
+        wires[0].load()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{check_rule, gradient};
+    use super::super::{BitRule, Evolve};
+    use super::*;
+    use crate::Rule;
+    use crate::rule::Dynamics;
+
+    fn table(rule: &str) -> [bool; 512] {
+        match rule.parse::<Rule>().unwrap().dynamics() {
+            Dynamics::Bits { tables, .. } => tables[0],
+            _ => panic!("{rule} has two states"),
+        }
+    }
+
+    #[test]
+    fn common_kinds_of_rule_take_few_gates() {
+        for (rule, most) in [
+            ("B36/S23", [22, 36]),
+            ("B3678/S34678", [24, 38]),
+            ("B1357/S1357", [10, 12]),
+            ("B2/S34H", [22, 36]),
+            ("B3/S2-i34q", [44, 68]),
+            ("B3-jknr4ity5ijk6i8/S23-a4city6c7c", [84, 120]),
+        ] {
+            let kinds = [Gates::ThreeInputs, Gates::TwoInputs];
+            let found = kinds.map(|gates| synthesize(&table(rule), gates, TIERS[1].1).len());
+            assert!(
+                found[0] <= most[0] && found[1] <= most[1],
+                "{rule}: {found:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_rule_is_the_same_after_it_has_been_compiled_again() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for text in [
+            "B36/S23",
+            "B1357/S02468",
+            "B2/S",
+            "B3/S2-i34q",
+            "B2-a/S12",
+            "B2/S34H",
+            "W110",
+        ] {
+            let (tables, empty) = ([table(text); 2], &mut [Plane::default()]);
+            let rule = &BitRule::new(&tables, 2);
+            for _ in 0..TIERS[1].0 {
+                Evolve {
+                    rule,
+                    planes: empty,
+                    odd: false,
+                    generations: 4,
+                    keep: None,
+                }
+                .on(Kernel::available()[0]);
+            }
+            check_rule(rule, gradient(rng), tables, 1);
+        }
+    }
+}
