@@ -14,9 +14,9 @@ use super::naming::Namer;
 use super::orbit::{
     Cell, CellMap, Lab, MAX_ORBIT_CELLS, Orbit, anchored, corner, list, moved, sort,
 };
-use super::ships::REACH;
-use super::timeline::{Moment, Timeline, heed};
-use crate::{Control, Error, Universe};
+use super::ships::reach;
+use super::timeline::{Moment, Timeline};
+use crate::{Control, Error, Snapshot, Universe};
 
 /// The most cells, summed over one period, in a pattern whose objects are counted.
 const MAX_CENSUS_CELLS: u64 = 1 << 25;
@@ -42,12 +42,7 @@ pub(super) fn describe(
     {
         return Ok((None, Vec::new()));
     }
-    let mut census = Census {
-        lab: Lab::new(core, timeline.universe.config(), timeline.control)?,
-        namer: Namer::new(core.rule()),
-        known: AHashMap::new(),
-        counts: BTreeMap::new(),
-    };
+    let mut census = Census::new(timeline, core)?;
     let Some(clusters) = clusters(timeline, &ending.core, ending.cycle)? else {
         return Ok((None, Vec::new()));
     };
@@ -72,19 +67,16 @@ pub(super) fn describe(
         .ships
         .iter()
         .map(|ship| (ship.cells(0), ship.orbit.cycle));
+    let mut counts = AHashMap::new();
     for (cells, cycle) in parts.chain(ships) {
-        if !census.count(&cells, cycle)? {
+        let Some(objects) = census.cluster(&cells, cycle)? else {
             return Ok((apgcode, Vec::new()));
+        };
+        for object in objects {
+            *counts.entry(object.clone()).or_default() += 1;
         }
     }
-    let entry = |(apgcode, count): (String, u64)| CensusEntry {
-        name: census.namer.common_name(&apgcode),
-        apgcode,
-        count,
-    };
-    let mut entries: Vec<_> = census.counts.into_iter().map(entry).collect();
-    entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
-    Ok((apgcode, entries))
+    Ok((apgcode, census.entries(counts)))
 }
 
 /// Whether a pattern on a bounded grid has the same cycle without the grid.
@@ -126,7 +118,7 @@ fn clusters(
         envelope.add(&cells);
         moment = timeline.after(&moment, 1)?;
     }
-    envelope.groups(REACH, timeline.control).map(Some)
+    envelope.groups(reach(core.cells.rule()), timeline.control).map(Some)
 }
 
 /// Every place that is alive in some phase. Those that are dead in the first have state 0.
@@ -134,6 +126,12 @@ fn clusters(
 struct Envelope(CellMap);
 
 impl Envelope {
+    fn of(orbit: &Orbit) -> Envelope {
+        let mut envelope = Envelope::default();
+        orbit.phases.iter().for_each(|phase| envelope.add(phase));
+        envelope
+    }
+
     fn add(&mut self, phase: &[Cell]) {
         let is_first = self.0.first().is_none();
         self.0.add(
@@ -147,7 +145,7 @@ impl Envelope {
     fn groups(mut self, hop: i64, control: &Control) -> Result<Vec<Vec<Cell>>, Error> {
         let mut groups = Vec::new();
         while let Some(seed) = self.0.first() {
-            heed(control)?;
+            control.check()?;
             let mut group = self.0.take_group(seed, hop, usize::MAX);
             group.retain(|&(_, _, state)| state != 0);
             groups.extend((!group.is_empty()).then_some(group));
@@ -156,15 +154,56 @@ impl Envelope {
     }
 }
 
-struct Census<'a> {
-    lab: Lab<'a>,
+/// Takes parts of one pattern apart into objects, and names them.
+pub(super) struct Census<'a> {
+    pub lab: Lab<'a>,
     namer: Namer,
     /// The apgcodes of the objects in each cluster met so far.
     known: AHashMap<Vec<Cell>, Vec<String>>,
-    counts: BTreeMap<String, u64>,
 }
 
-impl Census<'_> {
+impl<'a> Census<'a> {
+    pub fn new(timeline: &Timeline<'a>, whole: &Snapshot) -> Result<Self, Error> {
+        Ok(Census {
+            lab: Lab::new(whole, timeline.universe.config(), timeline.control)?,
+            namer: Namer::new(whole.rule()),
+            known: AHashMap::new(),
+        })
+    }
+
+    /// The counts added up by apgcode, commonest first.
+    pub fn entries(&self, counts: impl IntoIterator<Item = (String, u64)>) -> Vec<CensusEntry> {
+        let mut totals = BTreeMap::new();
+        for (apgcode, count) in counts {
+            *totals.entry(apgcode).or_default() += count;
+        }
+        let entry = |(apgcode, count): (String, u64)| CensusEntry {
+            name: self.namer.common_name(&apgcode),
+            apgcode,
+            count,
+        };
+        let mut entries: Vec<_> = totals.into_iter().map(entry).collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.count));
+        entries
+    }
+
+    /// The apgcodes of the objects in an orbit, unless one is too large to name.
+    pub fn objects(&mut self, orbit: &Orbit) -> Result<Option<Vec<String>>, Error> {
+        let clusters = if orbit.cycle.moves() {
+            vec![orbit.phases[0].clone()]
+        } else {
+            Envelope::of(orbit).groups(reach(self.lab.rule()), self.lab.control)?
+        };
+        let mut objects = Vec::new();
+        for cells in clusters {
+            let Some(apgcodes) = self.cluster(&cells, orbit.cycle)? else {
+                return Ok(None);
+            };
+            objects.extend_from_slice(apgcodes);
+        }
+        Ok(Some(objects))
+    }
+
     /// The orbit of a part of something that has `cycle`, unless it is too large.
     fn orbit(&mut self, cells: &[Cell], cycle: Cycle) -> Result<Option<Orbit>, Error> {
         if cells.len() > MAX_OBJECT_CELLS {
@@ -173,32 +212,29 @@ impl Census<'_> {
         self.lab.orbit(cells, cycle.period, MAX_ORBIT_CELLS)
     }
 
-    /// Counts the objects in one cluster. False if one of them is too large to name.
-    fn count(&mut self, cells: &[Cell], cycle: Cycle) -> Result<bool, Error> {
-        heed(self.lab.control)?;
-        let (shape, _) = anchored(cells);
+    /// The apgcodes of the objects in one cluster, unless one is too large to name.
+    fn cluster(&mut self, cells: &[Cell], cycle: Cycle) -> Result<Option<&[String]>, Error> {
+        self.lab.control.check()?;
+        let (shape, _) = anchored(self.lab.rule(), cells);
         if !self.known.contains_key(&shape) {
             let mut apgcodes = Vec::new();
             let mut pending = vec![shape.clone()];
             let mut effort = SPLIT_EFFORT;
             while let Some(part) = pending.pop() {
                 let Some(orbit) = self.orbit(&part, cycle)? else {
-                    return Ok(false);
+                    return Ok(None);
                 };
                 if let Some(halves) = self.split(&orbit, &mut effort)? {
                     pending.extend(halves);
                 } else if let Some(apgcode) = self.namer.apgcode(&orbit, self.lab.odd) {
                     apgcodes.push(apgcode);
                 } else {
-                    return Ok(false);
+                    return Ok(None);
                 }
             }
             self.known.insert(shape.clone(), apgcodes);
         }
-        for apgcode in &self.known[&shape] {
-            *self.counts.entry(apgcode.clone()).or_default() += 1;
-        }
-        Ok(true)
+        Ok(Some(&self.known[&shape]))
     }
 
     /// Two or more parts that do not need each other. Tries the fewest islands first.
@@ -207,9 +243,8 @@ impl Census<'_> {
         whole: &Orbit,
         effort: &mut usize,
     ) -> Result<Option<Vec<Vec<Cell>>>, Error> {
-        let mut envelope = Envelope::default();
-        whole.phases.iter().for_each(|phase| envelope.add(phase));
-        let islands = envelope.groups(1, self.lab.control)?;
+        let range = self.lab.rule().range().into();
+        let islands = Envelope::of(whole).groups(range, self.lab.control)?;
         if islands.len() < 2 {
             return Ok(None);
         }

@@ -1,11 +1,12 @@
 //! The state in which a pattern stays forever, and the generation at which it gets there.
 
 use super::cycle::Cycle;
-use super::orbit::{Lab, corner, list};
+use super::orbit::{Lab, anchored, corner, list};
 use super::search::MAX_SEARCHED_PERIOD;
-use super::ships::{Course, MAX_SHIP_PERIOD, Ship, peel};
-use super::timeline::{Moment, Timeline, heed};
-use crate::{Error, Point};
+use super::ships::{Course, MAX_SHIP_PERIOD, Orbits, Ship, orbit_of, peel, reach};
+use super::skeleton::Skeleton;
+use super::timeline::{Moment, Timeline};
+use crate::{Error, Point, Rect};
 
 /// A core that repeats, and ships that never meet it or each other.
 pub(super) struct Ending {
@@ -30,8 +31,8 @@ impl Ending {
 
     /// Proves, if it can, that the pattern at `now` is a repeating core and escaping ships.
     pub fn with_ships(timeline: &mut Timeline, now: &Moment) -> Result<Option<Ending>, Error> {
-        let origin = corner(&now.cells);
-        let Some(cells) = list(&now.cells, &origin).filter(|_| now.cells.rule().grid().is_none())
+        let (origin, rule) = (corner(&now.cells), now.cells.rule());
+        let Some(cells) = list(&now.cells, &origin).filter(|_| rule.grid().is_none())
         else {
             return Ok(None);
         };
@@ -41,7 +42,7 @@ impl Ending {
         let (ships, rest) = peel(&mut lab, cells, window.min(MAX_SHIP_PERIOD))?;
         let courses: Vec<Course> = ships.iter().map(Ship::course).collect();
         let clear_of =
-            |course: &Course, others: &[Course]| others.iter().all(|o| o.never_meets(course));
+            |course: &Course, others: &[Course]| others.iter().all(|o| o.never_meets(course, reach(rule)));
         if ships.is_empty() {
             return Ok(None);
         }
@@ -72,18 +73,51 @@ impl Ending {
         let disperses = ships
             .iter()
             .any(|ship| !ship.orbit.cycle.same_velocity(&pace));
-        let escapes = rest.is_empty() || clear_of(&Course::around(&rest, cycle), &courses);
+        let escapes = rest.is_empty() || clear_of(&Course::around(rule, &rest, cycle), &courses);
         if !disperses || !escapes {
             return Ok(None);
         }
         // Last, because a gun's stream has many pairs.
         for (index, course) in courses.iter().enumerate() {
-            heed(timeline.control)?;
+            timeline.control.check()?;
             if !clear_of(course, &courses[..index]) {
                 return Ok(None);
             }
         }
         Ok(Some(Ending {
+            core,
+            cycle,
+            ships,
+            origin,
+        }))
+    }
+
+    /// The ending of a skeleton that has no streams, unless a ship is too large to list.
+    pub fn of_nodes(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Option<Ending>, Error> {
+        let (graph, now) = (&skeleton.graph, &skeleton.now);
+        let mut lab = Lab::new(&now.cells, timeline.universe.config(), timeline.control)?;
+        let origin = corner(&now.cells);
+        let (mut ships, mut rest) = (Vec::new(), Rect::new(0, 0, 0_u8, 0_u8));
+        for (node, &shift) in graph.nodes.iter().enumerate() {
+            let (square, _) = skeleton.window(graph.place(node, node, 0.0));
+            if shift == (0, 0) {
+                rest = square;
+                continue;
+            }
+            let Some(cells) = list(&timeline.crop(&now.cells, &square)?, &origin) else {
+                return Ok(None);
+            };
+            let (shape, at) = anchored(lab.rule(), &cells);
+            let Some(orbit) = orbit_of(&mut lab, &mut Orbits::new(), shape, graph.period)? else {
+                return Ok(None);
+            };
+            ships.push(Ship { orbit, at });
+        }
+        let core = Moment {
+            time: now.time,
+            cells: timeline.crop(&now.cells, &rest)?,
+        };
+        Ok(timeline.prove(&core, graph.period)?.map(|cycle| Ending {
             core,
             cycle,
             ships,

@@ -9,33 +9,15 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::cycle::{alternates, unbounded_axes};
+use super::cycle::unbounded_axes;
+use super::modular::{PRIME, mul_add, power};
 use crate::Snapshot;
 use crate::tree::{Level, NodeId, Store, deeper};
 
-const PRIME: u64 = (1 << 61) - 1;
 // Any three unrelated residues do.
-const X: u64 = 0x0b50_4f33_3f9d_e648;
-const Y: u64 = 0x1bb6_7ae8_584c_aa73;
+pub(super) const X: u64 = 0x0b50_4f33_3f9d_e648;
+pub(super) const Y: u64 = 0x1bb6_7ae8_584c_aa73;
 const Z: u64 = 0x03c6_ef37_2fe9_4f83;
-
-/// `a · b + c`, modulo the prime. `a` may be up to four times the prime.
-const fn mul_add(a: u64, b: u64, c: u64) -> u64 {
-    let wide = a as u128 * b as u128 + c as u128;
-    ((wide as u64 & PRIME) + (wide >> 61) as u64) % PRIME
-}
-
-const fn power(mut base: u64, mut exponent: u64) -> u64 {
-    let mut result = 1;
-    while exponent > 0 {
-        if exponent & 1 == 1 {
-            result = mul_add(result, base, 0);
-        }
-        base = mul_add(base, base, 0);
-        exponent >>= 1;
-    }
-    result
-}
 
 /// The hash of each value of each byte of a leaf's row.
 static ROW_BYTES: [[u64; 256]; 4] = {
@@ -63,36 +45,45 @@ pub(super) fn fingerprint(cells: &Snapshot) -> Fingerprint {
     let Some(bounds) = cells.bounds() else {
         return Fingerprint { hash: 0, nodes: 0 };
     };
+    let (free_x, free_y) = unbounded_axes(cells.rule());
+    let (mut hash, nodes) = hash_tree(cells, Y);
+    for (base, free, start) in [(X, free_x, &bounds.x), (Y, free_y, &bounds.y)] {
+        if free {
+            hash = times_power(hash, base, &-start);
+        }
+    }
+    let odd = cells.generation().bit(0) && cells.rule().alternates();
+    Fingerprint {
+        hash: hash | u64::from(odd) << 63,
+        nodes,
+    }
+}
+
+/// The polynomial itself, which does depend on the place, with `y` for `Y`.
+pub(super) fn polynomial(cells: &Snapshot, y: u64) -> u64 {
+    hash_tree(cells, y).0
+}
+
+/// The polynomial, and the number of distinct nodes.
+fn hash_tree(cells: &Snapshot, y: u64) -> (u64, usize) {
     let tree = cells.tree();
     let square = |&(x, y): &(u64, u64)| Some((mul_add(x, x, 0), mul_add(y, y, 0)));
     let mut hasher = TreeHasher {
         store: tree.store(),
-        sides: std::iter::successors(Some((X, Y)), square)
+        sides: std::iter::successors(Some((X, y)), square)
             .take(tree.level() as usize)
             .collect(),
         known: AHashMap::new(),
     };
-    let mut hash = hasher.node(tree.root(), tree.level());
-
+    let hash = hasher.node(tree.root(), tree.level());
     let corner = -(BigInt::from(1) << (tree.level() - 1));
-    let (free_x, free_y) = unbounded_axes(cells.rule());
-    for (base, free, start) in [(X, free_x, &bounds.x), (Y, free_y, &bounds.y)] {
-        let offset = if free {
-            &corner - start
-        } else {
-            corner.clone()
-        };
-        let exponent = offset
-            .mod_floor(&BigInt::from(PRIME - 1))
-            .to_u64()
-            .unwrap_or(0);
-        hash = mul_add(hash, power(base, exponent), 0);
-    }
-    let odd = cells.generation().bit(0) && alternates(cells.rule());
-    Fingerprint {
-        hash: hash | u64::from(odd) << 63,
-        nodes: hasher.known.len(),
-    }
+    let hash = times_power(hash, mul_add(X, y, 0), &corner);
+    (hash, hasher.known.len())
+}
+
+fn times_power(value: u64, base: u64, exponent: &BigInt) -> u64 {
+    let exponent = exponent.mod_floor(&BigInt::from(PRIME - 1));
+    mul_add(value, power(base, exponent.to_u64().unwrap_or(0)), 0)
 }
 
 struct TreeHasher<'a> {
@@ -133,7 +124,7 @@ impl TreeHasher<'_> {
                     let bytes = row.to_le_bytes().into_iter().zip(&ROW_BYTES);
                     mul_add(
                         below,
-                        Y,
+                        self.sides[0].1,
                         bytes.map(|(byte, table)| table[usize::from(byte)]).sum(),
                     )
                 });

@@ -9,8 +9,13 @@ use super::ending::Ending;
 use super::fingerprint::fingerprint;
 use super::growth::History;
 use super::identity::{Behaviour, Growth, Identity};
+use super::orbit::corner;
+use super::rhythm::Rhythm;
 use super::search::MAX_SEARCHED_PERIOD;
+use super::skeleton::Skeleton;
+use super::sources::sources;
 use super::timeline::{Moment, Timeline};
+use super::vitals::measure;
 use crate::{Config, Control, Error, Point, Snapshot, Universe};
 
 const DEFAULT_MAX_GENERATIONS: u64 = 1 << 20;
@@ -19,6 +24,8 @@ const MAX_FOLLOWED_GENERATIONS: u64 = 1 << 60;
 /// The longest period that can be given. It has to be factored.
 const MAX_GIVEN_PERIOD: u64 = 1 << 48;
 const FIRST_ROUND: u64 = 64;
+/// Most small patterns have ended by this time, and are spared the search for a rhythm.
+const FIRST_RHYTHM: u64 = 512;
 /// Populations recorded in a round that is not searched.
 const SAMPLES_PER_ROUND: u64 = 16;
 /// A pattern of more cells than this is not taken apart in search of ships while its population
@@ -112,6 +119,7 @@ impl Snapshot {
         match outcome {
             Outcome::Open(behaviour, last) => Ok(bare(behaviour, &last)),
             Outcome::Ends(ending, first) => report(&mut timeline, &ending, &first),
+            Outcome::Streams(skeleton, _) => report_sources(&mut timeline, &skeleton),
         }
     }
 }
@@ -119,6 +127,8 @@ impl Snapshot {
 pub(super) enum Outcome {
     /// An ending, and its first moment.
     Ends(Ending, Moment),
+    /// Growth for ever, and the moment at which that was first suspected.
+    Streams(Box<Skeleton>, Moment),
     /// No ending by the moment given.
     Open(Behaviour, Moment),
 }
@@ -153,6 +163,15 @@ pub(super) fn follow(
     let ending = loop {
         let growth = history.estimate().filter(|_| can_grow);
         let is_last = now.time == limit;
+        if let Some(skeleton) = skeleton(timeline, &trail, growth, is_last)? {
+            if !skeleton.graph.edges.is_empty() {
+                return Ok(Outcome::Streams(Box::new(skeleton), now));
+            }
+            if let Some(ending) = Ending::of_nodes(timeline, &skeleton)? {
+                trail.push(skeleton.now);
+                break ending;
+            }
+        }
         if let Some(growth) = growth
             && patience == Patience::Estimate
             && (is_last
@@ -202,6 +221,31 @@ pub(super) fn follow(
     })
 }
 
+/// Tries to prove that the last moment of `trail` is a gun, a puffer, a rake or escaping ships.
+fn skeleton(
+    timeline: &mut Timeline,
+    trail: &[Moment],
+    growth: Option<Growth>,
+    is_last: bool,
+) -> Result<Option<Skeleton>, Error> {
+    let [start, .., now] = trail else {
+        return Ok(None);
+    };
+    let is_hopeless = match growth {
+        Some(growth) => growth != Growth::Linear,
+        None => is_large_and_changing(trail),
+    };
+    if is_hopeless || now.cells.rule().grid().is_some() || now.time < FIRST_RHYTHM && !is_last {
+        return Ok(None);
+    }
+    // Most attempts fail, so each gets a share of the time spent so far.
+    let window = if is_last { now.time } else { now.time / 2 };
+    match Rhythm::find(timeline, now, window.min(MAX_SEARCHED_PERIOD))? {
+        Some(rhythm) => Skeleton::prove(timeline, &rhythm, corner(&start.cells)),
+        None => Ok(None),
+    }
+}
+
 fn is_large_and_changing(trail: &[Moment]) -> bool {
     let [.., before, now] = trail else {
         return false;
@@ -219,7 +263,22 @@ fn bare(behaviour: Behaviour, moment: &Moment) -> Identity {
         displacement: None,
         apgcode: None,
         census: Vec::new(),
+        sources: Vec::new(),
+        vitals: None,
+        lap: None,
     }
+}
+
+fn report_sources(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Identity, Error> {
+    let sources = sources(timeline, skeleton)?;
+    let only = sources.first().filter(|_| sources.len() == 1);
+    Ok(Identity {
+        period: only.map(|source| source.period.clone()),
+        displacement: only.map(|source| source.displacement.clone()),
+        lap: Some(skeleton.graph.period),
+        sources,
+        ..bare(Behaviour::Growing(Growth::Linear), &skeleton.now)
+    })
 }
 
 fn report(timeline: &mut Timeline, ending: &Ending, first: &Moment) -> Result<Identity, Error> {
@@ -237,6 +296,10 @@ fn report(timeline: &mut Timeline, ending: &Ending, first: &Moment) -> Result<Id
         displacement: (behaviour == Behaviour::Spaceship).then(|| Point::new(shift.0, shift.1)),
         apgcode,
         census,
+        vitals: match behaviour {
+            Behaviour::Oscillator | Behaviour::Spaceship => measure(timeline, first, ending.cycle)?,
+            _ => None,
+        },
         ..bare(behaviour, first)
     })
 }

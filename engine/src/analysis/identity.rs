@@ -1,12 +1,10 @@
 //! The answer to "what does this pattern do?".
 
-use std::fmt;
-
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use crate::Point;
+use crate::{Point, Rect, Rule};
 
 /// What a pattern does in the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +20,8 @@ pub enum Behaviour {
     Spaceship,
     /// Objects that repeat and never meet again, some of them flying away from the rest.
     Settles,
-    /// The population keeps rising. Unlike the others, this is an estimate and not a proof.
+    /// The population keeps rising. Unlike the others, this is an estimate and not a proof, unless
+    /// there are [`Identity::sources`].
     Growing(Growth),
     /// None of the others was found.
     Unknown,
@@ -75,6 +74,75 @@ pub struct CensusEntry {
     pub count: u64,
 }
 
+/// How a pattern grows for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mechanism {
+    /// It stays where it is, and sends out ships.
+    Gun,
+    /// It moves, and leaves something behind.
+    Puffer,
+    /// It moves, and sends out nothing but ships.
+    Rake,
+}
+
+impl Mechanism {
+    /// `gun`, `puffer` or `rake`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Mechanism::Gun => "gun",
+            Mechanism::Puffer => "puffer",
+            Mechanism::Rake => "rake",
+        }
+    }
+}
+
+/// A gun, puffer or rake that is proved to run for ever. Those that move together count as one.
+/// It displays as one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// Which of the three it is.
+    pub mechanism: Mechanism,
+    /// The smallest period of the source, and of all that stays near it.
+    pub period: BigUint,
+    /// How far it moves in one period.
+    pub displacement: Point,
+    /// What it puts out in one period, commonest first. Empty if that does not come apart into
+    /// objects, as with a wick.
+    pub output: Vec<CensusEntry>,
+    /// The source and the start of its streams, as (x, y, state), at [`Identity::generation`].
+    #[doc(hidden)]
+    pub cells: Vec<(i64, i64, u8)>,
+}
+
+impl Source {
+    /// The speed, as in [`Identity::speed`].
+    pub fn speed(&self) -> Option<String> {
+        speed(&self.displacement, &self.period)
+    }
+}
+
+/// The figures of an oscillator or a spaceship, over the period that starts at [`Identity::since`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Vitals {
+    /// The mean number of cells that change in a generation.
+    pub heat: f64,
+    /// Of the cells that ever live, the share that change. For a spaceship it is 1.
+    pub volatility: f64,
+    /// The *mod*: the fewest generations after which it is back, perhaps turned or reflected.
+    pub modulus: u64,
+    /// The least population.
+    pub min_population: BigUint,
+    /// The greatest population.
+    pub max_population: BigUint,
+    /// The smallest rectangle around all the phases.
+    pub envelope: Rect,
+    /// The least and the greatest isotropic rule in which it does the same, if its own is one.
+    pub rules: Option<(Rule, Rule)>,
+}
+
 /// What [`Snapshot::identify`](crate::Snapshot::identify) found. It displays as one line.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -86,15 +154,23 @@ pub struct Identity {
     pub generation: BigUint,
     /// The population at that generation.
     pub population: BigUint,
-    /// The smallest period. For a pattern that settles, that of what the ships leave behind.
+    /// The smallest period. For a pattern that settles, that of what the ships leave behind. For
+    /// one that grows from a single source, the source's.
     pub period: Option<BigUint>,
-    /// How far a spaceship moves in one period.
+    /// How far a spaceship, or a single source, moves in one period.
     pub displacement: Option<Point>,
     /// The code of a still life, oscillator or spaceship, unless it is too large for one or needs
     /// its bounded grid.
     pub apgcode: Option<String>,
     /// The objects, commonest first. Empty if they could not be counted.
     pub census: Vec<CensusEntry>,
+    /// The guns, puffers and rakes of a pattern whose growth is proved.
+    pub sources: Vec<Source>,
+    /// The figures of an oscillator or a spaceship, unless it is too large to measure.
+    pub vitals: Option<Vitals>,
+    /// With sources: from `generation` on, the population gains the same in any span of this length.
+    #[doc(hidden)]
+    pub lap: Option<u64>,
 }
 
 impl Identity {
@@ -102,6 +178,11 @@ impl Identity {
     pub fn since(&self) -> Option<&BigUint> {
         let proved = !matches!(self.behaviour, Behaviour::Growing(_) | Behaviour::Unknown);
         proved.then_some(&self.generation)
+    }
+
+    /// Whether the pattern only seems to grow for ever.
+    pub fn is_estimate(&self) -> bool {
+        matches!(self.behaviour, Behaviour::Growing(_)) && self.sources.is_empty()
     }
 
     /// The common name, if the pattern ends as a single well-known object.
@@ -112,9 +193,16 @@ impl Identity {
         }
     }
 
-    /// A spaceship's speed in lowest terms: `c/4 diagonal`, `17c/45 orthogonal`, `(2,1)c/6 oblique`.
+    /// The speed in lowest terms: `c/4 diagonal`, `17c/45 orthogonal`, `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
-        let (by, period) = (self.displacement.as_ref()?, self.period.as_ref()?);
+        speed(self.displacement.as_ref()?, self.period.as_ref()?)
+    }
+}
+
+fn speed(by: &Point, period: &BigUint) -> Option<String> {
+    if by.x.is_zero() && by.y.is_zero() {
+        return None;
+    }
         let (x, y) = (by.x.magnitude(), by.y.magnitude());
         let common = x.gcd(y).gcd(period);
         let (major, minor, period) = (x.max(y) / &common, x.min(y) / &common, period / &common);
@@ -136,44 +224,3 @@ impl Identity {
             format!("({major},{minor})c{over} oblique")
         })
     }
-}
-
-impl fmt::Display for Identity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Identity {
-            generation,
-            population,
-            ..
-        } = self;
-        let cells = if population.is_one() { "cell" } else { "cells" };
-        match self.behaviour {
-            Behaviour::Extinct => return write!(f, "extinct at generation {generation}"),
-            Behaviour::Unknown => return write!(f, "unknown at generation {generation}"),
-            Behaviour::Growing(growth) => {
-                let growth = growth.name();
-                return write!(
-                    f,
-                    "growing: {growth} (an estimate, up to generation {generation})"
-                );
-            }
-            Behaviour::Settles => {
-                return write!(
-                    f,
-                    "settles at generation {generation} with {population} {cells}"
-                );
-            }
-            Behaviour::StillLife => write!(f, "still life of {population} {cells}")?,
-            Behaviour::Oscillator | Behaviour::Spaceship => {
-                let period = self.period.clone().unwrap_or_default();
-                write!(f, "{} of period {period}", self.behaviour.name())?;
-            }
-        }
-        if let (Some(by), Some(speed)) = (&self.displacement, self.speed()) {
-            write!(f, ", moving ({}, {}) at {speed}", by.x, by.y)?;
-        }
-        if !generation.is_zero() {
-            write!(f, ", from generation {generation}")?;
-        }
-        self.name().map_or(Ok(()), |name| write!(f, ": {name}"))
-    }
-}

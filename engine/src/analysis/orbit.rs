@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use num_traits::ToPrimitive;
 
-use super::cycle::{Cycle, alternates};
-use super::timeline::heed;
-use crate::{Config, Control, Engine, Error, Point, Snapshot, Universe};
+use super::cycle::{Cycle, Vector};
+use crate::{Config, Control, Engine, Error, Point, Rule, Snapshot, Universe};
 
 /// The most cells that are taken out of the tree to be sorted into objects.
 pub(super) const MAX_LISTED_CELLS: usize = 1 << 22;
@@ -36,23 +35,39 @@ pub(super) fn list(cells: &Snapshot, origin: &Point) -> Option<Vec<Cell>> {
     Some(moved(&cells.cells(bounds, MAX_LISTED_CELLS).ok()?, by))
 }
 
-/// The top left corner of a pattern's bounds.
+/// An origin at or next to the top left corner of a pattern's bounds.
 pub(super) fn corner(cells: &Snapshot) -> Point {
-    cells
-        .bounds()
-        .map_or_else(Point::default, |b| Point::new(b.x.clone(), b.y.clone()))
+    let corner = cells.bounds().map(|b| Point::new(b.x.clone(), b.y.clone()));
+    aligned_point(cells.rule(), corner.unwrap_or_default())
 }
 
-pub(super) fn moved(cells: &[Cell], by: (i64, i64)) -> Vec<Cell> {
+/// A place at most one cell left of and above `at` that the rule does not tell from the origin.
+/// Triangles, for one, point up and down in turn.
+pub(super) fn aligned(rule: &Rule, at: Vector) -> Vector {
+    let mut near = [(0, 0), (1, 0), (0, 1), (1, 1)]
+        .into_iter()
+        .map(|(dx, dy)| (at.0 - dx, at.1 - dy));
+    near.find(|&(x, y)| rule.ignores_shift(x % 2 != 0, y % 2 != 0))
+        .expect("one of four neighbours is even along both axes")
+}
+
+pub(super) fn aligned_point(rule: &Rule, at: Point) -> Point {
+    let odd = (at.x.bit(0).into(), at.y.bit(0).into());
+    let (x, y) = aligned(rule, odd);
+    Point::new(at.x + (x - odd.0), at.y + (y - odd.1))
+}
+
+pub(super) fn moved(cells: &[Cell], by: Vector) -> Vec<Cell> {
     cells
         .iter()
         .map(|&(x, y, state)| (x + by.0, y + by.1, state))
         .collect()
 }
 
-/// The cells moved so that the first is at the origin, and where that one was.
-pub(super) fn anchored(cells: &[Cell]) -> (Vec<Cell>, (i64, i64)) {
+/// The cells moved so that the first is as near the origin as the rule allows, and the way back.
+pub(super) fn anchored(rule: &Rule, cells: &[Cell]) -> (Vec<Cell>, Vector) {
     let (x, y, _) = cells.first().copied().unwrap_or_default();
+    let (x, y) = aligned(rule, (x, y));
     (moved(cells, (-x, -y)), (x, y))
 }
 
@@ -141,6 +156,10 @@ impl<'a> Lab<'a> {
         })
     }
 
+    pub fn rule(&self) -> &Rule {
+        self.universe.rule()
+    }
+
     pub fn load(&mut self, cells: &[Cell]) -> Result<(), Error> {
         self.universe.clear();
         self.universe.set_generation(u8::from(self.odd).into());
@@ -150,7 +169,7 @@ impl<'a> Lab<'a> {
 
     /// The next generation of what was loaded.
     pub fn step(&mut self) -> Result<Vec<Cell>, Error> {
-        heed(self.control)?;
+        self.control.check()?;
         self.universe.advance(1u32)?;
         let too_large = Error::TooLarge {
             what: "the number of cells in an object",
@@ -167,15 +186,15 @@ impl<'a> Lab<'a> {
         max_period: u64,
         max_cells: usize,
     ) -> Result<Option<Orbit>, Error> {
-        let (shape, start) = anchored(cells);
-        let even_only = alternates(self.universe.rule());
+        let (shape, start) = anchored(self.rule(), cells);
+        let even_only = self.rule().alternates();
         let mut phases = vec![cells.to_vec()];
         let mut total = cells.len();
         self.load(cells)?;
         for period in 1..=max_period {
             let next = self.step()?;
             if next.len() == shape.len() && (period % 2 == 0 || !even_only) {
-                let (next_shape, at) = anchored(&next);
+                let (next_shape, at) = anchored(self.rule(), &next);
                 if next_shape == shape {
                     let shift = (at.0 - start.0, at.1 - start.1);
                     return Ok(Some(Orbit {

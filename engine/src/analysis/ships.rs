@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::cycle::Cycle;
+use super::cycle::{Cycle, Vector};
 use super::orbit::{Cell, CellMap, Lab, MAX_ORBIT_CELLS, Orbit, anchored, moved};
-use super::timeline::heed;
-use crate::Error;
+use crate::{Error, Rule};
 
 /// The longest period of an escaping ship.
 pub(super) const MAX_SHIP_PERIOD: u64 = 1024;
@@ -15,16 +14,38 @@ pub(super) const MAX_SHIP_PERIOD: u64 = 1024;
 const MAX_SHIP_CELLS: usize = 2048;
 /// The most escaping ships. Every pair of them is checked.
 const MAX_SHIPS: usize = 1 << 15;
-/// How far apart the parts of one ship may be. The widest is tried first, so that a ship is not
-/// parted from what it tows.
-const HOPS: [i64; 3] = [24, 6, 2];
+/// How far apart the parts of one ship may be, in ranges of the rule. The widest is tried first, so
+/// that a ship is not parted from what it tows. A ship that is wider still is found by its velocity.
+pub(super) const HOPS: [i64; 3] = [24, 6, 2];
+
 /// Cells further apart than this share no neighbour, so neither affects the other.
-pub(super) const REACH: i64 = 2;
+pub(super) fn reach(rule: &Rule) -> i64 {
+    2 * i64::from(rule.range())
+}
+
+/// The orbits of the shapes that have been run alone, for those that have one.
+pub(super) type Orbits = AHashMap<Vec<Cell>, Option<Rc<Orbit>>>;
+
+/// The orbit of an anchored shape, if it is back within `max_period` generations.
+pub(super) fn orbit_of(
+    lab: &mut Lab,
+    known: &mut Orbits,
+    shape: Vec<Cell>,
+    max_period: u64,
+) -> Result<Option<Rc<Orbit>>, Error> {
+    if let Some(orbit) = known.get(&shape) {
+        return Ok(orbit.clone());
+    }
+    // What swells far beyond its size is exploding, not repeating.
+    let max_cells = (4 * shape.len() + 64).saturating_mul(max_period as usize);
+    let orbit = lab.orbit(&shape, max_period, max_cells.min(MAX_ORBIT_CELLS))?;
+    Ok(known.entry(shape).or_insert(orbit.map(Rc::new)).clone())
+}
 
 /// A spaceship, or several that fly together.
 pub(super) struct Ship {
     pub orbit: Rc<Orbit>,
-    at: (i64, i64),
+    pub at: Vector,
 }
 
 impl Ship {
@@ -62,10 +83,10 @@ pub(super) struct Course {
 impl Course {
     /// The course of cells known in one phase only. In half a period, forwards or backwards, they
     /// spread no faster than light.
-    pub fn around(cells: &[Cell], cycle: Cycle) -> Course {
+    pub fn around(rule: &Rule, cells: &[Cell], cycle: Cycle) -> Course {
         let period = i128::from(cycle.period);
         let span = |place: fn(&Cell) -> i64, shift: i64| {
-            let margin = period / 2 * (period + i128::from(shift.abs()));
+            let margin = period / 2 * (period * i128::from(rule.range()) + i128::from(shift.abs()));
             let places = || cells.iter().map(|cell| i128::from(place(cell)) * period);
             (
                 places().min().unwrap_or(0) - margin,
@@ -79,7 +100,7 @@ impl Course {
     }
 
     /// Whether the two are out of each other's reach along an axis on which they never get nearer.
-    pub fn never_meets(&self, other: &Course) -> bool {
+    pub fn never_meets(&self, other: &Course, reach: i64) -> bool {
         let leads = |a: &Course, b: &Course| {
             let (pa, pb) = (i128::from(a.cycle.period), i128::from(b.cycle.period));
             let shifts = [
@@ -88,7 +109,7 @@ impl Course {
             ];
             shifts.into_iter().enumerate().any(|(axis, (da, db))| {
                 i128::from(da) * pb >= i128::from(db) * pa
-                    && a.spans[axis].0 * pb - b.spans[axis].1 * pa > i128::from(REACH) * pa * pb
+                    && a.spans[axis].0 * pb - b.spans[axis].1 * pa > i128::from(reach) * pa * pb
             })
         };
         leads(self, other) || leads(other, self)
@@ -104,40 +125,29 @@ pub(super) fn peel(
 ) -> Result<(Vec<Ship>, Vec<Cell>), Error> {
     let mut left = CellMap::default();
     left.add(cells.iter().copied());
-    let mut known: AHashMap<Vec<Cell>, Option<Rc<Orbit>>> = AHashMap::new();
+    let mut known = Orbits::new();
+    let hops = HOPS.map(|hop| hop * i64::from(lab.rule().range()));
     // The number of hops at which a cell's group has proved to be no ship. Without it, a gun's
     // whole stream would be run again for each glider that is taken from its end.
     let mut failures: AHashMap<Cell, usize> = AHashMap::new();
     let mut ships = Vec::new();
     let sides: [fn(&Cell) -> i64; 4] = [|c| c.1, |c| -c.1, |c| c.0, |c| -c.0];
     for depth in sides {
-        heed(lab.control)?;
+        lab.control.check()?;
         cells.sort_by_key(depth);
         'inwards: for &seed in &cells {
             if !left.contains(seed) {
                 continue;
             }
-            heed(lab.control)?;
+            lab.control.check()?;
             let failed = failures.get(&seed).copied().unwrap_or(0);
-            for (attempt, &hop) in HOPS.iter().enumerate().skip(failed) {
+            for (attempt, &hop) in hops.iter().enumerate().skip(failed) {
                 let group = left.take_group(seed, hop, MAX_SHIP_CELLS);
                 if group.len() <= MAX_SHIP_CELLS && ships.len() < MAX_SHIPS {
-                    let (shape, at) = anchored(&group);
-                    if !known.contains_key(&shape) {
-                        // What swells far beyond its size is exploding, not flying.
-                        let max_cells =
-                            ((4 * shape.len() + 64) * max_period as usize).min(MAX_ORBIT_CELLS);
-                        let orbit = lab.orbit(&shape, max_period, max_cells)?;
-                        known.insert(
-                            shape.clone(),
-                            orbit.filter(|o| o.cycle.moves()).map(Rc::new),
-                        );
-                    }
-                    if let Some(orbit) = &known[&shape] {
-                        ships.push(Ship {
-                            orbit: Rc::clone(orbit),
-                            at,
-                        });
+                    let (shape, at) = anchored(lab.rule(), &group);
+                    let orbit = orbit_of(lab, &mut known, shape, max_period)?;
+                    if let Some(orbit) = orbit.filter(|orbit| orbit.cycle.moves()) {
+                        ships.push(Ship { orbit, at });
                         continue 'inwards;
                     }
                 }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::{Control, Error, Snapshot, Universe};
+use crate::{Control, Error, Rect, Snapshot, Universe};
 
 /// A state of the pattern, `time` generations after the start.
 #[derive(Clone)]
@@ -17,15 +17,6 @@ pub(super) struct Timeline<'a> {
     pub control: &'a Control,
 }
 
-/// Fails once the analysis is cancelled. Long loops that step nothing call it.
-pub(super) fn heed(control: &Control) -> Result<(), Error> {
-    if control.is_cancelled() {
-        Err(Error::Cancelled)
-    } else {
-        Ok(())
-    }
-}
-
 impl Timeline<'_> {
     /// The pattern `generations` after `from`.
     pub fn after(&mut self, from: &Moment, generations: u64) -> Result<Moment, Error> {
@@ -37,9 +28,17 @@ impl Timeline<'_> {
 
     /// The cells `generations` after `from`.
     pub fn jump(&mut self, from: &Snapshot, generations: &BigUint) -> Result<Snapshot, Error> {
-        heed(self.control)?;
+        self.control.check()?;
         self.universe.restore(from)?;
         self.universe.advance_with(generations, self.control)?;
+        Ok(self.universe.snapshot())
+    }
+
+    /// The part of `cells` in `rect`.
+    pub fn crop(&mut self, cells: &Snapshot, rect: &Rect) -> Result<Snapshot, Error> {
+        self.control.check()?;
+        self.universe.restore(cells)?;
+        self.universe.crop(rect)?;
         Ok(self.universe.snapshot())
     }
 

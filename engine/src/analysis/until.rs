@@ -89,6 +89,6 @@ fn periodic(
         Patience::FollowToTheLimit,
     )? {
         Outcome::Ends(_, first) => Ok((first.cells, true)),
-        Outcome::Open(_, last) => Ok((timeline.jump(&last.cells, &(limit - last.time))?, false)),
+        Outcome::Open(_, last) | Outcome::Streams(_, last) => Ok((timeline.jump(&last.cells, &(limit - last.time))?, false)),
     }
 }
