@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use anyhow::Result;
-use hashlife_engine::Universe;
+use hashlife_engine::{Rect, Universe};
 use indicatif::HumanBytes;
 use serde_json::{Map, Value, json};
 
@@ -26,10 +26,9 @@ impl Report {
         report.text("generation", "Generation", snapshot.generation());
         report.text("population", "Population", snapshot.population());
         let bounds = snapshot.bounds().map(|bounds| {
-            let [x, y] = [&bounds.x, &bounds.y].map(ToString::to_string);
-            let [width, height] = [&bounds.width, &bounds.height].map(ToString::to_string);
+            let (x, y, width, height) = (&bounds.x, &bounds.y, &bounds.width, &bounds.height);
             report.line("Bounds", format_args!("{width} by {height} at ({x}, {y})"));
-            json!({"x": x, "y": y, "width": width, "height": height})
+            rectangle(bounds)
         });
         let peak = peak_resident_bytes().unwrap_or(stats.memory_bytes);
         report.key("bounds", bounds);
@@ -69,6 +68,13 @@ impl Report {
             .iter()
             .try_for_each(|(label, text)| output::line(format_args!("{label:<12}{text}")))
     }
+}
+
+/// A rectangle as JSON.
+pub fn rectangle(rect: &Rect) -> Value {
+    let [x, y] = [&rect.x, &rect.y].map(ToString::to_string);
+    let [width, height] = [&rect.width, &rect.height].map(ToString::to_string);
+    json!({"x": x, "y": y, "width": width, "height": height})
 }
 
 /// Only Linux says; elsewhere the engine's own count stands in.

@@ -1,11 +1,11 @@
 //! `hashlife identify`.
 
 use anyhow::{Result, ensure};
-use hashlife_engine::{Behaviour, BigUint, IdentifyOptions, Identity, parse_count};
+use hashlife_engine::{Behaviour, BigUint, CensusEntry, IdentifyOptions, Identity, Source, Vitals, parse_count};
 use serde_json::{Map, Value};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs};
-use crate::{output, progress};
+use crate::{output, progress, report};
 
 #[derive(clap::Args)]
 #[command(mut_arg("pattern", args::required))]
@@ -68,17 +68,11 @@ fn json(identity: &Identity) -> Map<String, Value> {
         Behaviour::Growing(growth) => Some(growth.name()),
         _ => None,
     };
-    let census = identity
-        .census
-        .iter()
-        .map(|entry| (entry.apgcode.clone(), entry.count.into()));
-    let names = identity
-        .census
-        .iter()
-        .filter_map(|entry| Some((entry.apgcode.clone(), entry.name?.into())));
-    let table = |map: Map<String, Value>| (!map.is_empty()).then(|| map.into());
     let by = identity.displacement.as_ref();
-    let facts: [(&str, Option<Value>); 13] = [
+    let objects = (identity.sources.iter()).flat_map(|source| &source.output);
+    let names = (identity.census.iter().chain(objects))
+        .filter_map(|entry| Some((entry.apgcode.clone(), entry.name?.into())));
+    let mut object = facts([
         ("kind", Some(identity.behaviour.name().into())),
         ("period", identity.period.as_ref().map(decimal)),
         ("dx", by.map(|by| decimal(&by.x))),
@@ -86,17 +80,61 @@ fn json(identity: &Identity) -> Map<String, Value> {
         ("speed", identity.speed().map(Value::from)),
         ("since", identity.since().map(decimal)),
         ("growth", growth.map(Value::from)),
-        ("estimate", growth.map(|_| true.into())),
+        ("estimate", growth.map(|_| identity.is_estimate().into())),
         ("generation", Some(decimal(&identity.generation))),
         ("population", Some(decimal(&identity.population))),
         ("apgcode", identity.apgcode.clone().map(Value::from)),
-        ("census", table(census.collect())),
-        ("names", table(names.collect())),
-    ];
-    facts
-        .into_iter()
+        ("census", counts(&identity.census)),
+        ("names", table(names)),
+    ]);
+    match &identity.sources[..] {
+        [] => {}
+        [only] => object.extend(source(only)),
+        several => object.extend([("sources".into(), several.iter().map(source).collect())]),
+    }
+    object.extend(identity.vitals.iter().flat_map(vitals));
+    object
+}
+
+fn source(source: &Source) -> Map<String, Value> {
+    facts([
+        ("mechanism", Some(source.mechanism.name().into())),
+        ("period", Some(decimal(&source.period))),
+        ("dx", Some(decimal(&source.displacement.x))),
+        ("dy", Some(decimal(&source.displacement.y))),
+        ("speed", source.speed().map(Value::from)),
+        ("output", counts(&source.output)),
+    ])
+}
+
+fn vitals(vitals: &Vitals) -> Map<String, Value> {
+    let rules = vitals.rules.as_ref();
+    facts([
+        ("heat", Some(vitals.heat.into())),
+        ("volatility", Some(vitals.volatility.into())),
+        ("mod", Some(decimal(&vitals.modulus))),
+        ("min_population", Some(decimal(&vitals.min_population))),
+        ("max_population", Some(decimal(&vitals.max_population))),
+        ("envelope", Some(report::rectangle(&vitals.envelope))),
+        ("min_rule", rules.map(|rules| rules.0.to_string().into())),
+        ("max_rule", rules.map(|rules| rules.1.to_string().into())),
+    ])
+}
+
+/// The facts that apply.
+fn facts<const N: usize>(facts: [(&str, Option<Value>); N]) -> Map<String, Value> {
+    (facts.into_iter())
         .filter_map(|(key, value)| Some((key.into(), value?)))
         .collect()
+}
+
+fn counts(entries: &[CensusEntry]) -> Option<Value> {
+    table((entries.iter()).map(|entry| (entry.apgcode.clone(), entry.count.into())))
+}
+
+fn table(rows: impl Iterator<Item = (String, Value)>) -> Option<Value> {
+    let table = Map::from_iter(rows);
+    (!table.is_empty()).then(|| table.into())
 }
 
 fn decimal(number: &impl ToString) -> Value {
@@ -108,6 +146,7 @@ fn print(identity: &Identity) -> Result<()> {
     if let Some(apgcode) = &identity.apgcode {
         output::line(format_args!("apgcode {apgcode}"))?;
     }
+    identity.details().iter().try_for_each(output::line)?;
     if identity.census.iter().map(|entry| entry.count).sum::<u64>() < 2 {
         return Ok(());
     }

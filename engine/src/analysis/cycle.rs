@@ -7,11 +7,14 @@ use num_traits::{ToPrimitive, Zero};
 use super::timeline::{Moment, Timeline};
 use crate::{Error, Point, Rule, Snapshot, Universe};
 
+/// A distance along x and along y.
+pub(crate) type Vector = (i64, i64);
+
 /// A proved motion: after `period` generations the same cells are back, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cycle {
     pub period: u64,
-    pub shift: (i64, i64),
+    pub shift: Vector,
 }
 
 impl Cycle {
@@ -32,18 +35,30 @@ impl Cycle {
         scaled(self, other) == scaled(other, self)
     }
 
+    /// A shorter cycle of the same motion has this one's period and shift over a factor of this.
+    pub fn common_factor(&self) -> u64 {
+        self.period.gcd(&self.shift.0.gcd(&self.shift.1).unsigned_abs())
+    }
+
+    pub fn divided(&self, factor: u64) -> Cycle {
+        Cycle {
+            period: self.period / factor,
+            shift: (self.shift.0 / factor as i64, self.shift.1 / factor as i64),
+        }
+    }
+
+    /// Whether cells that come back like this have the same future again, on the plane.
+    pub fn suits(&self, rule: &Rule) -> bool {
+        (self.period.is_multiple_of(2) || !rule.alternates())
+            && rule.ignores_shift(self.shift.0 % 2 != 0, self.shift.1 % 2 != 0)
+    }
+
     /// The phase at `elapsed` generations, which may be negative, and how far whole periods have
     /// moved the pattern by then.
-    pub fn at(&self, elapsed: i64) -> (u64, (i64, i64)) {
+    pub fn at(&self, elapsed: i64) -> (u64, Vector) {
         let (laps, phase) = elapsed.div_mod_floor(&(self.period as i64));
         (phase as u64, (laps * self.shift.0, laps * self.shift.1))
     }
-}
-
-/// Whether odd and even generations follow different rules, as with B0. Equal cells then have the
-/// same future only if their generations have the same parity.
-pub(super) fn alternates(rule: &Rule) -> bool {
-    rule.alternates()
 }
 
 /// Whether a moved pattern behaves the same, along x and along y. On a bounded side it need not,
@@ -68,7 +83,7 @@ fn displacement(
     let possible = (from.width == to.width && from.height == to.height)
         && (free_x || by.x.is_zero())
         && (free_y || by.y.is_zero())
-        && (earlier.generation().bit(0) == later.generation().bit(0) || !alternates(later.rule()))
+        && (earlier.generation().bit(0) == later.generation().bit(0) || !later.rule().alternates())
         && later.rule().ignores_shift(by.x.bit(0), by.y.bit(0))
         && earlier.population() == later.population();
     if !possible {
@@ -88,10 +103,8 @@ impl Timeline<'_> {
         let Some(mut cycle) = self.returns(from, generations)? else {
             return Ok(None);
         };
-        // The smallest period divides every other, and divides the shift in the same ratio.
-        let common = generations.gcd(&cycle.shift.0.gcd(&cycle.shift.1).unsigned_abs());
         let mut refuted = 0;
-        for prime in prime_factors(common) {
+        for prime in prime_factors(cycle.common_factor()) {
             if prime != refuted {
                 match self.returns(from, cycle.period / prime)? {
                     Some(shorter) => cycle = shorter,
@@ -105,7 +118,7 @@ impl Timeline<'_> {
     fn returns(&mut self, from: &Moment, period: u64) -> Result<Option<Cycle>, Error> {
         let later = self.after(from, period)?;
         let by = displacement(self.universe, &from.cells, &later.cells)?;
-        // Nothing outruns light, so the shift is no larger than the period.
+        // Nothing outruns light, so the shift fits.
         Ok(by.and_then(|by| {
             Some(Cycle {
                 period,
@@ -116,7 +129,7 @@ impl Timeline<'_> {
 }
 
 /// In rising order, each as often as it divides `number`.
-fn prime_factors(mut number: u64) -> Vec<u64> {
+pub(super) fn prime_factors(mut number: u64) -> Vec<u64> {
     let mut factors = Vec::new();
     let mut divisor = 2;
     while divisor * divisor <= number {

@@ -1,9 +1,8 @@
 //! Apgcodes, and the common names of the objects that soups leave.
 
-use super::cycle::alternates;
-use super::orbit::{Cell, Orbit};
+use super::orbit::{Cell, Lab, MAX_ORBIT_CELLS, Orbit, aligned, corner, list};
 use super::wechsler::encode;
-use crate::Rule;
+use crate::{Control, Error, Rule, Snapshot};
 use crate::rule::{Matrix, ORIENTATIONS, turned};
 
 /// The longest side of an object that is given an apgcode.
@@ -52,11 +51,27 @@ const COMMON_NAMES: &[(&str, &str)] = &[
     ("xq4_27deee6", "heavyweight spaceship"),
 ];
 
+impl Snapshot {
+    /// The apgcode, if the cells are back within `max_period` generations and are not too many.
+    /// The rule's bounded grid is ignored.
+    ///
+    /// For one small object this is much cheaper than [`identify`](Self::identify).
+    pub fn apgcode(&self, max_period: u64) -> Result<Option<String>, Error> {
+        let control = Control::current();
+        let Some(cells) = list(self, &corner(self)) else {
+            return Ok(None);
+        };
+        let mut lab = Lab::new(self, &crate::Config::default(), &control)?;
+        let orbit = lab.orbit(&cells, max_period, MAX_ORBIT_CELLS)?;
+        Ok(orbit.and_then(|orbit| Namer::new(self.rule()).apgcode(&orbit, lab.odd)))
+    }
+}
+
 /// Names the objects of one rule.
 pub(super) struct Namer {
     /// The orientations in which an object is still the same object.
     symmetries: Vec<Matrix>,
-    alternates: bool,
+    rule: Rule,
     /// Whether shapes go by the names that they have in Life.
     like_life: bool,
 }
@@ -67,7 +82,7 @@ impl Namer {
         let like_life = rule.states() == 2 && rule.range() == 1 && symmetries == ORIENTATIONS[..8];
         Namer {
             symmetries,
-            alternates: alternates(rule),
+            rule: rule.clone(),
             like_life,
         }
     }
@@ -77,9 +92,9 @@ impl Namer {
     pub fn apgcode(&self, orbit: &Orbit, odd: bool) -> Option<String> {
         // A code is read as generation 0, so under B0 it must show an even generation.
         let phases = (usize::from(odd)..).zip(&orbit.phases);
-        let phases = phases.filter(|(generation, _)| !self.alternates || generation % 2 == 0);
+        let phases = phases.filter(|(generation, _)| !self.rule.alternates() || generation % 2 == 0);
         let codes =
-            phases.flat_map(|(_, cells)| self.symmetries.iter().filter_map(|m| layers(cells, m)));
+            phases.flat_map(|(_, cells)| self.symmetries.iter().filter_map(|m| layers(&self.rule, cells, m)));
         let code = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
         Some(match orbit.cycle.period {
             period if orbit.cycle.moves() => format!("xq{period}_{code}"),
@@ -97,13 +112,14 @@ impl Namer {
 }
 
 /// The code of one orientation: a layer for each bit of the states, all from the same corner.
-fn layers(cells: &[Cell], matrix: &Matrix) -> Option<String> {
+fn layers(rule: &Rule, cells: &[Cell], matrix: &Matrix) -> Option<String> {
     let places: Vec<_> = cells
         .iter()
         .map(|&(x, y, _)| turned(matrix, x, y))
         .collect();
     let left = places.iter().map(|place| place.0).min()?;
     let top = places.iter().map(|place| place.1).min()?;
+    let (left, top) = aligned(rule, (left, top));
     if places
         .iter()
         .any(|&(x, y)| (x - left).max(y - top) >= MAX_APGCODE_SIDE)

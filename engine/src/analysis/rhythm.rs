@@ -9,7 +9,7 @@
 use ahash::AHashMap;
 use num_traits::ToPrimitive;
 
-use super::cycle::Vector;
+use super::cycle::{Cycle, Vector};
 use super::fingerprint::{X, Y, polynomial};
 use super::modular::{Recurrence, mul_add, powers};
 use super::timeline::{Moment, Timeline};
@@ -144,11 +144,8 @@ impl Rhythm {
         };
         let rule = from.cells.rule();
         for period in MULTIPLES.map(|multiple| multiple * period) {
-            if period % 2 == 1 && rule.alternates() {
-                continue;
-            }
             if let Some(shifts) = shifts(timeline, &trend, from, period)?
-                && (shifts.iter()).all(|by| rule.ignores_shift(by.0 % 2 != 0, by.1 % 2 != 0))
+                && (shifts.iter()).all(|&shift| Cycle { period, shift }.suits(rule))
             {
                 return Ok(Some(Rhythm {
                     trend,

@@ -7,7 +7,7 @@ use ahash::AHashMap;
 
 use super::orbit::Cell;
 use crate::Rule;
-use crate::rule::hensel::{CENTRE, images, letters};
+use crate::rule::hensel::{CENTRE, SQUARE, images, letters};
 use crate::rule::{Dynamics, ORIENTATIONS};
 
 /// The index of a neighbourhood in which all nine cells live.
@@ -31,11 +31,14 @@ impl Transitions {
         };
         let symmetries = rule.symmetries();
         let is_isotropic = ORIENTATIONS[..8].iter().all(|m| symmetries.contains(m));
-        let has_b0 = rule.to_string().starts_with("B0");
-        (is_isotropic && rule.grid().is_none()).then(|| Transitions {
+        let name = rule.to_string();
+        let has_b0 = name.starts_with("B0");
+        // Two rules that take turns are not one rule with B0, although their tables are alike.
+        let is_single = !name.contains('|') && (has_b0 || !rule.alternates());
+        (is_isotropic && is_single && rule.grid().is_none()).then(|| Transitions {
             tables: **tables,
             states: *states,
-            inverted: [has_b0 && !rule.alternates(), has_b0 || rule.alternates()],
+            inverted: [has_b0 && !rule.alternates(), has_b0],
             results: [None; 512],
         })
     }
@@ -67,13 +70,13 @@ impl Transitions {
     fn rule(&self, unused: bool) -> Option<Rule> {
         let [birth, survival] = [0, CENTRE].map(|centre| {
             let lives = |neighbours: usize| {
-                let mut results = images(neighbours).map(|image| self.results[image | centre]);
+                let mut results = images(SQUARE, neighbours).map(|image| self.results[image | centre]);
                 results.find_map(|result| result).unwrap_or(unused)
             };
             // A background that lives for ever has still to be born.
             let none = lives(0) || centre == 0 && self.inverted[0];
             let lettered = (1..8).flat_map(|count| {
-                let chosen = letters(count).filter(|&(_, neighbours)| lives(neighbours));
+                let chosen = letters(SQUARE, count).filter(|&(_, neighbours)| lives(neighbours));
                 chosen.map(move |(letter, _)| format!("{count}{letter}"))
             });
             let ends = [(none, "0"), (lives(FULL - CENTRE), "8")];

@@ -7,14 +7,14 @@ pub(super) const NW: usize = 1 << 8;
 pub(super) const N: usize = 1 << 7;
 pub(super) const NE: usize = 1 << 6;
 pub(super) const W: usize = 1 << 5;
-pub(super) const CENTRE: usize = 1 << 4;
+pub(crate) const CENTRE: usize = 1 << 4;
 pub(super) const E: usize = 1 << 3;
 pub(super) const SW: usize = 1 << 2;
 pub(super) const S: usize = 1 << 1;
 pub(super) const SE: usize = 1;
 
 /// The neighbours, clockwise.
-pub(super) const SQUARE: &[usize] = &[N, NE, E, SE, S, SW, W, NW];
+pub(crate) const SQUARE: &[usize] = &[N, NE, E, SE, S, SW, W, NW];
 pub(super) const HEXAGON: &[usize] = &[N, E, SE, S, W, NW];
 
 /// One arrangement for each letter of 0 to 4 neighbours, in alphabetical order. The letters of 5
@@ -69,7 +69,7 @@ const ON_HEXAGON: [&[(char, usize)]; 4] = [
 
 /// The letters for `count` of the cells of `ring` in the order of a canonical spelling, each with
 /// one of its arrangements.
-pub(super) fn letters(ring: &[usize], count: usize) -> impl Iterator<Item = (char, usize)> {
+pub(crate) fn letters(ring: &[usize], count: usize) -> impl Iterator<Item = (char, usize)> {
     let fewer = count.min(ring.len() - count);
     let flip = if fewer < count { ring.iter().sum() } else { 0 };
     let arrangements = match ring {
@@ -81,7 +81,7 @@ pub(super) fn letters(ring: &[usize], count: usize) -> impl Iterator<Item = (cha
 }
 
 /// The rotations and reflections of an arrangement; some may be equal.
-pub(super) fn images(ring: &[usize], cells: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn images(ring: &[usize], cells: usize) -> impl Iterator<Item = usize> {
     let size = ring.len();
     let turns = (0..size).step_by(if ring == SQUARE { 2 } else { 1 });
     let moves = turns.flat_map(move |turn| [(turn, 1), (turn, size - 1)]);

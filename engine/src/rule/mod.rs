@@ -21,7 +21,7 @@ mod decision;
 mod error;
 mod file;
 mod foreign;
-mod hensel;
+pub(crate) mod hensel;
 mod icons;
 mod invariance;
 mod jvn;
