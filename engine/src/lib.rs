@@ -51,7 +51,9 @@ mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use analysis::{Behaviour, CensusEntry, Growth, IdentifyOptions, Identity, Mechanism, Source, Until, Vitals};
+pub use analysis::{
+    Behaviour, CensusEntry, Growth, IdentifyOptions, Identity, Mechanism, Source, Until, Vitals,
+};
 pub use backends::Engine;
 pub use budget::Budget;
 pub use config::Config;

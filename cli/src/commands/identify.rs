@@ -1,7 +1,9 @@
 //! `hashlife identify`.
 
 use anyhow::{Result, ensure};
-use hashlife_engine::{Behaviour, BigUint, CensusEntry, IdentifyOptions, Identity, Source, Vitals, parse_count};
+use hashlife_engine::{
+    Behaviour, BigUint, CensusEntry, IdentifyOptions, Identity, Source, Vitals, parse_count,
+};
 use serde_json::{Map, Value};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs};

@@ -82,7 +82,7 @@ pub(super) fn describe(
 /// Whether a pattern on a bounded grid has the same cycle without the grid.
 fn repeats_unbounded(timeline: &mut Timeline, ending: &Ending) -> Result<bool, Error> {
     let core = &ending.core;
-    let mut universe = Universe::from_snapshot(&core.cells, timeline.universe.config())?;
+    let mut universe = Universe::from_snapshot(&core.cells, core.cells.config())?;
     universe.set_rule(core.cells.rule().with_grid(None))?;
     let start = Moment {
         time: core.time,
@@ -118,7 +118,9 @@ fn clusters(
         envelope.add(&cells);
         moment = timeline.after(&moment, 1)?;
     }
-    envelope.groups(reach(core.cells.rule()), timeline.control).map(Some)
+    envelope
+        .groups(reach(core.cells.rule()), timeline.control)
+        .map(Some)
 }
 
 /// Every place that is alive in some phase. Those that are dead in the first have state 0.
@@ -165,7 +167,7 @@ pub(super) struct Census<'a> {
 impl<'a> Census<'a> {
     pub fn new(timeline: &Timeline<'a>, whole: &Snapshot) -> Result<Self, Error> {
         Ok(Census {
-            lab: Lab::new(whole, timeline.universe.config(), timeline.control)?,
+            lab: Lab::new(whole, timeline.control)?,
             namer: Namer::new(whole.rule()),
             known: AHashMap::new(),
         })

@@ -37,7 +37,8 @@ impl Cycle {
 
     /// A shorter cycle of the same motion has this one's period and shift over a factor of this.
     pub fn common_factor(&self) -> u64 {
-        self.period.gcd(&self.shift.0.gcd(&self.shift.1).unsigned_abs())
+        self.period
+            .gcd(&self.shift.0.gcd(&self.shift.1).unsigned_abs())
     }
 
     pub fn divided(&self, factor: u64) -> Cycle {

@@ -32,17 +32,17 @@ impl Ending {
     /// Proves, if it can, that the pattern at `now` is a repeating core and escaping ships.
     pub fn with_ships(timeline: &mut Timeline, now: &Moment) -> Result<Option<Ending>, Error> {
         let (origin, rule) = (corner(&now.cells), now.cells.rule());
-        let Some(cells) = list(&now.cells, &origin).filter(|_| rule.grid().is_none())
-        else {
+        let Some(cells) = list(&now.cells, &origin).filter(|_| rule.grid().is_none()) else {
             return Ok(None);
         };
         // Most attempts fail, so each gets a small share of the time spent so far.
         let window = (now.time / 8).clamp(32, MAX_SEARCHED_PERIOD);
-        let mut lab = Lab::new(&now.cells, timeline.universe.config(), timeline.control)?;
+        let mut lab = Lab::new(&now.cells, timeline.control)?;
         let (ships, rest) = peel(&mut lab, cells, window.min(MAX_SHIP_PERIOD))?;
         let courses: Vec<Course> = ships.iter().map(Ship::course).collect();
-        let clear_of =
-            |course: &Course, others: &[Course]| others.iter().all(|o| o.never_meets(course, reach(rule)));
+        let clear_of = |course: &Course, others: &[Course]| {
+            others.iter().all(|o| o.never_meets(course, reach(rule)))
+        };
         if ships.is_empty() {
             return Ok(None);
         }
@@ -95,7 +95,7 @@ impl Ending {
     /// The ending of a skeleton that has no streams, unless a ship is too large to list.
     pub fn of_nodes(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Option<Ending>, Error> {
         let (graph, now) = (&skeleton.graph, &skeleton.now);
-        let mut lab = Lab::new(&now.cells, timeline.universe.config(), timeline.control)?;
+        let mut lab = Lab::new(&now.cells, timeline.control)?;
         let origin = corner(&now.cells);
         let (mut ships, mut rest) = (Vec::new(), Rect::new(0, 0, 0_u8, 0_u8));
         for (node, &shift) in graph.nodes.iter().enumerate() {
@@ -104,7 +104,7 @@ impl Ending {
                 rest = square;
                 continue;
             }
-            let Some(cells) = list(&timeline.crop(&now.cells, &square)?, &origin) else {
+            let Some(cells) = list(&now.cells.crop(&square)?, &origin) else {
                 return Ok(None);
             };
             let (shape, at) = anchored(lab.rule(), &cells);
@@ -115,7 +115,7 @@ impl Ending {
         }
         let core = Moment {
             time: now.time,
-            cells: timeline.crop(&now.cells, &rest)?,
+            cells: now.cells.crop(&rest)?,
         };
         Ok(timeline.prove(&core, graph.period)?.map(|cycle| Ending {
             core,

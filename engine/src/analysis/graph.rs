@@ -65,7 +65,8 @@ impl Graph {
             let inside = |part: i128| 0 < part && part < whole;
             (inside(part) && inside(cross(apart, along))).then(|| {
                 let common = whole.gcd(&part);
-                let at = |start: i64, length: i128| (i128::from(start) * whole + length * part) / common;
+                let at =
+                    |start: i64, length: i128| (i128::from(start) * whole + length * part) / common;
                 let start = self.nodes[a];
                 ((at(start.0, along.0), at(start.1, along.1)), whole / common)
             })
@@ -138,7 +139,9 @@ impl Graph {
 
     fn lengthen(&mut self, factor: i128) -> bool {
         let sizes = self.nodes.iter().flat_map(|node| [node.0, node.1]);
-        let largest = sizes.fold(self.period, |largest, size| largest.max(size.unsigned_abs()));
+        let largest = sizes.fold(self.period, |largest, size| {
+            largest.max(size.unsigned_abs())
+        });
         if factor.saturating_mul(largest.into()) >= MAX_SHIFT {
             return false;
         }

@@ -45,7 +45,8 @@ fn chaotic_nodes(growth: Growth) -> usize {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct IdentifyOptions {
-    /// For the universe in which a copy of the pattern is run.
+    /// For the universe in which the pattern is run. With the snapshot's own
+    /// [`config`](Snapshot::config), nothing is copied and memoized results are shared.
     pub config: Config,
     /// A behaviour that starts later than this many generations from now, or has a longer period,
     /// is [`Behaviour::Unknown`]. The default is 2^20, and more than 2^60 counts as 2^60.
@@ -83,6 +84,10 @@ impl Snapshot {
         options: &IdentifyOptions,
         control: &Control,
     ) -> Result<Identity, Error> {
+        control.scope(|| self.identity(options, control))
+    }
+
+    fn identity(&self, options: &IdentifyOptions, control: &Control) -> Result<Identity, Error> {
         let given = options.period.as_ref().map(|period| {
             let too_large = Error::TooLarge {
                 what: "the period",

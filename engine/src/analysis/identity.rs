@@ -203,24 +203,24 @@ fn speed(by: &Point, period: &BigUint) -> Option<String> {
     if by.x.is_zero() && by.y.is_zero() {
         return None;
     }
-        let (x, y) = (by.x.magnitude(), by.y.magnitude());
-        let common = x.gcd(y).gcd(period);
-        let (major, minor, period) = (x.max(y) / &common, x.min(y) / &common, period / &common);
-        let over = if period.is_one() {
-            String::new()
-        } else {
-            format!("/{period}")
-        };
-        let cells = if major.is_one() {
-            String::new()
-        } else {
-            major.to_string()
-        };
-        Some(if minor.is_zero() {
-            format!("{cells}c{over} orthogonal")
-        } else if minor == major {
-            format!("{cells}c{over} diagonal")
-        } else {
-            format!("({major},{minor})c{over} oblique")
-        })
-    }
+    let (x, y) = (by.x.magnitude(), by.y.magnitude());
+    let common = x.gcd(y).gcd(period);
+    let (major, minor, period) = (x.max(y) / &common, x.min(y) / &common, period / &common);
+    let over = if period.is_one() {
+        String::new()
+    } else {
+        format!("/{period}")
+    };
+    let cells = if major.is_one() {
+        String::new()
+    } else {
+        major.to_string()
+    };
+    Some(if minor.is_zero() {
+        format!("{cells}c{over} orthogonal")
+    } else if minor == major {
+        format!("{cells}c{over} diagonal")
+    } else {
+        format!("({major},{minor})c{over} oblique")
+    })
+}

@@ -2,8 +2,8 @@
 
 use super::orbit::{Cell, Lab, MAX_ORBIT_CELLS, Orbit, aligned, corner, list};
 use super::wechsler::encode;
-use crate::{Control, Error, Rule, Snapshot};
 use crate::rule::{Matrix, ORIENTATIONS, turned};
+use crate::{Control, Error, Rule, Snapshot};
 
 /// The longest side of an object that is given an apgcode.
 const MAX_APGCODE_SIDE: i64 = 1024;
@@ -61,7 +61,7 @@ impl Snapshot {
         let Some(cells) = list(self, &corner(self)) else {
             return Ok(None);
         };
-        let mut lab = Lab::new(self, &crate::Config::default(), &control)?;
+        let mut lab = Lab::new(self, &control)?;
         let orbit = lab.orbit(&cells, max_period, MAX_ORBIT_CELLS)?;
         Ok(orbit.and_then(|orbit| Namer::new(self.rule()).apgcode(&orbit, lab.odd)))
     }
@@ -92,9 +92,13 @@ impl Namer {
     pub fn apgcode(&self, orbit: &Orbit, odd: bool) -> Option<String> {
         // A code is read as generation 0, so under B0 it must show an even generation.
         let phases = (usize::from(odd)..).zip(&orbit.phases);
-        let phases = phases.filter(|(generation, _)| !self.rule.alternates() || generation % 2 == 0);
-        let codes =
-            phases.flat_map(|(_, cells)| self.symmetries.iter().filter_map(|m| layers(&self.rule, cells, m)));
+        let phases =
+            phases.filter(|(generation, _)| !self.rule.alternates() || generation % 2 == 0);
+        let codes = phases.flat_map(|(_, cells)| {
+            self.symmetries
+                .iter()
+                .filter_map(|m| layers(&self.rule, cells, m))
+        });
         let code = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
         Some(match orbit.cycle.period {
             period if orbit.cycle.moves() => format!("xq{period}_{code}"),

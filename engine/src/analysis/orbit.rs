@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_traits::ToPrimitive;
 
 use super::cycle::{Cycle, Vector};
-use crate::{Config, Control, Engine, Error, Point, Rule, Snapshot, Universe};
+use crate::{Control, Engine, Error, Point, Rule, Snapshot, Universe};
 
 /// The most cells that are taken out of the tree to be sorted into objects.
 pub(super) const MAX_LISTED_CELLS: usize = 1 << 22;
@@ -13,8 +13,6 @@ pub(super) const MAX_LISTED_CELLS: usize = 1 << 22;
 pub(super) const MAX_ORBIT_CELLS: usize = 1 << 21;
 /// Listed cells lie this near their origin, which leaves room to move them.
 const MAX_LISTED_DISTANCE: u64 = 1 << 61;
-/// Memory for running single objects. It counts on top of the caller's limit.
-const LAB_MEMORY: u64 = 32 << 20;
 
 /// `(x, y, state)`. Lists of cells are in row order.
 pub(super) type Cell = (i64, i64, u8);
@@ -141,13 +139,9 @@ pub(super) struct Lab<'a> {
 }
 
 impl<'a> Lab<'a> {
-    /// A lab for parts of `whole`.
-    pub fn new(whole: &Snapshot, config: &Config, control: &'a Control) -> Result<Self, Error> {
-        let config = config
-            .clone()
-            .engine(Engine::Hash)
-            .threads(1)
-            .memory(LAB_MEMORY);
+    /// A lab for parts of `whole`, in its budget.
+    pub fn new(whole: &Snapshot, control: &'a Control) -> Result<Self, Error> {
+        let config = whole.config().clone().engine(Engine::Auto).threads(1);
         let universe = Universe::new(whole.rule().with_grid(None), &config)?;
         Ok(Lab {
             universe,
@@ -175,7 +169,7 @@ impl<'a> Lab<'a> {
             what: "the number of cells in an object",
             limit: MAX_LISTED_CELLS as u64,
         };
-        list(&self.universe.snapshot(), &Point::default()).ok_or(too_large)
+        list(&self.universe.try_snapshot()?, &Point::default()).ok_or(too_large)
     }
 
     /// The orbit of `cells`, if they are back within `max_period` generations and `max_cells` cells

@@ -48,7 +48,9 @@ impl Transitions {
         let mut around: AHashMap<(i64, i64), usize> = AHashMap::with_capacity(4 * cells.len());
         for &(x, y, _) in cells.iter().filter(|cell| cell.2 == 1) {
             for bit in 0..9 {
-                *around.entry((x + bit % 3 - 1, y + bit / 3 - 1)).or_default() |= 1 << bit;
+                *around
+                    .entry((x + bit % 3 - 1, y + bit / 3 - 1))
+                    .or_default() |= 1 << bit;
             }
         }
         // A dying cell does not look at its neighbours.
@@ -70,7 +72,8 @@ impl Transitions {
     fn rule(&self, unused: bool) -> Option<Rule> {
         let [birth, survival] = [0, CENTRE].map(|centre| {
             let lives = |neighbours: usize| {
-                let mut results = images(SQUARE, neighbours).map(|image| self.results[image | centre]);
+                let mut results =
+                    images(SQUARE, neighbours).map(|image| self.results[image | centre]);
                 results.find_map(|result| result).unwrap_or(unused)
             };
             // A background that lives for ever has still to be born.
@@ -81,7 +84,9 @@ impl Transitions {
             });
             let ends = [(none, "0"), (lives(FULL - CENTRE), "8")];
             let ends = ends.into_iter().filter(|end| end.0);
-            lettered.chain(ends.map(|end| end.1.into())).collect::<String>()
+            lettered
+                .chain(ends.map(|end| end.1.into()))
+                .collect::<String>()
         });
         format!("B{birth}/S{survival}/{}", self.states).parse().ok()
     }

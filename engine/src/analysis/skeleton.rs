@@ -92,10 +92,12 @@ impl Skeleton {
                 if !skeleton.spread(timeline, rhythm, 2.0 * GAP)? {
                     return Ok(None);
                 }
-                skeleton.graph.edges = skeleton.find_edges(timeline)?;
+                skeleton.graph.edges = skeleton.find_edges()?;
             }
             if let Some((shift, periods)) = skeleton.graph.crossing() {
-                if skeleton.graph.nodes.len() > MAX_VELOCITIES || !skeleton.graph.add(shift, periods) {
+                if skeleton.graph.nodes.len() > MAX_VELOCITIES
+                    || !skeleton.graph.add(shift, periods)
+                {
                     return Ok(None);
                 }
                 continue;
@@ -105,7 +107,7 @@ impl Skeleton {
             }
             // Waiting for the edges may have left room for a longer unit, which is easier to pass.
             skeleton.unit = (skeleton.graph.gap() * skeleton.laps() / GAP) as i64;
-            if skeleton.holds(timeline)? {
+            if skeleton.holds()? {
                 return Ok(Some(skeleton));
             }
             if skeleton.unit as f64 > longest {
@@ -118,7 +120,8 @@ impl Skeleton {
     /// The square that reaches `units` from a place in the graph.
     fn square(&self, place: Place, units: i64) -> Rect {
         let reach = units * self.unit;
-        let start = |apex: &BigInt, speed: f64| apex + ((speed * self.laps()).round() as i64 - reach);
+        let start =
+            |apex: &BigInt, speed: f64| apex + ((speed * self.laps()).round() as i64 - reach);
         let side = 2 * reach.unsigned_abs() + 1;
         Rect::new(
             start(&self.apex.x, place.0),
@@ -136,7 +139,12 @@ impl Skeleton {
     }
 
     /// The shortest cycle of what is around `place`, as seen from `node`. It is on that node's star.
-    pub fn cycle(&self, timeline: &mut Timeline, node: usize, place: Place) -> Result<Cycle, Error> {
+    pub fn cycle(
+        &self,
+        timeline: &mut Timeline,
+        node: usize,
+        place: Place,
+    ) -> Result<Cycle, Error> {
         let rule = self.now.cells.rule();
         let square = self.square(place, MARGIN);
         let mut cycle = Cycle {
@@ -147,8 +155,8 @@ impl Skeleton {
             let shorter = cycle.divided(prime);
             if shorter.suits(rule) {
                 let later = timeline.after(&self.now, shorter.period)?;
-                let later = moved_back(timeline, &later.cells, shorter.shift)?;
-                if self.agrees(timeline, &later, &square)? {
+                let later = moved_back(&later.cells, shorter.shift)?;
+                if self.agrees(&later, &square)? {
                     cycle = shorter;
                 }
             }
@@ -176,7 +184,10 @@ impl Skeleton {
         if time > MAX_TIME || graph.edges.iter().any(is_long) {
             return Ok(false);
         }
-        let Some(now) = rhythm.trend.follow(timeline, &self.now, time.ceil() as u64)? else {
+        let Some(now) = rhythm
+            .trend
+            .follow(timeline, &self.now, time.ceil() as u64)?
+        else {
             return Ok(false);
         };
         self.later = timeline.after(&now, graph.period)?.cells;
@@ -185,16 +196,16 @@ impl Skeleton {
     }
 
     /// A guess: the pairs of nodes between which there is something that moves with both.
-    fn find_edges(&self, timeline: &mut Timeline) -> Result<Vec<(usize, usize)>, Error> {
+    fn find_edges(&self) -> Result<Vec<(usize, usize)>, Error> {
         let mut edges = Vec::new();
         for (a, b) in self.graph.neighbours() {
             for share in PROBES {
                 let square = self.square(self.graph.place(a, b, share), THICKNESS + 1);
-                let mut is_stream = !timeline.crop(&self.now.cells, &square)?.is_empty();
+                let mut is_stream = !self.now.cells.crop(&square)?.is_empty();
                 for node in [a, b] {
                     if is_stream {
-                        let later = moved_back(timeline, &self.later, self.graph.nodes[node])?;
-                        is_stream = self.agrees(timeline, &later, &square)?;
+                        let later = moved_back(&self.later, self.graph.nodes[node])?;
+                        is_stream = self.agrees(&later, &square)?;
                     }
                 }
                 if is_stream {
@@ -207,22 +218,21 @@ impl Skeleton {
     }
 
     /// Checks (1) and (2).
-    fn holds(&self, timeline: &mut Timeline) -> Result<bool, Error> {
+    fn holds(&self) -> Result<bool, Error> {
         let limbs = self.graph.limbs();
-        timeline.universe.restore(&self.now.cells)?;
+        let mut strays = self.now.cells.clone();
         for place in limbs.iter().flat_map(|limb| self.along(limb.ends, 1)) {
-            timeline.control.check()?;
-            timeline.universe.erase(&self.square(place, THICKNESS))?;
+            strays = strays.difference(&strays.crop(&self.square(place, THICKNESS))?)?;
         }
-        if !timeline.universe.snapshot().is_empty() {
+        if !strays.is_empty() {
             return Ok(false);
         }
         for (node, &shift) in self.graph.nodes.iter().enumerate() {
-            let later = moved_back(timeline, &self.later, shift)?;
+            let later = moved_back(&self.later, shift)?;
             let star = limbs.iter().filter(|limb| limb.node == node);
             // Squares 4 units apart must reach 2 further, and one more covers the rounding.
             for place in star.flat_map(|limb| self.along(limb.ends, 4)) {
-                if !self.agrees(timeline, &later, &self.square(place, MARGIN + 3))? {
+                if !self.agrees(&later, &self.square(place, MARGIN + 3))? {
                     return Ok(false);
                 }
             }
@@ -241,14 +251,12 @@ impl Skeleton {
     }
 
     /// Whether `cells` are the present ones inside `square`.
-    fn agrees(&self, timeline: &mut Timeline, cells: &Snapshot, square: &Rect) -> Result<bool, Error> {
-        let present = timeline.crop(&self.now.cells, square)?;
-        Ok(timeline.crop(cells, square)?.same_cells(&present))
+    fn agrees(&self, cells: &Snapshot, square: &Rect) -> Result<bool, Error> {
+        let present = self.now.cells.crop(square)?;
+        Ok(cells.crop(square)?.same_cells(&present))
     }
 }
 
-fn moved_back(timeline: &mut Timeline, cells: &Snapshot, by: Vector) -> Result<Snapshot, Error> {
-    timeline.universe.restore(cells)?;
-    timeline.universe.translate(&Point::new(-by.0, -by.1))?;
-    Ok(timeline.universe.snapshot())
+fn moved_back(cells: &Snapshot, by: Vector) -> Result<Snapshot, Error> {
+    cells.shift(&Point::new(-by.0, -by.1))
 }

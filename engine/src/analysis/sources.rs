@@ -9,7 +9,7 @@ use super::cycle::Vector;
 use super::graph::dot;
 use super::identity::{Mechanism, Source};
 use super::orbit::{Cell, CellMap, anchored, list, moved};
-use super::ships::{orbit_of};
+use super::ships::orbit_of;
 use super::skeleton::{MARGIN, Skeleton};
 use super::timeline::Timeline;
 use crate::{Error, Point};
@@ -29,7 +29,7 @@ pub(super) fn sources(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ve
     // What leaves each node in a period, less what arrives. `None` if it could not be counted.
     let mut flows = vec![Some(BTreeMap::<Kind, f64>::new()); graph.nodes.len()];
     for &(a, b) in &graph.edges {
-        let Some(objects) = stream(timeline, skeleton, &mut census, a, b)? else {
+        let Some(objects) = stream(skeleton, &mut census, a, b)? else {
             flows[maker(timeline, skeleton, a, b)?] = None;
             continue;
         };
@@ -68,16 +68,16 @@ pub(super) fn sources(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ve
             period: cycle.period.into(),
             displacement: Point::new(cycle.shift.0, cycle.shift.1),
             output: census.entries(counts),
-            cells: alone(timeline, skeleton, node)?,
+            cells: alone(skeleton, node)?,
         });
     }
     Ok(sources)
 }
 
 /// The cells around a node, without the objects that the window's sides cut through.
-fn alone(timeline: &mut Timeline, skeleton: &Skeleton, node: usize) -> Result<Vec<Cell>, Error> {
+fn alone(skeleton: &Skeleton, node: usize) -> Result<Vec<Cell>, Error> {
     let (square, middle) = skeleton.window(skeleton.graph.place(node, node, 0.0));
-    let mut cells = list(&timeline.crop(&skeleton.now.cells, &square)?, &middle).unwrap_or_default();
+    let mut cells = list(&skeleton.now.cells.crop(&square)?, &middle).unwrap_or_default();
     let hop = 3 * i64::from(skeleton.now.cells.rule().range());
     let mut left = CellMap::default();
     left.add(cells.iter().copied());
@@ -105,7 +105,6 @@ fn maker(timeline: &mut Timeline, skeleton: &Skeleton, a: usize, b: usize) -> Re
 /// The objects in the length by which the stream from `a` to `b` grows in a period, unless it does
 /// not come apart into objects.
 fn stream(
-    timeline: &mut Timeline,
     skeleton: &Skeleton,
     census: &mut Census,
     a: usize,
@@ -114,8 +113,8 @@ fn stream(
     let (graph, rule) = (&skeleton.graph, skeleton.now.cells.rule());
     let (square, middle) = skeleton.window(graph.place(a, b, 0.5));
     let reach = MARGIN * skeleton.unit - 1;
-    let now = list(&timeline.crop(&skeleton.now.cells, &square)?, &middle);
-    let later = list(&timeline.crop(&skeleton.later, &square)?, &middle);
+    let now = list(&skeleton.now.cells.crop(&square)?, &middle);
+    let later = list(&skeleton.later.crop(&square)?, &middle);
     let (Some(mut cells), Some(later)) = (now, later) else {
         return Ok(None);
     };
@@ -134,7 +133,7 @@ fn stream(
         let mut left = CellMap::default();
         left.add(std::mem::take(&mut cells));
         while let Some(seed) = left.first() {
-            timeline.control.check()?;
+            census.lab.control.check()?;
             let group = left.take_group(seed, hop, usize::MAX);
             let is_cut = |cell: &Cell| {
                 piece(cell).abs() == spare || cell.0.abs().max(cell.1.abs()) + hop >= reach

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::{Control, Error, Rect, Snapshot, Universe};
+use crate::{Control, Error, Snapshot, Universe};
 
 /// A state of the pattern, `time` generations after the start.
 #[derive(Clone)]
@@ -31,15 +31,7 @@ impl Timeline<'_> {
         self.control.check()?;
         self.universe.restore(from)?;
         self.universe.advance_with(generations, self.control)?;
-        Ok(self.universe.snapshot())
-    }
-
-    /// The part of `cells` in `rect`.
-    pub fn crop(&mut self, cells: &Snapshot, rect: &Rect) -> Result<Snapshot, Error> {
-        self.control.check()?;
-        self.universe.restore(cells)?;
-        self.universe.crop(rect)?;
-        Ok(self.universe.snapshot())
+        self.universe.try_snapshot()
     }
 
     /// The first moment after `low`, and no later than `high`, at which `holds` is true. It must

@@ -32,10 +32,10 @@ impl Universe {
             universe: self,
             control,
         };
-        let result = match until {
+        let result = control.scope(|| match until {
             Until::Extinct => extinct(&mut timeline, start.clone(), limit),
             Until::Periodic => periodic(&mut timeline, start.clone(), limit),
-        };
+        });
         self.restore(result.as_ref().map_or(&start, |(end, _)| end))?;
         result.map(|(_, reached)| reached)
     }
@@ -89,6 +89,8 @@ fn periodic(
         Patience::FollowToTheLimit,
     )? {
         Outcome::Ends(_, first) => Ok((first.cells, true)),
-        Outcome::Open(_, last) | Outcome::Streams(_, last) => Ok((timeline.jump(&last.cells, &(limit - last.time))?, false)),
+        Outcome::Open(_, last) | Outcome::Streams(_, last) => {
+            Ok((timeline.jump(&last.cells, &(limit - last.time))?, false))
+        }
     }
 }

@@ -1,3 +1,6 @@
+mod growth;
+mod vitals;
+
 use std::collections::HashMap;
 
 use crate::*;
@@ -30,8 +33,11 @@ fn life(picture: &str) -> Universe {
 }
 
 fn builtin(name: &str) -> Universe {
-    let rle = hashlife_patterns::find(name).unwrap().rle;
-    Pattern::from_bytes(rle.as_bytes(), name, &ReadOptions::default())
+    read(hashlife_patterns::find(name).unwrap().rle)
+}
+
+fn read(text: &str) -> Universe {
+    Pattern::from_bytes(text.as_bytes(), "a test's pattern", &ReadOptions::default())
         .unwrap()
         .universe
 }
@@ -59,11 +65,10 @@ fn within(universe: &Universe, generations: u32) -> Identity {
 }
 
 fn census(identity: &Identity) -> String {
-    let entry = |e: &CensusEntry| format!("{} {}", e.count, e.name.unwrap_or(&e.apgcode));
     identity
         .census
         .iter()
-        .map(entry)
+        .map(CensusEntry::to_string)
         .collect::<Vec<_>>()
         .join(", ")
 }
