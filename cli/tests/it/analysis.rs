@@ -11,7 +11,10 @@ fn identify_prints_the_keys_that_apply() {
     let folder = Folder::new();
     let glider = json!({"kind": "spaceship", "period": "4", "dx": "1", "dy": "1", "speed": "c/4 diagonal",
         "since": "0", "generation": "0", "population": "5", "apgcode": "xq4_153",
-        "census": {"xq4_153": 1}, "names": {"xq4_153": "glider"}});
+        "census": {"xq4_153": 1}, "names": {"xq4_153": "glider"},
+        "heat": 4.0, "volatility": 1.0, "mod": "2", "min_population": "5", "max_population": "5",
+        "envelope": {"x": "0", "y": "0", "width": "4", "height": "4"},
+        "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678"});
     assert_eq!(folder.json("identify glider"), glider);
     let diehard =
         json!({"kind": "extinct", "since": "130", "generation": "130", "population": "0"});
@@ -23,7 +26,21 @@ fn identify_prints_the_keys_that_apply() {
     let gun = folder.json("identify gosper-gun --max-gens 10,000");
     assert_eq!(
         [&gun["kind"], &gun["growth"], &gun["estimate"]],
-        [&json!("growing"), &json!("linear"), &json!(true)]
+        [&json!("growing"), &json!("linear"), &json!(false)]
+    );
+    assert_eq!(
+        [
+            &gun["mechanism"],
+            &gun["period"],
+            &gun["dx"],
+            &gun["output"]
+        ],
+        [
+            &json!("gun"),
+            &json!("30"),
+            &json!("0"),
+            &json!({"xq4_153": 1})
+        ]
     );
     let text = folder.ok("identify r-pentomino");
     assert!(

@@ -43,7 +43,7 @@ fn guns_puffers_and_rakes_are_proved_with_their_output() {
         ),
         (
             read(TEN_CELLS),
-            "puffer of period 288, moving (24, -24) at c/12 diagonal: 8 block each period",
+            "puffer of period 288, moving (-24, -24) at c/12 diagonal: 8 block each period",
         ),
     ] {
         let identity = identify(&universe);

@@ -62,7 +62,7 @@ fn a_pattern_works_in_its_least_and_greatest_rule() {
         ("B3/S23", LWSS, 4),
         ("B2/S/3", "2O\n2O", 1),
         ("B0123478/S01234678", GLIDER, 4),
-        ("B01/S", "O", 2),
+        ("B0/S", "O", 2),
     ] {
         let universe = pattern(rule, picture);
         let identity = identify(&universe);
