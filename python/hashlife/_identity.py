@@ -1,0 +1,77 @@
+"""The answers of `Pattern.identify`."""
+
+from dataclasses import dataclass, field, fields
+from typing import Literal
+
+Kind = Literal["extinct", "still-life", "oscillator", "spaceship", "settles", "growing", "unknown"]
+Mechanism = Literal["gun", "puffer", "rake"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A gun, puffer or rake that is proved to run for ever."""
+
+    mechanism: Mechanism
+    period: int
+    dx: int
+    dy: int
+    speed: str | None
+    output: dict[str, int]
+    """Apgcode to count, in one period. Empty if the trail does not come apart into objects."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Identity:
+    """What a pattern is or becomes. What does not apply is None or empty. It prints as one line."""
+
+    kind: Kind
+    summary: str = field(repr=False)
+    since: int | None = None
+    """The first generation of that behaviour, unless the pattern is growing or unknown."""
+    generation: int
+    """`since`, or else how far the pattern was followed."""
+    population: int
+    """The population at `generation`."""
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    speed: str | None = None
+    apgcode: str | None = None
+    name: str | None = None
+    """The common name, if the pattern ends as one well-known object."""
+    census: dict[str, int]
+    """Apgcode to count, commonest first."""
+    names: dict[str, str] = field(repr=False)
+    """Apgcode to common name, for the census and the output."""
+    growth: Literal["linear", "quadratic"] | None = None
+    estimate: bool
+    """Whether the pattern only seems to grow for ever."""
+    sources: tuple[Source, ...]
+    """The guns, puffers and rakes. Those that move together count as one."""
+    heat: float | None = None
+    volatility: float | None = None
+    mod: int | None = None
+    min_population: int | None = None
+    max_population: int | None = None
+    envelope: tuple[int, int, int, int] | None = None
+    """`(x, y, width, height)` around all the phases."""
+    min_rule: str | None = None
+    max_rule: str | None = None
+
+    @property
+    def mechanism(self) -> Mechanism | None:
+        """That of the only source."""
+        return self.sources[0].mechanism if len(self.sources) == 1 else None
+
+    @property
+    def output(self) -> dict[str, int]:
+        """That of the only source."""
+        return self.sources[0].output if len(self.sources) == 1 else {}
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def __repr__(self) -> str:
+        values = ((item.name, getattr(self, item.name)) for item in fields(self) if item.repr)
+        shown = (f"{name}={value!r}" for name, value in values if value not in (None, {}, ()))
+        return f"Identity({', '.join(shown)})"

@@ -1,0 +1,166 @@
+//! Patterns from files, names and pickles.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use hashlife_engine::{Format, Metadata, Patterns, Reservation, Rule, Snapshot};
+use pyo3::exceptions::PyUserWarning;
+use pyo3::prelude::*;
+
+use crate::error::{Failure, Result};
+use crate::numbers::Int;
+use crate::pattern::Pattern;
+use crate::session::Session;
+
+/// Reads a file in any format, a built-in pattern such as "gosper-gun", or an apgcode.
+///
+/// An existing file wins over a name. `rule` replaces the file's own. Of several patterns in one
+/// file, this is the first.
+#[pyfunction]
+#[pyo3(signature = (source, rule=None))]
+pub fn load(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Pattern> {
+    let first = read(py, &source, rule, 1)?.pop();
+    first.ok_or_else(|| Failure::value(format!("{}: no pattern", source.display())))
+}
+
+/// Reads every pattern of a file or a zip.
+#[pyfunction]
+#[pyo3(signature = (source, rule=None))]
+pub fn load_all(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Vec<Pattern>> {
+    read(py, &source, rule, usize::MAX)
+}
+
+/// The names that `load` knows.
+#[pyfunction]
+pub fn builtin_names() -> Vec<&'static str> {
+    let all = hashlife_patterns::all().iter();
+    all.map(|pattern| pattern.name).collect()
+}
+
+fn read(py: Python, source: &Path, rule: Option<&str>, most: usize) -> Result<Vec<Pattern>> {
+    let (session, name) = (Session::current(py), source.to_string_lossy());
+    let read = session.long(py, |_| {
+        let beside = source.parent().map(Path::to_owned);
+        let dirs = Vec::from_iter(beside.into_iter().chain(session.rule_dirs.clone()));
+        let options = session.read_options(rule.map(|rule| Rule::find(rule, &dirs)).transpose()?);
+        let is_file = |path: &Path| path.exists() && !path.is_dir();
+        let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        let patterns = match hashlife_patterns::find(&name) {
+            _ if source.ancestors().any(is_file) => Patterns::open(source, &options),
+            Some(builtin) => Patterns::from_bytes(builtin.rle.as_bytes(), &name, &options),
+            None if is_word && name.starts_with('x') && name.contains('_') => {
+                Patterns::from_bytes(name.as_bytes(), &name, &options)
+            }
+            None if source.is_dir() => Patterns::open(source, &options),
+            None => {
+                let message = format!("{name}: no such file or built-in pattern");
+                return Err(Failure::io(&io::ErrorKind::NotFound.into(), message));
+            }
+        };
+        let patterns = patterns?.take(most);
+        patterns
+            .map(|pattern| Ok(Read::from(pattern?)))
+            .collect::<Result<Vec<_>>>()
+    })?;
+    read.into_iter()
+        .map(|read| read.finish(py, &session))
+        .collect()
+}
+
+/// A pattern that has been read, and is yet to be given to Python.
+pub struct Read(Snapshot, Metadata, Vec<String>);
+
+impl From<hashlife_engine::Pattern> for Read {
+    fn from(pattern: hashlife_engine::Pattern) -> Read {
+        Read(
+            pattern.universe.snapshot(),
+            pattern.metadata,
+            pattern.warnings,
+        )
+    }
+}
+
+impl Read {
+    pub fn text(session: &Session, text: &[u8], rule: Option<Rule>) -> Result<Read> {
+        let options = session.read_options(rule);
+        Ok(hashlife_engine::Pattern::from_bytes(text, "the text", &options)?.into())
+    }
+
+    pub fn finish(self, py: Python, session: &Session) -> Result<Pattern> {
+        warn(py, self.2)?;
+        Ok(Pattern::new(session, self.0).with_metadata(self.1))
+    }
+}
+
+pub fn warn(py: Python, warnings: Vec<String>) -> PyResult<()> {
+    warnings.into_iter().try_for_each(|text| {
+        let category = py.get_type::<PyUserWarning>();
+        py.import("warnings")?
+            .call_method1("warn", (text, category))
+            .map(drop)
+    })
+}
+
+/// A file's content, within the memory limit.
+pub fn bytes(cells: &Snapshot, format: Format, metadata: &Metadata) -> Result<Vec<u8>> {
+    struct Buffer(Vec<u8>, Reservation);
+
+    impl io::Write for Buffer {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            // Python's copy counts too.
+            let grown = self.1.resize(2 * (self.0.len() + bytes.len()) as u64);
+            grown.map_err(|error| io::Error::new(io::ErrorKind::OutOfMemory, error))?;
+            self.0.write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let mut buffer = Buffer(Vec::new(), cells.config().reserve(0)?);
+    cells.write(&mut buffer, format, metadata)?;
+    Ok(buffer.0)
+}
+
+/// The arguments of [`unpickle`]: a macrocell file, the rule, the text of the rule's file if it has
+/// one, and the generation. Stored pickles depend on these.
+pub type Pickle = (Vec<u8>, String, Option<String>, Int);
+
+pub fn pickle(cells: &Snapshot, metadata: &Metadata) -> Result<Pickle> {
+    let (bytes, rule) = (bytes(cells, Format::Macrocell, metadata)?, cells.rule());
+    let generation = Int(cells.generation().clone().into());
+    Ok((
+        bytes,
+        rule.to_string(),
+        rule.source().map(Into::into),
+        generation,
+    ))
+}
+
+/// What `pickle` calls to make a pattern again.
+#[pyfunction(name = "_unpickle")]
+pub fn unpickle(
+    py: Python,
+    cells: &[u8],
+    rule: &str,
+    source: Option<&str>,
+    generation: Int,
+) -> Result<Pattern> {
+    let (session, generation) = (Session::current(py), generation.count("the generation")?);
+    let read = session.quick(py, |_| {
+        // The rule travels with the pattern, unless this machine has the very same.
+        let rule = match (session.rule(Some(rule)), source) {
+            (Ok(known), _) if known.source() == source => known,
+            (_, Some(source)) => Rule::find_embedded(rule, source, "the pickle", 1, &[])?,
+            (known, None) => known?,
+        };
+        let Read(cells, metadata, _) = Read::text(&session, cells, Some(rule))?;
+        Ok(Read(
+            cells.with_generation(generation.clone()),
+            metadata,
+            Vec::new(),
+        ))
+    })?;
+    read.finish(py, &session)
+}

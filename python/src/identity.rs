@@ -1,0 +1,68 @@
+//! An [`Identity`] as the plain Python classes of `hashlife/_identity.py`.
+
+use hashlife_engine::{Behaviour, CensusEntry, Identity, Source};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+
+use crate::numbers::{bounds, int};
+
+pub fn to_python(py: Python, identity: Identity) -> PyResult<Bound<PyAny>> {
+    let fields = PyDict::new(py);
+    fields.set_item("kind", identity.behaviour.name())?;
+    fields.set_item("summary", identity.to_string())?;
+    fields.set_item("since", identity.since().cloned().map(int))?;
+    fields.set_item("speed", identity.speed())?;
+    fields.set_item("name", identity.name())?;
+    fields.set_item("estimate", identity.is_estimate())?;
+    if let Behaviour::Growing(growth) = identity.behaviour {
+        fields.set_item("growth", growth.name())?;
+    }
+    fields.set_item("generation", int(identity.generation))?;
+    fields.set_item("population", int(identity.population))?;
+    fields.set_item("period", identity.period.map(int))?;
+    if let Some(by) = identity.displacement {
+        fields.set_item("dx", int(by.x))?;
+        fields.set_item("dy", int(by.y))?;
+    }
+    fields.set_item("apgcode", identity.apgcode)?;
+    fields.set_item("census", counts(py, &identity.census)?)?;
+    let objects = (identity.sources.iter()).flat_map(|source| &source.output);
+    let names = (identity.census.iter().chain(objects))
+        .filter_map(|entry| Some((&entry.apgcode, entry.name?)));
+    fields.set_item("names", names.into_py_dict(py)?)?;
+    let sources: PyResult<Vec<_>> = identity.sources.iter().map(|s| source(py, s)).collect();
+    fields.set_item("sources", PyTuple::new(py, sources?)?)?;
+    if let Some(vitals) = identity.vitals {
+        fields.set_item("heat", vitals.heat)?;
+        fields.set_item("volatility", vitals.volatility)?;
+        fields.set_item("mod", vitals.modulus)?;
+        fields.set_item("min_population", int(vitals.min_population))?;
+        fields.set_item("max_population", int(vitals.max_population))?;
+        fields.set_item("envelope", bounds(vitals.envelope))?;
+        if let Some((least, greatest)) = vitals.rules {
+            fields.set_item("min_rule", least.to_string())?;
+            fields.set_item("max_rule", greatest.to_string())?;
+        }
+    }
+    class(py, "Identity")?.call((), Some(&fields))
+}
+
+fn source<'py>(py: Python<'py>, source: &Source) -> PyResult<Bound<'py, PyAny>> {
+    class(py, "Source")?.call1((
+        source.mechanism.name(),
+        int(source.period.clone()),
+        int(source.displacement.x.clone()),
+        int(source.displacement.y.clone()),
+        source.speed(),
+        counts(py, &source.output)?,
+    ))
+}
+
+fn counts<'py>(py: Python<'py>, entries: &[CensusEntry]) -> PyResult<Bound<'py, PyDict>> {
+    let counts = entries.iter().map(|entry| (&entry.apgcode, entry.count));
+    counts.into_py_dict(py)
+}
+
+fn class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import("hashlife._identity")?.getattr(name)
+}
