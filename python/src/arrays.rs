@@ -29,7 +29,9 @@ pub fn to_numpy<'py>(
         let rows = (BAND_CELLS * 64 / width.max(1)).max(1);
         Ok(session.quick(py, |control| {
             for (band, pixels) in pixels.chunks_mut(rows * width.max(1)).enumerate() {
-                control.check()?;
+                if control.is_cancelled() {
+ return Err(hashlife_engine::Error::Cancelled.into());
+}
                 cells.raster_states(
                     &Point::new(rect.x.clone(), &rect.y + band * rows),
                     width,
