@@ -13,7 +13,7 @@ use crate::{destination, output, progress};
 /// A smaller file is read before a progress bar would show, so no thread is started to draw one.
 const QUICK_BYTES: u64 = 1 << 20;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct PatternArgs {
     /// A file, - for standard input, a built-in name (see `hashlife patterns`) or an apgcode
     pattern: Option<PathBuf>,
@@ -39,7 +39,7 @@ pub fn required(pattern: clap::Arg) -> clap::Arg {
     pattern.required_unless_present("clipboard")
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct RuleArgs {
     /// The rule in Golly's spelling, such as B36/S23, WireWorld or B3/S23:T100,100
     #[arg(long, help_heading = "Pattern")]
@@ -71,6 +71,14 @@ impl RuleArgs {
 }
 
 impl PatternArgs {
+    /// The same options, for another PATTERN.
+    pub fn with_pattern(&self, pattern: PathBuf) -> PatternArgs {
+        PatternArgs {
+            pattern: Some(pattern),
+            ..self.clone()
+        }
+    }
+
     pub fn is_given(&self) -> bool {
         self.clipboard || self.pattern.is_some()
     }
@@ -101,7 +109,6 @@ impl PatternArgs {
     }
 
     /// Every pattern of the file, stream or zip, with its warnings printed.
-    #[allow(dead_code)]
     pub fn load_all(&self, config: Config) -> Result<impl Iterator<Item = Result<Pattern>>> {
         let options = self.read_options(config)?;
         let mut patterns = match self.source()? {

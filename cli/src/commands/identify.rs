@@ -1,13 +1,16 @@
 //! `hashlife identify`.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use hashlife_engine::{
-    Behaviour, BigUint, CensusEntry, IdentifyOptions, Identity, Source, Vitals, parse_count,
+    Behaviour, BigUint, CensusEntry, IdentifyOptions, Identity, Pattern, Source, Vitals,
+    parse_count,
 };
 use serde_json::{Map, Value};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs};
-use crate::{output, progress, report};
+use crate::{interrupt, output, progress, report, status};
 
 #[derive(clap::Args)]
 #[command(mut_arg("pattern", args::required))]
@@ -21,6 +24,9 @@ pub struct Args {
     period: Option<BigUint>,
     #[command(flatten)]
     pattern: PatternArgs,
+    /// More patterns. With several, here or in one file or stream, each gets one line
+    #[arg(value_name = "PATTERN")]
+    more: Vec<PathBuf>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -36,32 +42,83 @@ fn period(text: &str) -> Result<BigUint> {
 pub fn run(args: Args) -> Result<()> {
     let mut options = IdentifyOptions::default();
     options.config = args.engine.config()?;
-    options.max_generations = args.max_gens.unwrap_or(options.max_generations);
-    options.period = args.period;
-    let cells = args
-        .pattern
-        .load(options.config.clone())?
-        .universe
-        .snapshot();
-    let identity = progress::spin(args.output.quiet, |control| {
-        cells.identify(&options, control)
-    })?;
+    options.max_generations = args.max_gens.clone().unwrap_or(options.max_generations);
+    options.period = args.period.clone();
+    let more = (args.more.iter()).map(|path| args.pattern.with_pattern(path.clone()));
+    let mut failures = 0;
+    for given in std::iter::once(args.pattern.clone()).chain(more) {
+        let patterns: Box<dyn Iterator<Item = _>> = match given.load_all(options.config.clone()) {
+            Ok(patterns) => Box::new(patterns),
+            Err(error) => Box::new(std::iter::once(Err(error))),
+        };
+        let mut patterns = (1..).zip(patterns).peekable();
+        while let Some((number, pattern)) = patterns.next() {
+            // JSON does not wait for the next pattern, so that a script can converse through pipes.
+            let is_sole =
+                number == 1 && (args.output.json && pattern.is_ok() || patterns.peek().is_none());
+            let pattern = match pattern {
+                Err(error) if is_sole && args.more.is_empty() || interrupt::caught() => {
+                    return Err(error);
+                }
+                Err(error) => {
+                    output::message(format_args!("error: {}", status::describe(&error)));
+                    failures += 1;
+                    continue;
+                }
+                Ok(pattern) => pattern,
+            };
+            let label = match (&pattern.member, is_sole || args.output.json) {
+                (Some(member), _) => Some(format!("{}/{member}", given.name())),
+                (None, true) => (!args.more.is_empty()).then(|| given.name()),
+                (None, false) => Some(format!("{} #{number}", given.name())),
+            };
+            let is_alone = is_sole && args.more.is_empty();
+            answer(
+                &args,
+                &options,
+                pattern,
+                label.filter(|_| args.output.json || !is_alone),
+            )?;
+        }
+    }
+    ensure!(
+        failures == 0,
+        "{failures} of the patterns could not be read"
+    );
+    Ok(())
+}
 
+/// Identifies one pattern. With a `label`, the answer is one line.
+fn answer(
+    args: &Args,
+    options: &IdentifyOptions,
+    pattern: Pattern,
+    label: Option<String>,
+) -> Result<()> {
+    let cells = pattern.universe.snapshot();
+    let identity = progress::spin(args.output.quiet, |control| {
+        cells.identify(options, control)
+    })?;
     let holds = identity.behaviour != Behaviour::Unknown;
     if args.output.json {
         let mut object = json(&identity);
-        object.extend(
-            options
-                .period
-                .map(|_| ("period_holds".into(), holds.into())),
-        );
+        object.extend(facts([
+            (
+                "period_holds",
+                options.period.as_ref().map(|_| holds.into()),
+            ),
+            ("pattern", label.map(Value::from)),
+        ]));
         return output::json(&object.into());
     }
-    match options.period {
-        Some(period) if !holds => output::line(format_args!(
-            "refuted: not the same cells after {period} generations"
+    let label = label.map(|label| label + ": ").unwrap_or_default();
+    match (&options.period, &identity.apgcode) {
+        (Some(period), _) if !holds => output::line(format_args!(
+            "{label}refuted: not the same cells after {period} generations"
         )),
-        _ => print(&identity),
+        _ if label.is_empty() => print(&identity),
+        (_, Some(apgcode)) => output::line(format_args!("{label}{identity} ({apgcode})")),
+        (_, None) => output::line(format_args!("{label}{identity}")),
     }
 }
 

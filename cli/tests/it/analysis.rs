@@ -50,6 +50,28 @@ fn identify_prints_the_keys_that_apply() {
 }
 
 #[test]
+fn several_patterns_get_a_line_each() {
+    let folder = Folder::new();
+    fs::write(
+        folder.path("two.rle"),
+        "x = 2, y = 2\n2o$2o!\nx = 1, y = 1\no!\n",
+    )
+    .unwrap();
+    assert_eq!(
+        folder.ok("identify two.rle blinker"),
+        "two.rle #1: still life of 4 cells: block (xs4_33)\n\
+         two.rle #2: extinct at generation 1\n\
+         blinker: oscillator of period 2: blinker (xp2_7)\n"
+    );
+    let json = folder.ok("identify two.rle --json");
+    let kind = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["kind"].clone();
+    assert_eq!(
+        Vec::from_iter(json.lines().map(kind)),
+        ["still-life", "extinct"]
+    );
+}
+
+#[test]
 fn a_given_period_is_proved_or_refuted() {
     let folder = Folder::new();
     let proved = folder.json("identify pulsar --period 6");

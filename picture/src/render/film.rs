@@ -4,7 +4,8 @@ use std::io::Write;
 use std::time::Duration;
 
 use hashlife_engine::{
-    Behaviour, BigInt, BigUint, Control, IdentifyOptions, Point, Rect, Snapshot, Universe,
+    Behaviour, BigInt, BigUint, Control, IdentifyOptions, Mechanism, Point, Rect, Snapshot,
+    Universe,
 };
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
@@ -42,7 +43,8 @@ pub enum Motion {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Animation {
-    /// By default one exact loop of an oscillator or spaceship, and 100 frames of anything else.
+    /// By default one exact loop of an oscillator, a spaceship or a gun, and 100 frames of anything
+    /// else. A gun's loop starts once its streams have left the picture.
     pub frames: Option<u32>,
     /// The generations from one frame to the next.
     pub step: BigUint,
@@ -109,6 +111,8 @@ struct Repetition {
     period: BigUint,
     /// `None` unless it is a spaceship.
     displacement: Option<Point>,
+    /// For a gun, whole periods after which its streams run out of the picture.
+    warm_up: Option<BigUint>,
 }
 
 impl Repetition {
@@ -123,6 +127,16 @@ impl Repetition {
         let identity = start.identify(&options, control)?;
         let repeats = identity.since() == Some(start.generation())
             && identity.behaviour != Behaviour::Settles;
+        if let [gun] = &identity.sources[..]
+            && gun.mechanism == Mechanism::Gun
+        {
+            let laps = (identity.generation - start.generation()).div_ceil(&gun.period);
+            return Ok(Some(Repetition {
+                period: gun.period.clone(),
+                displacement: None,
+                warm_up: Some(laps * &gun.period),
+            }));
+        }
         let displacement = identity.displacement;
         Ok(identity
             .period
@@ -130,6 +144,7 @@ impl Repetition {
             .map(|period| Repetition {
                 period,
                 displacement,
+                warm_up: None,
             }))
     }
 }
@@ -202,6 +217,11 @@ impl View {
         } else {
             None
         };
+        // A gun is a loop only to a camera that stands still, and if no frames were asked for.
+        let stands = matches!(animation.motion, None | Some(Motion::Fixed));
+        let guns_loop = stands && animation.frames.is_none() && !animation.exponential;
+        let repetition = repetition.filter(|r| r.warm_up.is_none() || guns_loop);
+        let warm_up = repetition.as_ref().and_then(|r| r.warm_up.clone());
         let lap = repetition.as_ref().filter(|_| !animation.exponential);
         let lap = lap.and_then(|r| (&r.period / r.period.gcd(&animation.step)).to_u32());
         let track = self.track(animation, repetition.as_ref());
@@ -211,6 +231,7 @@ impl View {
         let frames = animation.frames.or(lap).unwrap_or(DEFAULT_FRAMES);
 
         let first = self.first_camera(universe, animation, frames, &track, control)?;
+        universe.advance_with(&warm_up.unwrap_or_default(), control)?;
         let painting = Painter::bytes(&first, &self.style);
         let _memory = reserve(universe.config(), first.size(), GIF_BYTES_A_PIXEL, painting)?;
         let mut image = Image::new(first.size().0, first.size().1)?;

@@ -126,6 +126,23 @@ fn the_animation_of_an_oscillator_or_a_spaceship_loops_exactly() {
 }
 
 #[test]
+fn the_animation_of_a_gun_is_one_period_with_its_stream_at_full_length() {
+    let view = View {
+        region: Some(Rect::new(0, 0, 60_u8, 60_u8)),
+        ..View::default()
+    };
+    let lap = film(&view, &Animation::default(), "gosper-gun");
+    let animation = Animation {
+        frames: Some(31),
+        step: 30_u8.into(),
+        ..Animation::default()
+    };
+    let periods = film(&view, &animation, "gosper-gun");
+    assert_eq!(lap.len(), 30);
+    assert!(lap[0] == periods[30] && lap[0] != periods[0]);
+}
+
+#[test]
 fn no_camera_loses_a_cell_of_a_moving_pattern() {
     let view = View {
         zoom: Some(1.0),
