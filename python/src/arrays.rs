@@ -30,8 +30,8 @@ pub fn to_numpy<'py>(
         Ok(session.quick(py, |control| {
             for (band, pixels) in pixels.chunks_mut(rows * width.max(1)).enumerate() {
                 if control.is_cancelled() {
- return Err(hashlife_engine::Error::Cancelled.into());
-}
+                    return Err(hashlife_engine::Error::Cancelled.into());
+                }
                 cells.raster_states(
                     &Point::new(rect.x.clone(), &rect.y + band * rows),
                     width,
@@ -54,7 +54,8 @@ pub fn from_numpy(session: &Session, array: &Bound<PyAny>, rule: Rule) -> Result
     };
     let kind: char = array.getattr("dtype")?.getattr("kind")?.extract()?;
     let is_states = "biuf".contains(kind) && {
-        let states = array
+        let numbers = numpy.call_method1("nan_to_num", (&array,))?;
+        let states = numbers
             .call_method1("clip", (0, 255))?
             .call_method1("astype", ("uint8",))?;
         numpy

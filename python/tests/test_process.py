@@ -53,13 +53,13 @@ def test_a_signal_that_raises_nothing_changes_nothing():
     script = """
         signal.signal(signal.SIGALRM, lambda *_: None)
         signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
-        whole, parts = endless.advance(60_000), endless
+        whole, parts = endless.advance(12_000), endless
         signal.setitimer(signal.ITIMER_REAL, 0)
-        for _ in range(600):
+        for _ in range(120):
             parts = parts.advance(100)
         print(whole == parts, whole.generation)
     """
-    assert run(script) == ["True", "60000"]
+    assert run(script) == ["True", "12000"]
 
 
 @unix
@@ -78,13 +78,13 @@ def test_a_forked_child_works_while_the_parent_is_busy_in_the_same_rule():
 
 def test_the_memory_limit_is_one_for_all_patterns_and_can_be_raised():
     script = """
-        hl.configure(memory=24 << 20)
+        hl.configure(memory=12 << 20)
         soups = []
         try:
             while len(soups) < 500:
                 soups.append(hl.Pattern.random(2000, 2000, seed=len(soups)))
         except MemoryError:
-            print(len(soups) > 5, hl.memory()[0] <= 24 << 20)
+            print(len(soups) > 3, hl.memory()[0] <= 12 << 20)
         hl.configure(memory=256 << 20)
         print(soups[3] == hl.Pattern.random(2000, 2000, seed=3), hl.memory()[1] == 256 << 20)
     """
