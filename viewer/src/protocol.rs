@@ -144,7 +144,7 @@ pub(crate) enum Source {
 pub(crate) struct Reply {
     /// That of the order. An interrupted step is answered after the orders that overtook it.
     pub gesture: Gesture,
-    /// The order's document afterwards. It may be left out when another reply follows at once.
+    /// The order's document afterwards. It may be left out if it is unchanged, or about to change.
     pub frame: Option<Frame>,
     pub outcome: Outcome,
 }

@@ -60,14 +60,17 @@ impl Symmetry {
         self.turns().any(|[swap, ..]| swap)
     }
 
-    /// The first, in row order, of the cells of a rectangle that must all be as (x, y) is.
-    pub fn source(self, (x, y): (usize, usize), (width, height): (usize, usize)) -> usize {
-        let image = |[swap, flip_x, flip_y]: Turn| {
-            let (x, y) = if swap { (y, x) } else { (x, y) };
-            let flipped = |flip, at, side| if flip { side - 1 - at } else { at };
-            flipped(flip_y, y, height) * width + flipped(flip_x, x, width)
-        };
-        self.turns().map(image).fold(usize::MAX, usize::min)
+    /// For each cell of a rectangle, the first in row order of those that must all be as it is.
+    pub fn sources(self, (width, height): (usize, usize)) -> impl Fn(usize, usize) -> usize {
+        let turns: Vec<Turn> = self.turns().collect();
+        move |x, y| {
+            let image = |&[swap, flip_x, flip_y]: &Turn| {
+                let (x, y) = if swap { (y, x) } else { (x, y) };
+                let flipped = |flip, at, side| if flip { side - 1 - at } else { at };
+                flipped(flip_y, y, height) * width + flipped(flip_x, x, width)
+            };
+            turns.iter().map(image).fold(usize::MAX, usize::min)
+        }
     }
 
     fn turns(self) -> impl Iterator<Item = Turn> {

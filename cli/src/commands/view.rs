@@ -47,7 +47,6 @@ pub fn run(args: Args) -> Result<()> {
     }
     let launch = args.launch()?;
     // The window winds up by itself, so that its unsaved edits are kept.
-    interrupt::catch_hangups()?;
     let _hold = interrupt::hold();
     match run_window(launch, interrupt::caught) {
         Err(error @ WindowError::NoDisplay(_)) => bail!(

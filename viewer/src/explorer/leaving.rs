@@ -31,7 +31,11 @@ impl Explorer {
     }
 
     /// Asks about the next tab with unsaved edits, other than those to be `discarded`, or else ends.
+    /// A save that is under way is waited for.
     pub(super) fn quit(&mut self, discarded: Vec<TabId>) {
+        if let Some(saving) = self.outbox.saving() {
+            return saving.then = Some(Leaving::Quit(discarded));
+        }
         let mut tabs = std::iter::once(self.tabs.front()).chain(self.tabs.all());
         match tabs.find(|tab| tab.is_unsaved(&self.outbox) && !discarded.contains(&tab.id)) {
             Some(tab) => {

@@ -59,6 +59,13 @@ impl Outbox {
         self.pending.iter().any(|pending| such(&pending.order))
     }
 
+    /// The last save that is under way.
+    pub fn saving(&mut self) -> Option<&mut Pending> {
+        let is_save =
+            |pending: &&mut Pending| matches!(pending.order.command, Command::Save { .. });
+        self.pending.iter_mut().rfind(is_save)
+    }
+
     /// The order that a reply is to.
     pub fn answered(&mut self, gesture: Gesture) -> Option<Pending> {
         let is_it = |pending: &Pending| pending.order.gesture == gesture;

@@ -3,7 +3,7 @@
 use super::dialogs::{Dialog, Subject};
 use super::outbox::Pending;
 use super::{Action, Explorer, Request};
-use crate::protocol::{Command, Frame, Opening, Outcome, Reply, TabId};
+use crate::protocol::{Command, Frame, Opening, Order, Outcome, Reply, TabId};
 use crate::words;
 
 impl Explorer {
@@ -30,7 +30,7 @@ impl Explorer {
         }
         match outcome {
             Outcome::Failed(reason) => self.fail(pending, &reason),
-            Outcome::Cancelled => self.cancelled(&pending.order.command),
+            Outcome::Cancelled => self.cancelled(&pending.order),
             outcome => self.conclude(pending, outcome),
         }
     }
@@ -169,13 +169,12 @@ impl Explorer {
         }
     }
 
-    fn cancelled(&mut self, command: &Command) {
-        if self
-            .outbox
-            .awaits_any(|order| matches!(order.command, Command::Stop | Command::Pause))
-        {
-            self.say(match command {
-                Command::Advance { .. } | Command::GoTo(_) => {
+    fn cancelled(&mut self, order: &Order) {
+        let stops = |command: &Command| matches!(command, Command::Stop | Command::Pause);
+        let front = self.tabs.front().id;
+        if self.outbox.awaits(front, stops) {
+            self.say(match order.command {
+                Command::Advance { .. } | Command::GoTo(_) if order.tab == front => {
                     let generation = words::count(self.snapshot().generation());
                     format!("Stopped, still at generation {generation}")
                 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use hashlife_engine::{BigUint, Control, Error, Metadata, Rect, RepeatWatch, Snapshot, Universe};
+use hashlife_engine::{BigUint, Control, Error, Metadata, RepeatWatch, Snapshot, Universe};
 
 use super::batch::Batch;
 use super::failure::{Failure, refused};
@@ -87,8 +87,8 @@ impl Document {
         self.selection.as_ref()
     }
 
-    pub fn select(&mut self, area: Option<Rect>) {
-        self.selection = area.map(Selection::new);
+    pub fn select(&mut self, selection: Option<Selection>) {
+        self.selection = selection;
     }
 
     pub fn frame(&self) -> Frame {

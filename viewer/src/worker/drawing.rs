@@ -1,6 +1,6 @@
 //! The edits that set cells one by one: shapes, flood fills and symmetric random fills.
 
-use hashlife_engine::{Error, Point, Rect, Snapshot};
+use hashlife_engine::{Control, Error, Point, Rect, Snapshot};
 use num_traits::ToPrimitive;
 
 use super::failure::{Failure, refused};
@@ -68,6 +68,7 @@ pub(super) fn flood(
                 seeds.extend(starts.map(|x| (x, y)));
             }
         }
+        Ok(())
     })
 }
 
@@ -89,12 +90,12 @@ pub(super) fn fill(
     }
     size(&area)?;
     rewritten(&random()?, &area, |states, (width, height)| {
-        for (index, cell) in (0..height)
-            .flat_map(|y| (0..width).map(move |x| (x, y)))
-            .enumerate()
-        {
-            states[index] = states[symmetry.source(cell, (width, height))];
+        let (source, control) = (symmetry.sources((width, height)), Control::current());
+        for y in 0..height {
+            control.check()?;
+            (0..width).for_each(|x| states[y * width + x] = states[source(x, y)]);
         }
+        Ok(())
     })
 }
 
@@ -118,7 +119,7 @@ fn size(area: &Rect) -> Result<(usize, usize), Failure> {
 fn rewritten(
     now: &Snapshot,
     area: &Rect,
-    rewrite: impl FnOnce(&mut [u8], (usize, usize)),
+    rewrite: impl FnOnce(&mut [u8], (usize, usize)) -> Result<(), Error>,
 ) -> Result<Snapshot, Failure> {
     let ((width, height), corner) = (size(area)?, rects::corner(area));
     if width * height == 0 {
@@ -127,7 +128,7 @@ fn rewritten(
     let _reserved = now.config().reserve((width * height) as u64)?;
     let mut states = vec![0; width * height];
     now.raster_states(&corner, width, &mut states);
-    rewrite(&mut states, (width, height));
+    rewrite(&mut states, (width, height))?;
     Ok(changed(now, |universe| {
         universe.erase(area)?;
         for (first, band) in (0..).step_by(BAND_CELLS).zip(states.chunks(BAND_CELLS)) {

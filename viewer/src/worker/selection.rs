@@ -13,26 +13,44 @@ pub(super) struct Selection {
     /// While one move follows another, the cells that are moving and all the others. So a selection
     /// passes over its neighbours, and neither takes them along nor wipes them out.
     lifted: Option<(Piece, Snapshot)>,
+    /// Whether `object` found it, in the cells as they are now.
+    is_object: bool,
 }
 
 impl Selection {
     pub fn new(area: Rect) -> Selection {
-        Selection { area, lifted: None }
+        Selection {
+            area,
+            lifted: None,
+            is_object: false,
+        }
     }
 
     /// The object at the live cell nearest to `near`: the smallest rectangle that nothing is near
-    /// enough to touch. If that is selected `already`, the next larger group of objects.
-    pub fn object(now: &Snapshot, near: &Point, already: Option<&Rect>) -> Result<Rect, Failure> {
+    /// enough to touch. If `before` was found in the same way and has that cell, it takes in its
+    /// nearest neighbours instead.
+    pub fn object(
+        now: &Snapshot,
+        near: &Point,
+        before: Option<&Selection>,
+    ) -> Result<Selection, Failure> {
         let cell = (now.nearest_cell(near)).ok_or_else(|| refused("There are no live cells"))?;
-        let (mut area, mut gap) = (rects::single(&cell), BigUint::from(2 * now.rule().range()));
+        let before = before.filter(|it| it.is_object && rects::holds(&it.area, &cell));
+        let before = before.map(Selection::area);
+        let mut area = before.cloned().unwrap_or_else(|| rects::single(&cell));
+        let mut gap = BigUint::from(2 * now.rule().range());
         loop {
             let reached = now.crop(&rects::grown(&area, &gap))?;
             match reached.bounds().filter(|bounds| **bounds != area) {
                 Some(bounds) => area = bounds.clone(),
-                None if already == Some(&area) && now.bounds() != already => gap <<= 1,
-                None => return Ok(area),
+                None if before == Some(&area) && now.bounds() != before => gap <<= 1,
+                None => break,
             }
         }
+        Ok(Selection {
+            is_object: true,
+            ..Selection::new(area)
+        })
     }
 
     pub fn area(&self) -> &Rect {
@@ -41,7 +59,7 @@ impl Selection {
 
     /// For when the cells have changed in another way: the selection is then what lies in it.
     pub fn set_down(&mut self) {
-        self.lifted = None;
+        (self.lifted, self.is_object) = (None, false);
     }
 
     pub fn piece(&self, now: &Snapshot) -> Result<Piece, Error> {
@@ -84,6 +102,12 @@ impl Selection {
         };
         let (cells, area) = (piece.pasted(&rest, PasteMode::Or)?, piece.area().clone());
         let lifted = Some((piece, rest));
-        Ok((cells, Selection { area, lifted }))
+        Ok((
+            cells,
+            Selection {
+                lifted,
+                ..Selection::new(area)
+            },
+        ))
     }
 }

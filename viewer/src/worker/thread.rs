@@ -195,9 +195,11 @@ fn serve(mut workspace: Workspace, inbox: &Receiver<(Order, Control)>, outbox: &
         let edit_follows = next.as_ref().is_some_and(|(next, _)| {
             next.tab == order.tab && matches!(next.command, Command::Edit(_))
         });
+        let is_overtaken =
+            edit_follows && matches!(outcome, Outcome::Done) && framed.elapsed() < FRAME_INTERVAL;
         let mut frame = None;
-        if !(edit_follows && matches!(outcome, Outcome::Done) && framed.elapsed() < FRAME_INTERVAL)
-        {
+        // A frame after a stop would count again what the user has just given up on.
+        if !is_overtaken && !matches!(order.command, Command::Stop | Command::Pause) {
             (frame, framed) = (workspace.frame(order.tab, &control), Instant::now());
         }
         let reply = Reply {

@@ -103,10 +103,10 @@ impl Workspace {
                 let edited = editing::edited(document, edit, clips, files)?;
                 document.edit(edited, revision, gesture)?;
             }
-            Command::Select(area) => document.select(area.clone()),
+            Command::Select(area) => document.select(area.clone().map(Selection::new)),
             Command::SelectObject(near) => {
-                let already = document.selection().map(Selection::area);
-                document.select(Some(Selection::object(document.now(), near, already)?));
+                let object = Selection::object(document.now(), near, document.selection())?;
+                document.select(Some(object));
             }
             Command::Copy => {
                 return clips.copy(&editing::selection(document)?.piece(document.now())?);

@@ -157,16 +157,14 @@ fn a_shift_click_extends_the_selection_and_a_drag_past_the_edge_scrolls() {
 
 #[test]
 fn an_object_is_selected_by_a_key_or_a_double_click_and_then_with_its_neighbours() {
-    let mut replay = Replay::new(PAIR);
+    let mut replay = Replay::new("bo$2bo5b3o20b2o$3o28b2o!");
     replay.keys("s").click((9, 1)).click((9, 1));
-    assert_eq!(
-        replay.explorer.describe_selection().unwrap(),
-        "3 × 1, 3 cells"
-    );
-    assert_eq!(
-        replay.keys("j").explorer.describe_selection().unwrap(),
-        "11 × 3, 8 cells"
-    );
+    for size in ["3 × 1, 3 cells", "11 × 3, 8 cells", "33 × 3, 12 cells"] {
+        assert_eq!(replay.explorer.describe_selection().unwrap(), size);
+        replay.keys("j");
+    }
+    replay.keys("ctrl+a j");
+    assert_eq!(replay.explorer.selection().unwrap().width, 3u32.into());
 }
 
 #[test]

@@ -74,3 +74,20 @@ fn a_file_that_cannot_be_read_leaves_the_pattern_as_it_was() {
     assert!(replay.notice().contains("file.rle") && !replay.notice().contains('\u{1b}'));
     assert_eq!(replay.cells(), "0,0 .o. ..o ooo");
 }
+
+#[test]
+fn quitting_waits_for_a_save_that_is_under_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.rle");
+    let mut replay = Replay::new(GLIDER);
+    replay
+        .keys("ctrl+s")
+        .answer(path.to_str().unwrap())
+        .keys("n");
+    replay.explorer.perform(Action::Save);
+    replay.explorer.perform(Action::Quit);
+    assert!(!replay.explorer.is_finished());
+    replay.serve();
+    assert!(replay.explorer.is_finished());
+    assert!(std::fs::read_to_string(&path).unwrap().contains("Gen=1"));
+}
