@@ -83,6 +83,11 @@ impl PatternArgs {
         self.clipboard || self.pattern.is_some()
     }
 
+    /// The word in the place of the PATTERN, if the pattern is on the clipboard instead.
+    pub fn take_spare_word(&mut self) -> Option<PathBuf> {
+        self.pattern.take_if(|_| self.clipboard)
+    }
+
     /// What to call the pattern: its path or name as given.
     pub fn name(&self) -> String {
         let given = self.pattern.as_ref().filter(|name| *name != "-");

@@ -106,7 +106,7 @@ fn warnings_go_to_standard_error_unless_the_command_is_quiet() {
 #[test]
 fn catagolues_codes_are_read_and_written_under_their_flag() {
     let folder = Folder::new();
-    let theirs = "--rule 345/2/4 --catagolue xq1_11_66_22";
+    let theirs = "xq1_11_66_22 --rule 345/2/4 --catagolue";
     assert_eq!(
         folder.ok(&format!("convert {theirs} - --format apg")),
         "xq1_11_66_22\n"

@@ -97,7 +97,8 @@ impl Context {
                 let own = named.and_then(|named| named.text.parse::<Rule>().ok());
                 let marked = |own: &Rule| match (own.variant(), wanted.variant()) {
                     (Some(own), Some(wanted)) => own != Variant::Plain && own != wanted,
-                    _ => false,
+                    (Some(own), None) => own != Variant::Plain && wanted.states() == 2,
+                    (None, _) => false,
                 };
                 let own = own
                     .filter(marked)
@@ -139,11 +140,7 @@ impl Context {
                     universe.set_rule(rule)?;
                 }
             }
-            Some(Change::Convert(rule)) => {
-                let own = universe.rule().clone();
-                let convert = |state| own.convert_state(state, &rule);
-                universe.restore(&universe.snapshot().map_states(rule.clone(), convert)?)?;
-            }
+            Some(Change::Convert(rule)) => universe.restore(&universe.snapshot().convert(rule)?)?,
             None => {}
         }
         Ok(())

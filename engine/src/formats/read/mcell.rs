@@ -1,6 +1,6 @@
 //! Reading the files of Mirek's Cellebration.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::canvas::{self, Canvas};
 use super::comments::Notes;
@@ -49,11 +49,16 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
     // Golly starts in the board's corner, then moves by half of the room that the cells leave.
     let snapshot = universe.snapshot();
     if let (Some(grid), Some(bounds)) = (snapshot.rule().grid(), snapshot.bounds()) {
-        let [x, y] = [
-            (grid.width(), &bounds.width),
-            (grid.height(), &bounds.height),
-        ]
-        .map(|(side, size)| (BigInt::from(side) + 1 - BigInt::from(size.clone())) / 2 - side / 2);
+        let place = |side: u32, size: &BigUint| {
+            let margin = (BigInt::from(side) + 1 - BigInt::from(size.clone())) / 2;
+            // Margolus blocks start in the board's corner for MCell, and at even places for us.
+            let is_out_of_step = letters == Letters::Walls && side / 2 % 2 == 1;
+            margin - side / 2 - u8::from(is_out_of_step)
+        };
+        let (x, y) = (
+            place(grid.width(), &bounds.width),
+            place(grid.height(), &bounds.height),
+        );
         universe.shift(&Point { x, y })?;
     }
     Ok((universe, notes))

@@ -42,6 +42,9 @@ pub(super) struct Include {
 pub(super) struct Block {
     pub cells: Vec<(i64, i64)>,
     pub includes: Vec<Include>,
+    /// Whether it has rows, of a picture or of RLE. Xlife counts the line that opens their section
+    /// as the first of them, and files that flip or turn their parts rely on that.
+    pub has_rows: bool,
 }
 
 /// One file, with its includes still to be followed.
@@ -220,7 +223,7 @@ impl Parser<'_> {
             }
             _ => return self.read_note(line),
         };
-        (self.section, self.corner, self.pen, self.count) = (section, corner, (0, 0), 0);
+        (self.section, self.corner, self.pen, self.count) = (section, corner, (0, 1), 0);
         self.margin = line.indent(self.text);
         Ok(())
     }
@@ -263,6 +266,7 @@ impl Parser<'_> {
 
     fn read_row(&mut self, line: Line) -> Result<(), Fault> {
         let indent = line.indent(self.text).saturating_sub(self.margin);
+        self.open.has_rows |= !line.text.is_empty();
         for (x, &character) in line.text.iter().enumerate() {
             let wanted = ". for a dead cell, * for a live one, or a pair of numbers";
             let flaw = || Fault::unexpected(self.text, line.at + x, wanted);
@@ -275,6 +279,7 @@ impl Parser<'_> {
     }
 
     fn read_runs(&mut self, line: Line) -> Result<(), Fault> {
+        self.open.has_rows = true;
         for (at, &letter) in (line.at..).zip(line.text) {
             let (count, (x, y)) = (i64::from(self.count.max(1)), self.pen);
             self.pen = match letter {

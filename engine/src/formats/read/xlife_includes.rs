@@ -18,7 +18,7 @@ use super::text::Document;
 use super::xlife::{File, Include};
 use crate::formats::{Format, FormatError};
 use crate::rule::{Matrix, turned};
-use crate::{Control, Universe};
+use crate::{Control, Point, Universe};
 
 /// Includes within includes. A block that includes itself would go on for ever.
 const MAX_DEPTH: usize = 64;
@@ -76,6 +76,9 @@ fn is_library(file: &File) -> bool {
 
 fn draw(blocks: &[Placed], universe: &mut Universe) -> Result<(), Fault> {
     let (mut cells, mut now) = (Scatter::new(universe), 0);
+    // All moves up by the row that opens a picture, so that one lies where Life 1.05 would put it.
+    let has_rows = |placed: &Placed| placed.file.blocks[&placed.block].has_rows;
+    cells.move_to(&Point::new(0, -i8::from(blocks.iter().any(has_rows))))?;
     for placed in blocks {
         if placed.time > now {
             cells.flush()?;

@@ -103,6 +103,13 @@ fn an_xlife_block_is_drawn_where_and_how_it_is_included() {
 }
 
 #[test]
+fn an_xlife_picture_turns_about_the_row_above_it() {
+    let mirrored = "#I :cap\n#I :cap 0 0 0 -1\n#B cap\n#P\n***\n.*\n#E";
+    assert_eq!(picture(&read(mirrored)), ".o. ooo ... ooo .o.");
+    assert_eq!(cells(&read("#I :dot 3 4\n#B dot\n#P\n*\n#E")), [(3, 4, 1)]);
+}
+
+#[test]
 fn an_xlife_delay_runs_what_is_there_before_the_block_is_added() {
     let pair = open("#I :bar\n#I :bar 10 0 0 1 3\n#B bar\n#P -1 0\n***\n#E");
     assert_eq!(pair.universe.generation().to_string(), "0");

@@ -33,7 +33,7 @@ const CLEAN: [(Format, &str); 10] = [
     (Format::Dblife, "! Glider\n!Rule: B36/S23\n.O\n2.O\n3O\n"),
     (
         Format::Xlife,
-        "#r 23/36\n#I :top 1 0\n#R 0 2\n0 0\n1 0\n2 0\n#B top\n#P\n*\n.*\n#E\n",
+        "#r 23/36\n#I :top 1 0\n#R 0 3\n0 0\n1 0\n2 0\n#B top\n#P\n*\n.*\n#E\n",
     ),
     (Format::Apgcode, "xq4_456\n"),
     (Format::Coordinates, "1a2b2a3b3a1b3a2b3a3\n"),
