@@ -55,6 +55,13 @@ pub enum Error {
         /// Its largest allowed value.
         limit: u64,
     },
+    /// The rule has been given a kind of grid that it does not run on.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    GridUnsuited {
+        /// What it needs.
+        reason: &'static str,
+    },
     /// The engine that the configuration forces cannot run this pattern.
     #[error("the chosen engine cannot run this pattern: {reason}; use the engine `auto`")]
     #[non_exhaustive]

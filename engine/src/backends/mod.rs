@@ -4,6 +4,7 @@ mod backend;
 pub(crate) mod cells;
 pub(crate) mod hashlife;
 pub(crate) mod islands;
+mod ranged;
 mod rule_store;
 pub(crate) mod streams;
 pub(crate) mod tiles;
@@ -22,4 +23,5 @@ pub(crate) const ALL: &[&dyn Backend] = &[
     &streams::Streams,
     &cells::Cells,
     &islands::Islands,
+    &ranged::Patching,
 ];

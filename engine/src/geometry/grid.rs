@@ -140,6 +140,14 @@ impl Grid {
         self.down.start()
     }
 
+    /// The same grid with each side raised to `length`, even one that is unbounded.
+    pub(crate) fn at_least(mut self, length: u32) -> Grid {
+        for side in [&mut self.across, &mut self.down] {
+            side.length = side.length.max(length);
+        }
+        self
+    }
+
     pub(crate) fn topology(&self) -> Topology {
         self.topology
     }

@@ -19,22 +19,12 @@ pub(super) fn family(text: &str) -> Option<&'static str> {
         (text.rsplit_once(letter))
             .is_some_and(|(base, rest)| is_notation(base) && only(rest, others))
     };
-    let is_number = |text: &str| text.parse::<u32>().is_ok();
-    let fields: Vec<&str> = text.split(',').collect();
-    let larger_than_life = match fields[..] {
-        [range, _, ..] if range.strip_prefix('r').is_some_and(is_number) => true,
-        // Kellie Evans's notation.
-        [_, _, _, _, _] => fields.iter().all(|field| is_number(field)),
-        _ => false,
-    };
     let (base, suffix) = variant::split(&text);
     let wolfram = text
         .strip_prefix('w')
         .and_then(|number| number.parse::<u8>().ok());
 
-    Some(if larger_than_life {
-        "Larger than Life"
-    } else if text == "none" {
+    Some(if text == "none" {
         "display-only"
     } else if wolfram.is_some() {
         "odd-numbered Wolfram"

@@ -1,7 +1,9 @@
 //! What a rule says of itself: how far a cell sees, and which changes of time, place and
 //! orientation leave the rule as it is. Nothing else may assume any of these.
 
+use super::ranged::Ranged;
 use super::{Dynamics, Rule};
+use crate::Point;
 
 /// `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
 pub(crate) type Matrix = [i64; 4];
@@ -35,20 +37,42 @@ impl Rule {
     ///
     /// Cells more than twice this far apart share no neighbour.
     pub fn range(&self) -> u32 {
-        1
+        self.ranged().map_or(1, |rule| rule.range()[0] as u32)
     }
 
     /// Whether odd and even generations follow different rules, as with B0. Equal cells then have
     /// the same future only if their generations have the same parity.
     #[doc(hidden)]
     pub fn alternates(&self) -> bool {
-        matches!(self.dynamics(), Dynamics::Bits { tables, .. } | Dynamics::Marked { tables, .. } if tables[0] != tables[1])
+        match self.dynamics() {
+            Dynamics::Bits { tables, .. } | Dynamics::Marked { tables, .. } => {
+                tables[0] != tables[1]
+            }
+            Dynamics::Table(_) | Dynamics::VonNeumann(_) => false,
+            Dynamics::Ranged(rule) => rule.alternates(),
+        }
     }
 
     /// Whether a pattern on the plane behaves the same when it is moved by a distance with these
     /// parities. An even distance along both axes never matters.
-    pub(crate) fn ignores_shift(&self, _x_is_odd: bool, _y_is_odd: bool) -> bool {
-        true
+    pub(crate) fn ignores_shift(&self, x_is_odd: bool, y_is_odd: bool) -> bool {
+        (self.ranged()).is_none_or(|rule| rule.ignores_shift(x_is_odd, y_is_odd))
+    }
+
+    /// The move to make in place of `by` when a file's cells, which start at `start`, are centred
+    /// on the grid. LifeViewer keeps triangles and blocks as they lie in the file.
+    pub(crate) fn centring_move(&self, start: &Point, mut by: Point) -> Point {
+        if let (Some(false), Some(grid)) = (self.ranged().map(Ranged::is_gollys), self.grid()) {
+            for (by, start, edge, side) in [
+                (&mut by.x, &start.x, grid.left(), grid.width()),
+                (&mut by.y, &start.y, grid.top(), grid.height()),
+            ] {
+                if by.bit(0) && (side == 0 || start + &*by > edge.into()) {
+                    *by -= 1;
+                }
+            }
+        }
+        by
     }
 
     /// The turns and reflections about the cell (0, 0) after which a pattern on the plane behaves
@@ -56,6 +80,7 @@ impl Rule {
     pub(crate) fn symmetries(&self) -> Vec<Matrix> {
         let keeps = |matrix: &Matrix| match self.dynamics() {
             Dynamics::Bits { tables, .. } => tables.iter().all(|table| is_symmetry(matrix, table)),
+            Dynamics::Ranged(rule) => rule.is_symmetry(matrix),
             // Turning an object of a rule table may mean changing its states too.
             // LifeHistory's apgcodes are those of a table too.
             Dynamics::Table(_) | Dynamics::Marked { .. } | Dynamics::VonNeumann(_) => {

@@ -4,17 +4,18 @@
 //! notations, or as any of the later names. So adding one never hides a user's rule file.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::error::excerpt;
 use super::file::RuleFile;
 use super::notation::{self, Spelled};
 use super::search::{self, OLD_KINDS, RULE, find_file};
-use super::{Definition, Rule, RuleError, builtin, catagolue, foreign, partitioned, variant};
+use super::{
+    Definition, Rule, RuleError, builtin, catagolue, foreign, partitioned, ranged, variant,
+};
 use crate::geometry::Grid;
 
 /// The longest rule string, in bytes.
-const MAX_RULE_LENGTH: usize = 1000;
+const MAX_RULE_LENGTH: usize = 2000;
 
 /// Reads a rule string. With no `dirs`, it reads no file. `block` gives the pattern's own `@RULE`
 /// block of a name.
@@ -54,10 +55,12 @@ pub(super) fn resolve(
         },
     };
     search::dress(&mut definition, &all);
-    Ok(Rule {
-        definition: Arc::new(definition),
-        grid: Grid::parse_suffix(suffix).map_err(|cause| invalid(cause.to_string()))?,
-    })
+    let grid = Grid::parse_suffix(suffix).map_err(|cause| invalid(cause.to_string()))?;
+    let rule = Rule::unbounded(definition);
+    if let (Some(ranged), Some(grid)) = (rule.ranged(), &grid) {
+        (ranged.check_grid(grid)).map_err(|cause| invalid(cause.into()))?;
+    }
+    Ok(rule.with_grid(grid))
 }
 
 /// The rule of this name in the pattern's own block, in a file, or among the first built-in names.
@@ -113,7 +116,9 @@ fn later_notation(text: &str) -> Option<Result<Definition, String>> {
     if let Some(text) = catagolue::higher_range(text) {
         return later_notation(&text);
     }
-    if let Some(found) = partitioned::parse(text).filter(|_| !text.contains('|')) {
+    if let Some(found) =
+        (partitioned::parse(text).or_else(|| ranged::parse(text))).filter(|_| !text.contains('|'))
+    {
         return Some(found);
     }
     let (base, variant) = variant::split(text);

@@ -29,6 +29,7 @@ mod list;
 mod lookup;
 mod notation;
 mod partitioned;
+pub(crate) mod ranged;
 mod scan;
 mod search;
 mod section;
@@ -77,6 +78,8 @@ pub(crate) enum Dynamics {
     VonNeumann(Author),
     /// Any rule under which nothing grows from an empty neighbourhood.
     Table(Arc<Transitions>),
+    /// A rule that sees further than one cell, or that depends on where a cell is.
+    Ranged(ranged::Ranged),
 }
 
 /// The transitions of a rule file.
@@ -138,6 +141,7 @@ impl Definition {
             Dynamics::Marked { variant, .. } => variant.states(),
             Dynamics::VonNeumann(author) => author.states(),
             Dynamics::Table(transitions) => transitions.states(),
+            Dynamics::Ranged(rule) => rule.states(),
         }
     }
 }
@@ -241,7 +245,15 @@ impl Rule {
     pub fn with_grid(&self, grid: Option<Grid>) -> Rule {
         Rule {
             definition: Arc::clone(&self.definition),
-            grid,
+            grid: grid.map(|grid| self.ranged().map_or(grid, |rule| rule.fitted(grid))),
+        }
+    }
+
+    /// The rule, if it is of the families that only the ranged engine runs.
+    pub(crate) fn ranged(&self) -> Option<&ranged::Ranged> {
+        match self.dynamics() {
+            Dynamics::Ranged(rule) => Some(rule),
+            _ => None,
         }
     }
 

@@ -228,7 +228,7 @@ fn parse_counts(text: &str) -> Result<Spelled, String> {
 }
 
 /// The birth conditions, the survival conditions and the number of states.
-fn split_fields(text: &str) -> Result<(&str, &str, u16), String> {
+pub(super) fn split_fields(text: &str) -> Result<(&str, &str, u16), String> {
     let mut fields = Vec::new();
     for mut part in text.split(['/', '_']) {
         // A B or an S starts a field even with no slash before it.

@@ -132,8 +132,6 @@ fn a_bad_rule_is_refused_with_the_cause() {
 #[test]
 fn families_that_we_do_not_run_are_refused_by_name() {
     for (text, expected) in [
-        ("R5,C0,M1,S34..58,B34..45,NM:T400,400", "Larger than Life"),
-        ("5,34,45,34,58", "Larger than Life"),
         ("W31", "odd-numbered Wolfram"),
         ("/02/3", "B0 Generations"),
         ("g3b02s", "B0 Generations"),

@@ -60,12 +60,12 @@ impl Block {
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
 /// The low bits of eight bytes, side by side.
-fn gather(bytes: u64) -> u32 {
+pub(crate) fn gather(bytes: u64) -> u32 {
     ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
 }
 
 /// The reverse of `gather`.
-fn scatter(bits: u32) -> u64 {
+pub(crate) fn scatter(bits: u32) -> u64 {
     let spread = (u64::from(bits & 0xff) * LOW_BITS) & 0x8040_2010_0804_0201;
     ((spread + 0x7f * LOW_BITS) >> 7) & LOW_BITS
 }

@@ -40,7 +40,7 @@ use std::sync::atomic;
 
 pub(crate) use account::Account;
 pub use account::Reservation;
-pub(crate) use block::{Block, Layout};
+pub(crate) use block::{Block, Layout, gather, scatter};
 pub(crate) use build::{Builder, Square};
 pub(crate) use collect::Keep;
 pub(crate) use combine::{Axis, Merge};

@@ -67,6 +67,8 @@ impl Selector {
         if drive.is_done() {
             return Ok(());
         }
+        // A ranged rule has one back end, so there is no choice to force.
+        let engine = (drive.context.rule.ranged()).map_or(engine, |_| Engine::Auto);
         let lead = first_able(drive, engine)?;
         let is_endless = drive.remaining().bits() > MOST_COMPARED_BITS;
         if engine != Engine::Auto || is_endless && drive.context.rule.grid().is_none() {

@@ -63,6 +63,7 @@ impl Base {
                 Stepper::Bits(Box::new(BitRule::marked(tables, marks)))
             }
             Dynamics::VonNeumann(author) => Stepper::Bits(Box::new(BitRule::von_neumann(*author))),
+            Dynamics::Ranged(_) => unreachable!("no back end that needs a base case runs it"),
             Dynamics::Table(tree) => {
                 let layout = Layout::Bytes((rule.states().max(2) - 1).ilog2() as usize + 1);
                 Stepper::Table(Box::new(TableKernel::new(tree, kernel)), layout)

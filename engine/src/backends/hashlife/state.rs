@@ -20,8 +20,8 @@ impl Backend for Hashlife {
         Engine::Hash
     }
 
-    fn can_run(&self, _: &Context) -> Result<(), &'static str> {
-        Ok(())
+    fn can_run(&self, context: &Context) -> Result<(), &'static str> {
+        (context.rule.ranged()).map_or(Ok(()), |_| Err("its rule is a ranged one"))
     }
 
     /// Its cost cannot be foreseen, which is why it leads.

@@ -41,7 +41,7 @@ impl Backend for Streams {
                 .bit_rule()
                 .is_some_and(|rule| rule.is_life())
         };
-        (context.rule.grid().is_none() && is_life())
+        (context.rule.grid().is_none() && context.rule.ranged().is_none() && is_life())
             .then_some(())
             .ok_or("it is not Life on the unbounded plane")
     }

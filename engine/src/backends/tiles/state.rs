@@ -37,6 +37,9 @@ impl Backend for Tiling {
     }
 
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
+        if context.rule.ranged().is_some() {
+            return Err("its rule is a ranged one");
+        }
         Base::of(context)
             .bit_rule()
             .map(drop)

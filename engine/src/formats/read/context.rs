@@ -236,7 +236,8 @@ pub(super) fn centre_on_grid(universe: &mut Universe) -> Result<(), Fault> {
     {
         let x = -BigInt::from(&bounds.width >> 1u8) - &bounds.x;
         let y = -BigInt::from(&bounds.height >> 1u8) - &bounds.y;
-        universe.shift(&Point { x, y })?;
+        let start = Point::new(bounds.x.clone(), bounds.y.clone());
+        universe.shift(&universe.rule().centring_move(&start, Point { x, y }))?;
     }
     Ok(())
 }

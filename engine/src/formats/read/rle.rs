@@ -80,7 +80,8 @@ pub(super) fn read(
     let stated = universe
         .rule()
         .grid()
-        .and_then(|grid| header.corner_on(grid));
+        .and_then(|grid| header.corner_on(grid))
+        .map(|corner| universe.rule().centring_move(&Point::default(), corner));
     let corner = header
         .position
         .clone()

@@ -16,7 +16,7 @@ impl Snapshot {
         let (rule, bounds) = (self.rule(), self.bounds());
         let is_far = bounds.is_some_and(|bounds| !fits_32_bits(bounds));
         let has_b0 = rule.alternates() && matches!(rule.dynamics(), Dynamics::Bits { .. });
-        let is_ranged = rule.to_string().starts_with('R') && rule.source().is_none();
+        let is_ranged = rule.ranged().is_some_and(|rule| rule.is_gollys());
         let instead = match (is_far, has_b0 || is_ranged) {
             (false, _) => "use RLE (.rle)",
             (true, false) => "use macrocell (.mc)",

@@ -299,8 +299,8 @@ fn a_flaw_is_reported_with_its_line_and_cause() {
     );
     refused("x = 3, y = 3, rule = B3/S239\nbo$2bo$3o!", "9");
     refused(
-        "x = 3, y = 3, rule = R5,C0,M1,S34..58,B34..45,NM\no!",
-        "Larger than Life",
+        "x = 3, y = 3, rule = R501,C0,M1,S34..58,B34..45,NM\no!",
+        "the range must be from 1 to 500",
     );
     refused("x = 3, y = 3\rbo$\r2b?$3o!", "line 3: found '?'");
     refused("b?$2bo$\n3o!", "line 1: found '?'");
