@@ -210,3 +210,25 @@ fn bookmarks_are_kept_for_their_pattern() {
     assert_eq!(bookmarks("glider", "f"), made);
     assert_eq!(bookmarks("block", "f"), []);
 }
+
+#[test]
+fn a_zip_of_several_patterns_is_a_choice() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("rows.zip");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(&path).unwrap());
+    for (name, cells) in [("five.rle", "5o!"), ("more/seven.rle", "7o!")] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        io::Write::write_all(&mut zip, cells.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+
+    let mut app = start("block", home.path());
+    keys(&mut app, "ctrl+o");
+    app.explorer.type_text(path.to_str().unwrap());
+    keys(&mut app, "enter");
+    until(&mut app, |app| app.browser.matches().len() == 2);
+    keys(&mut app, "right enter");
+    until(&mut app, |app| app.explorer.frame().name == "seven.rle");
+    assert_eq!(*app.explorer.snapshot().population(), 7u32.into());
+}

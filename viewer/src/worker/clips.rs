@@ -190,3 +190,17 @@ fn written(cells: &Snapshot, format: Format, most: usize) -> Result<Option<Strin
         Err(error) => Err(error.into()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_past_the_limit_is_given_up_and_never_cut_short() {
+        let cells = crate::Launch::of("3o!").universe.snapshot();
+        let whole = "x = 3, y = 1, rule = B3/S23\n3o!\n";
+        let text = |most| written(&cells, Format::Rle, most).unwrap();
+        assert_eq!(text(whole.len()).as_deref(), Some(whole));
+        assert_eq!(text(whole.len() - 1), None);
+    }
+}

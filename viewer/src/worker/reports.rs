@@ -4,9 +4,10 @@ use hashlife_engine::{Identity, Metadata, Point, Repeat, Snapshot};
 
 use crate::words;
 
-/// An identity as a sentence, then its apgcode or its census.
+/// An identity as a sentence, then its figures, and its apgcode or its census.
 pub(super) fn identity(identity: &Identity) -> String {
     let mut text = words::sentence(&identity.to_string());
+    text.extend((identity.details().iter()).map(|line| format!("\n{}", words::sentence(line))));
     text.extend(
         identity
             .apgcode

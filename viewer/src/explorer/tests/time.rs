@@ -163,6 +163,7 @@ fn a_slow_rate_is_kept_when_it_does_not_divide_the_frame_rate() {
 fn identify_reports_on_the_selection_or_on_everything() {
     let mut replay = Replay::new("3o7b2o$10b2o!");
     assert!(replay.keys("i").dialog().contains("period 2"));
+    assert!(replay.dialog().contains("\nHeat 4.00"));
     replay
         .keys("escape s")
         .drag(Button::Left, &[(9, -1), (12, 2)]);
