@@ -60,6 +60,25 @@ impl Reader for States<'_> {
     }
 }
 
+/// Cheaper than [`Shades`], as it counts no cells above a leaf.
+pub(super) struct Occupied<'a>(pub &'a Store);
+
+impl Reader for Occupied<'_> {
+    type Pixel = u8;
+
+    fn store(&self) -> &Store {
+        self.0
+    }
+
+    fn pixel(&mut self, _: NodeId, _: Level) -> u8 {
+        1
+    }
+
+    fn leaf<const CELLS: usize>(&self, leaf: NodeId, tile: Tile<u8>) {
+        rows::draw_any::<CELLS>(&self.0.bits(leaf), tile);
+    }
+}
+
 pub(super) struct Shades<'a> {
     store: &'a Store,
     shrink: Level,
@@ -155,7 +174,8 @@ impl<'a> Blend<'a> {
 #[inline(always)]
 fn mean(sum: Tint) -> u32 {
     // Adding 2^23 leaves a small float, rounded, in the low bits.
-    let [blue, green, red, _] = sum.map(|lane| (lane / sum[3] + 8_388_608.0).to_bits() as u8);
+    let share = 1.0 / sum[3];
+    let [blue, green, red, _] = sum.map(|lane| (lane * share + 8_388_608.0).to_bits() as u8);
     u32::from_le_bytes([blue, green, red, 0])
 }
 
@@ -214,6 +234,6 @@ impl Ink for Changes<'_> {
     }
 
     fn leaf<const CELLS: usize>(&self, leaves: [NodeId; 2], tile: Tile<u8>) {
-        rows::draw_counts::<CELLS>(&self.0.rows(leaves), tile, |count| u8::from(count != 0));
+        rows::draw_any::<CELLS>(&self.0.rows(leaves), tile);
     }
 }

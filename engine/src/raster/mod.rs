@@ -20,7 +20,7 @@ use num_traits::{Signed, ToPrimitive};
 use crate::tree::{Block, Level, NodeId, Tree};
 use crate::{BigInt, Point, Snapshot};
 use canvas::{Canvas, Ink};
-use inks::{Blend, Changes, Shades, States};
+use inks::{Blend, Changes, Occupied, Shades, States};
 use pair::{Pair, Square};
 
 impl Snapshot {
@@ -103,6 +103,12 @@ impl Raster<'_> {
         assert_eq!(self.shrink, 0, "only a single cell has a state");
         pixels.fill(0);
         self.draw(States(self.tree.store()), from, width, pixels);
+    }
+
+    /// 1 where a square has a live cell, and 0 elsewhere.
+    pub fn occupied(&self, from: [usize; 2], width: usize, pixels: &mut [u8]) {
+        pixels.fill(0);
+        self.draw(Occupied(self.tree.store()), from, width, pixels);
     }
 
     /// The density of each square. A pixel is 0 only if its square is empty. A full square is 255

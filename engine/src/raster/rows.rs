@@ -79,6 +79,26 @@ pub(super) fn draw_counts<const CELLS: usize>(
     }
 }
 
+/// Draws 1 for each square of `CELLS` a side that has any bit.
+#[inline(always)]
+pub(super) fn draw_any<const CELLS: usize>(rows: &[u32; 32], mut tile: Tile<u8>) {
+    let bands = rows.as_chunks::<CELLS>().0.iter();
+    for (y, band) in bands.take(tile.side).enumerate() {
+        let mut bits = band.iter().fold(0, |all, row| all | row);
+        if bits == 0 {
+            continue;
+        }
+        // Each turn joins neighbouring bits, and closes the gaps that this leaves.
+        for _ in 0..CELLS.ilog2() {
+            bits = (bits | bits >> 1) & 0x5555_5555;
+            for width in [1, 2, 4, 8] {
+                bits = (bits | bits >> width) & (u32::MAX / ((1 << (2 * width)) + 1));
+            }
+        }
+        tile.set_row(y, &bytes(spread(bits)));
+    }
+}
+
 /// The bits in each square of a band, for the even squares and for the odd ones. A count takes a
 /// field of twice its square's width.
 #[inline(always)]

@@ -71,6 +71,10 @@ fn shades_follow_a_count_of_the_cells_in_each_square() {
                 let mut pixels = vec![9; width * height];
                 let corner = Point::new(&origin.x + left, &origin.y + top);
                 snapshot.raster_density(&corner, shrink, width, &mut pixels);
+                let mut occupied = pixels.clone();
+                let raster = snapshot.raster(&corner, shrink, width.max(height));
+                raster.occupied([0, 0], width, &mut occupied);
+                assert!(pixels.iter().map(|&shade| shade.min(1)).eq(occupied));
                 for (i, &pixel) in pixels.iter().enumerate() {
                     let Some(count) = counts.get(&((i % width) as i64, (i / width) as i64)) else {
                         assert_eq!(pixel, 0);

@@ -38,6 +38,8 @@ pub(crate) struct Samples {
     /// What each row of pixels adds to the column.
     slant: i64,
     shape: Shape,
+    /// The rows of pixels that are painted together.
+    band_rows: usize,
 }
 
 /// A rectangle of squares.
@@ -144,6 +146,7 @@ impl Camera {
             steps,
             slant: steps[1] / 2 * i64::from(self.lattice == Lattice::Hexagonal),
             shape,
+            band_rows: (BAND_PIXELS / area.width.max(1) as usize).clamp(1, BAND_ROWS),
         }
     }
 }
@@ -192,10 +195,18 @@ impl Samples {
         self.is_upright() && self.steps == [ONE; 2]
     }
 
+    /// The same, in the bands that are quickest, however long one takes. The engine draws a square
+    /// that recurs once for each band, which far out costs more than missing the cache.
+    pub fn quickest(mut self) -> Samples {
+        if self.shrink >= 2 && self.slant == 0 {
+            self.band_rows = self.size[1].max(1);
+        }
+        self
+    }
+
     /// The rows of pixels, in the groups in which they are painted.
     pub fn bands(&self) -> impl Iterator<Item = Range<usize>> + use<> {
-        let [width, height] = self.size;
-        let rows = (BAND_PIXELS / width.max(1)).clamp(1, BAND_ROWS);
+        let (height, rows) = (self.size[1], self.band_rows);
         let starts = (0..height).step_by(rows);
         starts.map(move |start| start..height.min(start + rows))
     }

@@ -14,6 +14,8 @@ const TILE: usize = 1 << TILE_LEVEL;
 const SPECK_SQUARES: usize = 4;
 /// With more specks than one in this many tiles, the picture is a field of them and none is lone.
 const TILES_A_SPECK: usize = 32;
+/// Closer than four cells a pixel, a glider is a few pixels as it is.
+const MIN_SHRINK: u32 = 2;
 /// Smaller pictures, such as a terminal's or a thumbnail, have no pixels to spare.
 const MIN_PICTURE: usize = 300;
 
@@ -26,7 +28,7 @@ pub(super) fn enlarge<E>(
     go_on: impl Fn() -> Result<(), E>,
 ) -> Result<(), E> {
     let [width, height] = samples.size;
-    if samples.shrink == 0 || width.min(height) < MIN_PICTURE {
+    if samples.shrink < MIN_SHRINK || width.min(height) < MIN_PICTURE {
         return Ok(());
     }
     // Tiles follow the tree, so they are its squares at a larger scale. A ring is out of sight.
@@ -43,7 +45,7 @@ pub(super) fn enlarge<E>(
     let mut tiles = vec![0; across * down];
     for (band, tiles) in tiles.chunks_mut(32 * across).enumerate() {
         go_on()?;
-        coarse.shades([0, 32 * band], across, tiles);
+        coarse.occupied([0, 32 * band], across, tiles);
     }
 
     let is_lone = |&[column, row]: &[usize; 2]| {
@@ -60,15 +62,21 @@ pub(super) fn enlarge<E>(
     let reach = if width.min(height) < 1500 { 1 } else { 2 };
     for [column, row] in lone {
         go_on()?;
-        let mut squares = [0; TILE * TILE];
-        fine.shades([column * TILE, row * TILE], TILE, &mut squares);
-        let mut lit = (0..squares.len()).filter(|&place| squares[place] != 0);
-        let (Some(place), None) = (lit.next(), lit.nth(SPECK_SQUARES - 1)) else {
+        // The tile and its neighbours, so that the end of a line is no speck.
+        const SIDE: usize = 3 * TILE;
+        let (from, mut squares) = (
+            [column, row].map(|tile| (tile - 1) * TILE),
+            [0; SIDE * SIDE],
+        );
+        fine.occupied(from, SIDE, &mut squares);
+        let lit = squares.iter().filter(|&&square| square != 0).count();
+        let first = squares.iter().position(|&square| square != 0);
+        let Some(place) = first.filter(|_| lit <= SPECK_SQUARES) else {
             continue;
         };
         let [x, y] = samples.pixel_of([
-            (column * TILE + place % TILE) as i64 - left,
-            (row * TILE + place / TILE) as i64 - top,
+            (from[0] + place % SIDE) as i64 - left,
+            (from[1] + place / SIDE) as i64 - top,
         ]);
         if !(0..width as i64).contains(&x) || !(0..height as i64).contains(&y) {
             continue;

@@ -18,8 +18,8 @@ pub(super) struct Lines<'a> {
     colors: [Color; 2],
     /// The place of the first column and row between two bold lines.
     phases: [usize; 2],
-    /// The square of each pixel of the last row that was drawn.
-    above: Vec<[usize; 2]>,
+    /// A name for the square of each pixel of the last row that was drawn.
+    above: Vec<u32>,
 }
 
 impl<'a> Lines<'a> {
@@ -30,7 +30,7 @@ impl<'a> Lines<'a> {
             samples,
             colors: [0.07, 0.17].map(|ink| mix(palette.background(), palette.foreground(), ink)),
             phases: [&samples.corner.x, &samples.corner.y].map(phase),
-            above: (0..samples.size[0]).map(|x| scan.square(x)).collect(),
+            above: (0..samples.size[0]).map(|x| name(scan.square(x))).collect(),
         }
     }
 
@@ -50,7 +50,7 @@ impl<'a> Lines<'a> {
         };
         let vertical: Vec<(usize, Color)> = (1..self.above.len())
             .filter(|&x| self.above[x] != self.above[x - 1])
-            .map(|x| (x, color(0, self.above[x][0])))
+            .map(|x| (x, color(0, self.samples.scan(0).square(x)[0])))
             .collect();
         for (y, out) in rows {
             let [above, row] = [y.saturating_sub(1), y].map(|y| self.samples.scan(y).rows()[0]);
@@ -64,13 +64,19 @@ impl<'a> Lines<'a> {
 
     fn draw_slanting(&mut self, y: usize, out: &mut [Color]) {
         let scan = self.samples.scan(y);
-        let mut left = scan.square(0);
+        let mut left = name(scan.square(0));
         for (x, (pixel, above)) in out.iter_mut().zip(&mut self.above).enumerate() {
-            let square = scan.square(x);
+            let square = name(scan.square(x));
             if square != left || square != *above {
                 *pixel = self.colors[1];
             }
             (left, *above) = (square, square);
         }
     }
+}
+
+/// A number that differs between squares that are near each other.
+#[inline(always)]
+fn name([column, row]: [usize; 2]) -> u32 {
+    (column << 2 | row & 3) as u32
 }

@@ -88,7 +88,8 @@ impl Painter {
         pixels: &mut [u32],
     ) {
         let go_on = || Ok::<(), Infallible>(());
-        let Ok(()) = self.run(before, cells, camera, style, pixels, go_on);
+        let view = (camera, camera.samples(camera.frame()).quickest());
+        let Ok(()) = self.run(before, cells, view, style, pixels, go_on);
     }
 
     /// As [`paint`](Self::paint), unless the control of the present scope is cancelled first.
@@ -100,7 +101,8 @@ impl Painter {
         pixels: &mut [u32],
     ) -> Result<(), Error> {
         let control = Control::current();
-        self.run(None, cells, camera, style, pixels, || control.check())
+        let view = (camera, camera.samples(camera.frame()));
+        self.run(None, cells, view, style, pixels, || control.check())
     }
 
     /// The most memory that a painter holds for such pictures.
@@ -149,12 +151,11 @@ impl Painter {
         &mut self,
         before: Option<&Snapshot>,
         cells: &Snapshot,
-        camera: &Camera,
+        (camera, samples): (&Camera, Samples),
         style: &Style,
         pixels: &mut [u32],
         go_on: impl Fn() -> Result<(), E>,
     ) -> Result<(), E> {
-        let samples = camera.samples(camera.frame());
         let palette = Palette::new(style.theme, cells.rule());
         let aged = style.ages && before.is_none();
         let plain = !aged && before.is_none();

@@ -74,7 +74,8 @@ fn only_what_changed_stands_out_at_any_zoom() {
 #[test]
 fn a_lone_glider_is_a_bright_dot_and_a_line_of_them_is_not() {
     let mut universe = glider("B3/S23", &Point::new(700, 700));
-    for step in -200..200 {
+    // The line ends in sight, one square into a tile.
+    for step in -200..=64 {
         let at = Point::new(16 * step, -900);
         universe.set_cells(&at, GLIDER).unwrap();
     }
