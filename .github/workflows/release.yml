@@ -1,0 +1,105 @@
+# On a tag such as v0.2.0: tests the workspace on each system, builds the binary and the wheel, tries
+# both, and gathers them in a draft release. Started by hand, it does all but the release.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    name: ${{ matrix.system }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest Ubuntu, since a binary needs the C library that it was built with, or a later one.
+          - { system: linux-x86_64, runner: ubuntu-22.04 }
+          - { system: linux-aarch64, runner: ubuntu-22.04-arm }
+          - { system: macos-aarch64, runner: macos-latest }
+          - { system: windows-x86_64, runner: windows-latest }
+    env:
+      CARGO_INCREMENTAL: "0"
+    steps:
+      # The tests compare stored files byte for byte.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.10"
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+
+      - name: Check that the tag is the version
+        if: github.ref_type == 'tag'
+        run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+
+      # Without CI set, a test that needs Golly, Xvfb, tmux or lifelib skips itself. `.ci/run` has those.
+      - name: Test the workspace
+        run: env -u CI cargo test --locked --workspace --no-fail-fast
+
+      - name: Build and try the binary
+        run: |
+          cargo build --locked --release --package hashlife
+          target/release/hashlife run acorn --gens 2^100 --json | grep '"population": *"633"'
+          target/release/hashlife render breeder --gens 2^100 --out "$RUNNER_TEMP/breeder.png"
+
+      - name: Pack the binary
+        env:
+          NAME: hashlife-${{ matrix.system }}
+        run: |
+          mkdir dist "$NAME"
+          cp -R README.md CHANGELOG.md LICENSE-APACHE LICENSE-MIT docs "$NAME"
+          if [[ $RUNNER_OS == Windows ]]; then
+            cp target/release/hashlife.exe "$NAME"
+            7z a "dist/$NAME.zip" "$NAME"
+          else
+            cp target/release/hashlife "$NAME"
+            if [[ $RUNNER_OS == Linux ]]; then cp -R packaging "$NAME"; fi
+            tar -czf "dist/$NAME.tar.gz" "$NAME"
+          fi
+
+      - name: Build the wheel
+        run: |
+          python -m pip install 'maturin>=1.9.4,<2' numpy pytest
+          maturin build --locked --release --out dist
+
+      - name: Test the wheel
+        run: |
+          python -m pip install dist/*.whl
+          env -u CI pytest --quiet
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.system }}
+          path: dist
+          if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Make a draft, with the newest section of the changelog
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          (cd dist && sha256sum -- * >../SHA256SUMS)
+          awk '/^## / { sections++; next } sections == 1' CHANGELOG.md >notes.md
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --notes-file notes.md dist/* SHA256SUMS
