@@ -2,7 +2,9 @@
 //! refused, and what the reader says is one harmless line.
 #![no_main]
 
-use hashlife_engine::{Config, Patterns, ReadOptions};
+use std::sync::LazyLock;
+
+use hashlife_engine::{Budget, Config, Patterns, ReadOptions};
 
 /// The first byte chooses one, so that the search need not find its way in to each reader.
 const TOPS: [&[u8]; 12] = [
@@ -20,13 +22,16 @@ const TOPS: [&[u8]; 12] = [
     b"BM\0\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0",
 ];
 
+/// Shared, so that a rule is compiled once and not for each input.
+static BUDGET: LazyLock<Budget> = LazyLock::new(|| Budget::new(64 << 20));
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, rest)) = bytes.split_first() else {
         return;
     };
     let top = TOPS[usize::from(choice) % TOPS.len()];
     let mut options = ReadOptions::default();
-    options.config = Config::default().memory(64 << 20).threads(1);
+    options.config = Config::default().budget(&BUDGET).threads(1);
     options.catagolue = choice >= 128;
     options.default_rule = top.starts_with(b"xq").then(|| "345/2/4".parse().unwrap());
     let file = [top, rest].concat();
