@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::Cursor;
 use std::num::NonZeroU64;
 
-use zune_bmp::zune_core::{bytestream::ZCursor, options::DecoderOptions};
+use image::ImageDecoder;
+use image::codecs::bmp::BmpDecoder;
 
 use super::canvas::{self, Canvas};
 use super::comments::Notes;
@@ -135,31 +136,13 @@ fn read_gif(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault>
 }
 
 fn read_bmp(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault> {
-    let options = DecoderOptions::default().set_strict_mode(true);
-    let options = options.set_max_width(MAX_SIDE).set_max_height(MAX_SIDE);
-    let mut decoder = zune_bmp::BmpDecoder::new_with_options(ZCursor::new(bytes), options);
-    let flaw = |error| damaged("BMP")(format!("{error:?}").trim().to_owned());
-    decoder.decode_headers().map_err(flaw)?;
-    let (width, _) = decoder.dimensions().unwrap_or_default();
-    let channels = decoder
-        .colorspace()
-        .map_or(1, |space| space.num_components());
-    with_pixels(
-        decoder.output_buf_size().unwrap_or(usize::MAX),
-        config,
-        |pixels| {
-            decoder.decode_into(pixels).map_err(flaw)?;
-            // Most programs leave the fourth byte of every pixel at 0, and mean nothing by it.
-            if channels == 4 && pixels.iter().skip(3).step_by(4).all(|&alpha| alpha == 0) {
-                pixels
-                    .iter_mut()
-                    .skip(3)
-                    .step_by(4)
-                    .for_each(|alpha| *alpha = u8::MAX);
-            }
-            rows.draw_all(pixels, width, channels)
-        },
-    )
+    let decoder = BmpDecoder::new(Cursor::new(bytes)).map_err(damaged("BMP"))?;
+    let (width, channels) = (decoder.dimensions().0, decoder.color_type().channel_count());
+    let length = usize::try_from(decoder.total_bytes()).unwrap_or(usize::MAX);
+    with_pixels(length, config, |pixels| {
+        decoder.read_image(pixels).map_err(damaged("BMP"))?;
+        rows.draw_all(pixels, width as usize, channels.into())
+    })
 }
 
 struct Rows<'r, 'a, 'b> {

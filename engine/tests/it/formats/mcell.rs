@@ -76,6 +76,50 @@ fn weighted_life_takes_a_negative_sum_for_zero() {
 }
 
 #[test]
+fn weighted_generations_multiplies_the_weights_of_state_and_place() {
+    let (by_state, by_place) = ([0, 2, 1, 3], [1, 2, 1, 3, 0, 1, 0, 1, 2]);
+    let rule = "WeightedGen,C4,SW0;2;1;3,PW1;2;1;3;1;0;1;2,RS4;9;12;15;999,RB6;10;13;14";
+    agrees("Weighted Generations", rule, 4, |cells| {
+        let weigh = |(place, state): (&u32, u8)| place * by_state[usize::from(state)];
+        let sum: u32 = by_place.iter().zip(cells).map(weigh).sum();
+        aged(
+            cells[4],
+            4,
+            [6, 10, 13, 14].contains(&sum),
+            [4, 9, 12, 15].contains(&sum),
+        )
+    });
+}
+
+#[test]
+fn larger_than_life_counts_the_middle_if_it_says_so() {
+    agrees("Larger than Life", "R1,C3,M1,S2..3,B2..2,NM", 3, |cells| {
+        let count = cells.iter().filter(|&&state| state == 1).count();
+        aged(cells[4], 3, count == 2, (2..=3).contains(&count))
+    });
+}
+
+#[test]
+fn margolus_blocks_start_in_the_corner_of_the_board() {
+    // Billiard balls: a lone cell crosses its block.
+    let file = |side, cells| {
+        let rule = "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15";
+        format!(
+            "#MCell 4.00\n#GAME Margolus\n#RULE {rule}\n#BOARD {side}x{side}\n#WRAP 1\n#L {cells}"
+        )
+    };
+    // The ball is in column 6 of 12, the first of a block, and in column 7 of 14, the second.
+    for (side, step) in [(12, 2), (14, -2)] {
+        let (x, y, _) = cells(&read(file(side, "A")))[0];
+        assert_eq!(
+            cells(&after(open(file(side, "A")), 2)),
+            [(x + step, y + step, 1)]
+        );
+    }
+    refused(file(12, "AC"), "walls");
+}
+
+#[test]
 fn the_history_table_is_life_history() {
     let table = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
     let file =

@@ -62,13 +62,37 @@ fn the_first_frame_of_a_gif() {
 }
 
 #[test]
-fn a_bmp_whose_rows_go_upwards() {
+fn a_bmp_in_colour_or_one_bit_a_pixel() {
     let words: [u32; 13] = [78, 0, 54, 40, 3, 2, 1 | 24 << 16, 0, 24, 0, 0, 0, 0];
     let lower = [255, 255, 255, 255, 255, 255, 0, 0, 255, 0, 0, 0];
     let upper = [255, 255, 255, 0, 0, 0, 255, 254, 255, 0, 0, 0];
     let header = words.map(u32::to_le_bytes);
     check(
         &[b"BM", header.as_flattened(), &lower, &upper].concat(),
+        Format::Bmp,
+    );
+    // One bit a pixel, with a palette of black and white.
+    let words: [u32; 17] = [
+        70,
+        0,
+        62,
+        40,
+        3,
+        2,
+        1 | 1 << 16,
+        0,
+        8,
+        0,
+        0,
+        2,
+        0,
+        0,
+        0xff_ffff,
+        0xc0,
+        0x80,
+    ];
+    check(
+        &[b"BM", words.map(u32::to_le_bytes).as_flattened()].concat(),
         Format::Bmp,
     );
     assert_eq!(open("BMW, a ship by Bob\nbo$2bo$3o!").format, Format::Rle);
