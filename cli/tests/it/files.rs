@@ -111,6 +111,9 @@ fn catagolues_codes_are_read_and_written_under_their_flag() {
         folder.ok(&format!("convert {theirs} - --format apg")),
         "xq1_11_66_22\n"
     );
+    let identity = folder.json(&format!("identify {theirs}"));
+    assert_eq!(identity["apgcode"], "xq1_11_66_22");
+    assert_eq!(identity["census"]["xq1_11_66_22"], 1);
     folder.ok(&format!("convert {theirs} ship.rle"));
     assert_eq!(folder.ok("convert ship.rle - --format apg"), "xq1_55_33\n");
 }
