@@ -29,8 +29,13 @@ pub enum Engine {
 }
 
 pub(crate) trait Backend: Sync {
-    /// The name under which it is forced and reported.
+    /// The name under which it is reported.
     fn engine(&self) -> Engine;
+
+    /// Whether it may run when the user forces `engine`.
+    fn answers_to(&self, engine: Engine) -> bool {
+        engine == self.engine()
+    }
 
     /// Whether it can run the rule on its grid, and if not, why.
     fn can_run(&self, context: &Context) -> Result<(), &'static str>;

@@ -15,8 +15,8 @@ pub(crate) use backend::{
 };
 pub(crate) use rule_store::RuleStore;
 
-/// The first that can run a rule leads, and those after it may take over. Of those that belong to
-/// one [`Engine`], it is also the first that runs when that engine is forced.
+/// The first that can run a rule leads, and those after it may take over. When an [`Engine`] is
+/// forced, the first that answers to it and can run the rule runs alone.
 pub(crate) const ALL: &[&dyn Backend] = &[
     &hashlife::Hashlife,
     &tiles::Tiling,

@@ -67,8 +67,6 @@ impl Selector {
         if drive.is_done() {
             return Ok(());
         }
-        // A ranged rule has one back end, so there is no choice to force.
-        let engine = (drive.context.rule.ranged()).map_or(engine, |_| Engine::Auto);
         let lead = first_able(drive, engine)?;
         let is_endless = drive.remaining().bits() > MOST_COMPARED_BITS;
         if engine != Engine::Auto || is_endless && drive.context.rule.grid().is_none() {
@@ -375,7 +373,7 @@ impl Selector {
 fn first_able(drive: &Drive, engine: Engine) -> Result<usize, Error> {
     let mut refusal = None;
     for (index, backend) in drive.backends().iter().enumerate() {
-        if engine == Engine::Auto || engine == backend.engine() {
+        if engine == Engine::Auto || backend.answers_to(engine) {
             match backend.can_run(&drive.context) {
                 Ok(()) => return Ok(index),
                 Err(reason) => refusal = refusal.or(Some(reason)),

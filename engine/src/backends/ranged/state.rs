@@ -17,6 +17,11 @@ impl Backend for Patching {
         Engine::Tile
     }
 
+    /// Its rules have no other back end, so there is no choice to force.
+    fn answers_to(&self, _: Engine) -> bool {
+        true
+    }
+
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
         (context.rule.ranged().map(drop)).ok_or("its rule is not a ranged one")
     }
