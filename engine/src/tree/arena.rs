@@ -134,7 +134,7 @@ impl Arena {
 
     /// An empty index. Untouched, it takes no memory while the old one still does.
     pub(super) fn new_index(&self, capacity: usize) -> Option<Pages<Bucket>> {
-        let index = Pages::new(capacity.max(MIN_CAPACITY).div_ceil(LOAD), 0);
+        let index = Pages::new(capacity.max(MIN_CAPACITY) / LOAD, 0);
         if index.is_none() {
             self.index_memory.account().note_refusal();
         }
