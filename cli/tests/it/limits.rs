@@ -90,8 +90,8 @@ fn the_largest_grids_take_no_memory_for_their_area() {
 fn many_threads_need_little_address_space() {
     let folder = Folder::new();
     folder.ok("soup --size 900 --seed 1 --out s.mc");
-    let line = "run s.mc --gens 400 --engine hash --json";
-    let output = capped(&folder, &format!("{line} --threads 16"));
+    let line = "run s.mc --gens 400 --engine hash";
+    let output = capped(&folder, &format!("{line} --threads 16 --json"));
     assert!(output.stderr.is_empty(), "{output:?}");
     let report: serde_json::Value = serde_json::from_str(&succeeded(output)).unwrap();
     let alone = folder.json(&format!("{line} --threads 1"));
