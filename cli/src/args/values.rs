@@ -23,7 +23,7 @@ where
     T: TryFrom<BigUint> + PartialOrd + Display + Clone,
 {
     move |text| {
-        let count = T::try_from(parse_count(text)?).ok();
+        let count = T::try_from(parse_count(text.strip_prefix('+').unwrap_or(text))?).ok();
         count
             .filter(|count| range.contains(count))
             .with_context(|| format!("it must be from {} to {}", range.start(), range.end()))

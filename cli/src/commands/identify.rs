@@ -13,7 +13,8 @@ use crate::args::{self, EngineArgs, OutputArgs, PatternArgs};
 use crate::{interrupt, output, progress, report, status};
 
 #[derive(clap::Args)]
-#[command(mut_arg("pattern", args::required))]
+// Changing an argument moves it to the end, so the one that follows it is moved too.
+#[command(mut_arg("pattern", args::required), mut_arg("more", |more| more))]
 pub struct Args {
     /// Say "unknown" if nothing has shown after this many generations [default: 2^20]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
