@@ -131,12 +131,18 @@ impl VectorWork for (Evolve<'_>, &mut Wires) {
             generations,
             keep,
         } = evolve;
-        if let ([Logic::Other(even), Logic::Other(other)], [plane], None) =
-            (&rule.logic, &mut *planes, keep)
+        if let ([Logic::Other(even), Logic::Other(other)], ..=4, None) =
+            (&rule.logic, planes.len(), keep)
             && let (Some(even), Some(other)) = (even.code::<V>(), other.code::<V>())
         {
             let codes = if odd { [other, even] } else { [even, other] };
-            return rows::evolve::<V>(plane, codes, rule.alternates, generations);
+            let kind = (rule.alternates, rule.states - 1);
+            return match planes.len() {
+                1 => rows::evolve::<V, 1>(planes, codes, kind, generations),
+                2 => rows::evolve::<V, 3>(planes, codes, kind, generations),
+                3 => rows::evolve::<V, 4>(planes, codes, kind, generations),
+                _ => rows::evolve::<V, 5>(planes, codes, kind, generations),
+            };
         }
         let mut live = planes[0].load::<V>();
         for plane in &planes[1..] {

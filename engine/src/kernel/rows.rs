@@ -1,4 +1,4 @@
-//! Stepping only the rows of a block that can change, for two-state rules other than Life.
+//! Stepping only the rows of a block that can change, for Generations and for two-state rules but Life.
 //!
 //! Each generation overwrites the one before the last. Where a row and its two neighbours came out
 //! as they were, so would the next row there, and it is skipped. In ash, that is most rows. The rest
@@ -24,18 +24,35 @@ impl Rows {
     }
 }
 
-/// Steps a plane by each of `codes` in turn. `alternates` says whether they differ.
+/// Steps a block by each of `codes` in turn. `alternates` says whether they differ.
+///
+/// The first of the `LAYERS` has the cells in state 1. With two states that is all. Otherwise the
+/// block's planes follow, and `last` is the highest state.
 #[inline(always)]
-pub(super) fn evolve<V: Lanes>(
-    plane: &mut Plane,
+pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
+    planes: &mut [Plane],
     codes: [&Code; 2],
-    alternates: bool,
+    (alternates, last): (bool, u16),
     generations: u32,
 ) {
-    let (mut source, mut changed) = (Rows([0; _]), 0);
-    for (j, rows) in V::transpose(plane.load()).into_iter().enumerate() {
-        *source.run_mut(8 * j) = rows.to_array();
-        changed |= u64::from(rows.nonzero_lanes()) << (8 * j);
+    let first = usize::from(LAYERS > 1);
+    let (mut source, mut changed) = ([Rows([0; _]); LAYERS], 0);
+    for layer in first..LAYERS {
+        for (j, rows) in V::transpose(planes[layer - first].load())
+            .into_iter()
+            .enumerate()
+        {
+            *source[layer].run_mut(8 * j) = rows.to_array();
+            changed |= u64::from(rows.nonzero_lanes()) << (8 * j);
+            if layer > 0 {
+                let live = if layer == 1 {
+                    rows
+                } else {
+                    V::from_array(*source[0].run(8 * j)).without(rows)
+                };
+                *source[0].run_mut(8 * j) = live.to_array();
+            }
+        }
     }
     // As if the past had been the present: a row that then stays as it was is still.
     let mut target = source;
@@ -51,19 +68,56 @@ pub(super) fn evolve<V: Lanes>(
         let (code, columns) = (codes[(generation as usize - 1) % 2], [valid; 8]);
         changed = 0;
         while due != 0 {
-            let y = (due.trailing_zeros() as usize).max(1);
+            let (y, live) = ((due.trailing_zeros() as usize).max(1), &source[0]);
             due &= !(run << y);
-            let next = V::call(code, [source.run(y - 1), source.run(y), source.run(y + 1)]);
-            let changes = (next ^ V::load_part(target.run(y), 0)) & V::load_part(&columns, 0);
-            changed |= u64::from(changes.nonzero_lanes()) << y;
-            V::store_part(next, target.run_mut(y), 0);
+            let mut next = [V::call(code, [live.run(y - 1), live.run(y), live.run(y + 1)]); LAYERS];
+            if LAYERS > 1 {
+                age::<V, LAYERS>(source, y, last, &mut next);
+            }
+            let mut changes = V::load_part(&[0; 8], 0);
+            for (layer, &rows) in next.iter().enumerate() {
+                if layer >= first {
+                    changes = changes | (rows ^ V::load_part(target[layer].run(y), 0));
+                }
+                V::store_part(rows, target[layer].run_mut(y), 0);
+            }
+            changed |= u64::from((changes & V::load_part(&columns, 0)).nonzero_lanes()) << y;
         }
         changed &= valid;
         std::mem::swap(&mut source, &mut target);
     }
-    let mut block = [V::splat(0); 8];
-    for (j, rows) in block.iter_mut().enumerate() {
-        *rows = V::from_array(*source.run(8 * j));
+    for layer in first..LAYERS {
+        let mut block = [V::splat(0); 8];
+        for (j, rows) in block.iter_mut().enumerate() {
+            *rows = V::from_array(*source[layer].run(8 * j));
+        }
+        planes[layer - first].store(&V::transpose(block));
     }
-    plane.store(&V::transpose(block));
+}
+
+/// Generations, for the run from row `y`: turns what the two-state rule says into the next layers.
+#[inline(always)]
+fn age<V: Lanes, const LAYERS: usize>(
+    layers: &[Rows; LAYERS],
+    y: usize,
+    last: u16,
+    next: &mut [V::Part; LAYERS],
+) {
+    let (mut occupied, mut expiring) = (V::load_part(&[0; 8], 0), V::load_part(&[!0; 8], 0));
+    for layer in 1..LAYERS {
+        next[layer] = V::load_part(layers[layer].run(y), 0);
+        occupied = occupied | next[layer];
+        if last >> (layer - 1) & 1 == 1 {
+            expiring = expiring & next[layer];
+        }
+    }
+    let (stays, born) = (
+        V::load_part(layers[0].run(y), 0) & next[0],
+        next[0].without(occupied),
+    );
+    let mut carry = occupied.without(stays) | born;
+    next[0] = stays | born;
+    for cells in &mut next[1..] {
+        (*cells, carry) = ((*cells ^ carry).without(expiring), *cells & carry);
+    }
 }

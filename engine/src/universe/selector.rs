@@ -26,7 +26,8 @@ const FIRST_LOOK: f64 = 200e-6;
 const MOST_COMPARED_BITS: u64 = 1000;
 /// A long shot gets the least of these: some seconds, and a share of the time that the job has
 /// taken. So it starts after a millisecond, and its share dwindles. Its patience is the last share.
-const LONG_SHOT_TIMES: [(f64, f64); 2] = [(-1e-3, 1.0), (5e-3, 1.0 / 12.0)];
+const LONG_SHOT_TIMES: [(f64, f64); 2] = [(-LONG_SHOT_WAIT, 1.0), (5e-3, 1.0 / 12.0)];
+const LONG_SHOT_WAIT: f64 = 1e-3;
 const LONG_SHOT_SECONDS: f64 = 12e-3;
 
 /// What has been learnt since the lead last finished a job. It outlives a call, so that many small
@@ -41,6 +42,8 @@ pub(super) struct Selector {
     rates: Vec<(usize, f64)>,
     /// Those that have failed on this pattern.
     failed: Vec<usize>,
+    /// Long shots since one last won, in any job. Each makes the next wait twice as long.
+    misses: u8,
 }
 
 /// A rival's state that was run to measure it.
@@ -82,8 +85,15 @@ impl Selector {
         Ok(())
     }
 
+    fn forget(&mut self) {
+        *self = Selector {
+            misses: self.misses,
+            ..Selector::default()
+        };
+    }
+
     fn run_alone(&mut self, drive: &mut Drive, backend: usize) -> Result<(), Error> {
-        *self = Selector::default();
+        self.forget();
         drive.unload_all_but(backend);
         while !drive.is_done() {
             drive.run(backend, Deadline::NEVER, None)?;
@@ -144,6 +154,7 @@ impl Selector {
             ..Trial::default()
         };
         loop {
+            let before = drive.generation().clone();
             match run_window(drive, lead, &mut trial, &mut work) {
                 // The rival that waits for the end of the trial may be what fills the memory.
                 Err(error) if error.is_lack_of_memory() && self.rival_time > 0.0 => {
@@ -152,7 +163,7 @@ impl Selector {
                 outcome => outcome?,
             }
             if drive.is_done() {
-                *self = Selector::default();
+                self.forget();
                 return Ok(());
             }
             let able: Vec<usize> = (lead + 1..drive.backends().len())
@@ -162,7 +173,7 @@ impl Selector {
             if able.is_empty() {
                 return self.run_alone(drive, lead);
             }
-            let size = match squares {
+            let size = match squares.filter(|_| before == *drive.generation()) {
                 Some(size) => size,
                 None => *squares.insert(drive.snapshot()?.tree().occupied_squares()),
             };
@@ -174,7 +185,7 @@ impl Selector {
             };
             for &backend in &able {
                 if self.try_long_shot(drive, backend, &outlook, long_shots)? {
-                    *self = Selector::default();
+                    self.forget();
                     return Ok(());
                 }
             }
@@ -240,9 +251,11 @@ impl Selector {
             drive.context.clock,
             place.map_or(0.0, |place| begun[place].spent),
         );
-        if allowed <= spent {
+        let wait = LONG_SHOT_WAIT * f64::from(1 << self.misses.min(8));
+        if allowed <= spent || place.is_none() && outlook.spent < wait {
             return Ok(false);
         }
+        self.misses = self.misses.saturating_add(place.is_none().into());
         let (started, start) = (clock.now(), drive.generation().clone());
         let mut probe = match place.map(|place| begun.swap_remove(place)) {
             Some(shot) => shot.probe,
@@ -270,7 +283,7 @@ impl Selector {
         };
         let outcome = probe.loaded.state.run(&drive.context, &request);
         if outcome.generations == left {
-            probe.loaded.can_run = false;
+            (probe.loaded.can_run, self.misses) = (false, 0);
             return drive.arrive(probe.loaded, &remaining).map(|()| true);
         }
         probe.ahead += outcome.generations;

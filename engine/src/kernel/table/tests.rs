@@ -59,8 +59,11 @@ fn every_way_agrees_with_the_decision_tree() {
             .collect();
         too_large_for_tables += usize::from(matches!(kernels[0].0, Way::Walk(_)));
         kernels.push(TableKernel(Way::Walk(tree.clone())));
-        for generations in (1..=4).cycle().take(12) {
-            let leaves = [(); 4].map(|_| [(); 64].map(|_| rng.u16(..tree.states()) as u8));
+        for (round, generations) in (1..=4).cycle().take(16).enumerate() {
+            // From a few cells to a full block.
+            let density = [1, 4, 20, 64][round / 4];
+            let mut cell = || rng.u16(..tree.states()) as u8 * u8::from(rng.u8(..64) < density);
+            let leaves = [(); 4].map(|_| [(); 64].map(|_| cell()));
             let expected = step_cell_by_cell(tree, &leaves, generations);
             for (i, kernel) in kernels.iter().enumerate() {
                 let found = kernel.step(leaves.each_ref(), generations);
