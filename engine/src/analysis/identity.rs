@@ -168,7 +168,8 @@ pub struct Identity {
     pub sources: Vec<Source>,
     /// The figures of an oscillator or a spaceship, unless it is too large to measure.
     pub vitals: Option<Vitals>,
-    /// With sources: from `generation` on, the population gains the same in any span of this length.
+    /// With sources: from `generation` on, the population in each phase of this period gains the
+    /// same with each lap.
     #[doc(hidden)]
     pub lap: Option<u64>,
 }

@@ -1,7 +1,7 @@
 //! Guessing the period and the velocities of a pattern whose parts fly apart.
 //!
 //! Nothing here proves anything: [`super::skeleton`] does. The period comes from the population,
-//! whose changes repeat. The velocities come from the polynomial of [`super::fingerprint`]: a part
+//! whose gains repeat. The velocities come from the polynomial of [`super::fingerprint`]: a part
 //! that moves by (a, b) in a period is multiplied by `X^a · Y^b`, and a stream is a geometric series
 //! between two such parts. So the values at whole periods obey a linear recurrence, with a root for
 //! each velocity.
@@ -15,9 +15,15 @@ use super::modular::{Recurrence, mul_add, powers};
 use super::timeline::{Moment, Timeline};
 use crate::Error;
 
-/// So many changes of population in a row stand for a phase. More are slower to read, and fewer
+/// So many gains of population in a row stand for a phase. More are slower to read, and fewer
 /// are more often equal by chance.
 const SIGNATURE: usize = 6;
+/// The stride for a window of 2^8, 2^9 and so on: a little more than its square root. A stream shows
+/// a rhythm only if the period with which it pulses divides the stride, so these have many factors,
+/// and not always the same.
+const STRIDES: [usize; 15] = [
+    60, 84, 96, 120, 168, 240, 288, 420, 480, 840, 1260, 1320, 3360, 4680, 10080,
+];
 /// How many periods that the population suggests are tried in one search.
 const MAX_CANDIDATES: usize = 4;
 /// The cells may take several periods of the population to come back: a glider takes four.
@@ -91,61 +97,76 @@ pub(super) struct Rhythm {
 }
 
 impl Rhythm {
-    /// Looks for a rhythm that has begun at `from`, with a population period of up to `window`. As
-    /// in [`super::search`], it remembers phases in a row and then takes long strides.
+    /// Looks for a rhythm that has begun at `from`, with a population period of up to `window`.
+    ///
+    /// As in [`super::search`], it remembers phases in a row and then takes long strides. A phase is
+    /// known by the gains over one stride, and not over one generation: a stream of ships that all
+    /// pulse together makes those swing ever wider.
     pub fn find(
         timeline: &mut Timeline,
         from: &Moment,
         window: u64,
     ) -> Result<Option<Rhythm>, Error> {
-        let stride = 2 << (window.max(1).ilog2() / 2);
-        let (changes, mut moment) = changes(timeline, from, stride + SIGNATURE - 1)?;
-        // A signature that shows twice in the row does not tell a long period.
-        let mut seen: AHashMap<&[i128], (u64, bool)> = AHashMap::new();
-        let mut shortest = u64::MAX;
-        for (time, signature) in (from.time..).zip(changes.windows(SIGNATURE)) {
-            let (first, is_unique) = seen.entry(signature).or_insert((time, true));
-            *is_unique = *first == time;
-            let period = (time - *first) as usize;
-            if period > 0 && changes[period..] == changes[..changes.len() - period] {
-                shortest = shortest.min(period as u64);
-            }
-        }
-        if shortest != u64::MAX
-            && let Some(rhythm) = Rhythm::with(timeline, from, shortest, window)?
+        let stride =
+            STRIDES[(window.max(1).ilog2().saturating_sub(8) as usize).min(STRIDES.len() - 1)];
+        let row = populations(timeline, from, 2 * stride + SIGNATURE - 1)?;
+        let is_period = |&period: &usize| {
+            (2 * period..row.len())
+                .all(|t| row[t] - row[t - period] == row[t - period] - row[t - 2 * period])
+        };
+        if let Some(period) = (1..=row.len() / 3).find(is_period)
+            && let Some(trend) = Trend::of(timeline, from, period as u64, window)?
+            && let Some(rhythm) = Rhythm::with(timeline, trend)?
         {
             return Ok(Some(rhythm));
         }
-        let mut candidates = 0;
-        let times = (from.time..=from.time + window + stride as u64).step_by(stride);
-        for time in times.skip(2) {
-            moment = timeline.after(&moment, time.saturating_sub(moment.time))?;
-            let (signature, _) = self::changes(timeline, &moment, SIGNATURE)?;
-            if let Some(&(first, true)) = seen.get(&signature[..]) {
-                let rhythm = Rhythm::with(timeline, &moment, moment.time - first, window)?;
+
+        let gains = |before: &[i128], after: &[i128]| -> Vec<i128> {
+            before
+                .iter()
+                .zip(after)
+                .map(|(before, after)| after - before)
+                .collect()
+        };
+        let row_gains = gains(&row, &row[stride..]);
+        // A signature that shows twice in the row does not tell a long period.
+        let mut seen: AHashMap<&[i128], Option<u64>> = AHashMap::new();
+        for (time, signature) in (from.time..).zip(row_gains.windows(SIGNATURE)) {
+            seen.entry(signature)
+                .and_modify(|time| *time = None)
+                .or_insert(Some(time));
+        }
+        let mut before = row[stride..stride + SIGNATURE].to_vec();
+        let (stride, mut candidates) = (stride as u64, 0);
+        let mut now = timeline.after(from, stride)?;
+        while now.time < from.time + window + stride && candidates < MAX_CANDIDATES {
+            let next = timeline.after(&now, stride)?;
+            let after = populations(timeline, &next, SIGNATURE)?;
+            if let Some(&Some(earlier)) = seen.get(&gains(&before, &after)[..]) {
                 candidates += 1;
-                if rhythm.is_some() || candidates == MAX_CANDIDATES {
-                    return Ok(rhythm);
+                // The gains are blind to a part whose period divides the stride.
+                let factors = (1..=stride).filter(|factor| stride % factor == 0);
+                let periods = factors.map(|factor| factor * (now.time - earlier));
+                for period in periods.take_while(|&period| period <= window + stride) {
+                    if let Some(trend) = Trend::of(timeline, &now, period, window)? {
+                        match Rhythm::with(timeline, trend)? {
+                            None => break,
+                            rhythm => return Ok(rhythm),
+                        }
+                    }
                 }
             }
+            (now, before) = (next, after);
         }
         Ok(None)
     }
 
-    /// The rhythm whose period is a small multiple of `period`, if there is one.
-    fn with(
-        timeline: &mut Timeline,
-        from: &Moment,
-        period: u64,
-        window: u64,
-    ) -> Result<Option<Rhythm>, Error> {
-        let Some(trend) = Trend::of(timeline, from, period, window)? else {
-            return Ok(None);
-        };
-        let rule = from.cells.rule();
-        for period in MULTIPLES.map(|multiple| multiple * period) {
-            if let Some(shifts) = shifts(timeline, &trend, from, period)?
-                && (shifts.iter()).all(|&shift| Cycle { period, shift }.suits(rule))
+    /// The rhythm whose period is a small multiple of the trend's, if there is one.
+    fn with(timeline: &mut Timeline, trend: Trend) -> Result<Option<Rhythm>, Error> {
+        let rule = trend.start.cells.rule().clone();
+        for period in MULTIPLES.map(|multiple| multiple * trend.period) {
+            if let Some(shifts) = shifts(timeline, &trend, period)?
+                && (shifts.iter()).all(|&shift| Cycle { period, shift }.suits(&rule))
             {
                 return Ok(Some(Rhythm {
                     trend,
@@ -158,20 +179,14 @@ impl Rhythm {
     }
 }
 
-/// The change of population in each of the next `count` generations, and the moment after them.
-fn changes(
-    timeline: &mut Timeline,
-    from: &Moment,
-    count: usize,
-) -> Result<(Vec<i128>, Moment), Error> {
-    let mut now = from.clone();
-    let mut changes = Vec::with_capacity(count);
-    for _ in 0..count {
-        let next = timeline.after(&now, 1)?;
-        changes.push(population(&next) - population(&now));
-        now = next;
+/// The populations of `count` generations in a row, the first of them that of `from`.
+fn populations(timeline: &mut Timeline, from: &Moment, count: usize) -> Result<Vec<i128>, Error> {
+    let (mut now, mut row) = (from.clone(), vec![population(from)]);
+    while row.len() < count {
+        now = timeline.after(&now, 1)?;
+        row.push(population(&now));
     }
-    Ok((changes, now))
+    Ok(row)
 }
 
 /// How far the parts move in `period`, if the pattern seems to be nothing but parts that repeat in
@@ -179,9 +194,9 @@ fn changes(
 fn shifts(
     timeline: &mut Timeline,
     trend: &Trend,
-    from: &Moment,
     period: u64,
 ) -> Result<Option<Vec<Vector>>, Error> {
+    let from = &trend.start;
     let light = period.saturating_mul(from.cells.rule().range().into());
     if light > MAX_LIGHT {
         return Ok(None);

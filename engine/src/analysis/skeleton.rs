@@ -28,6 +28,7 @@
 //! So the check waits until the pattern is some hundreds of periods old, which Hashlife makes cheap.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::cycle::{Cycle, Vector, prime_factors};
@@ -138,7 +139,30 @@ impl Skeleton {
         (square, aligned_point(self.now.cells.rule(), middle))
     }
 
-    /// The shortest cycle of what is around `place`, as seen from `node`. It is on that node's star.
+    /// The shortest step by which the stream from `a` to `b` is the same along its length, and by how
+    /// many of those it grows in a period.
+    pub fn step(&self, a: usize, b: usize) -> Result<(Vector, u64), Error> {
+        let square = self.square(self.graph.place(a, b, 0.5), MARGIN);
+        let (dx, dy) = self.graph.span(a, b);
+        let (mut step, mut count) = ((dx as i64, dy as i64), 1);
+        for prime in prime_factors(step.0.gcd(&step.1).unsigned_abs()) {
+            let shorter = (step.0 / prime as i64, step.1 / prime as i64);
+            if (self.now.cells.rule()).ignores_shift(shorter.0 % 2 != 0, shorter.1 % 2 != 0)
+                && self.agrees(&moved_back(&self.now.cells, shorter)?, &square)?
+            {
+                (step, count) = (shorter, count * prime);
+            }
+        }
+        Ok((step, count))
+    }
+
+    /// Whether what is around `place` repeats as seen from `node`.
+    pub fn moves_with(&self, node: usize, place: Place, units: i64) -> Result<bool, Error> {
+        let later = moved_back(&self.later, self.graph.nodes[node])?;
+        self.agrees(&later, &self.square(place, units))
+    }
+
+    /// The shortest cycle of what is around `place`, which moves with `node`.
     pub fn cycle(
         &self,
         timeline: &mut Timeline,
@@ -200,15 +224,11 @@ impl Skeleton {
         let mut edges = Vec::new();
         for (a, b) in self.graph.neighbours() {
             for share in PROBES {
-                let square = self.square(self.graph.place(a, b, share), THICKNESS + 1);
-                let mut is_stream = !self.now.cells.crop(&square)?.is_empty();
-                for node in [a, b] {
-                    if is_stream {
-                        let later = moved_back(&self.later, self.graph.nodes[node])?;
-                        is_stream = self.agrees(&later, &square)?;
-                    }
-                }
-                if is_stream {
+                let (place, units) = (self.graph.place(a, b, share), THICKNESS + 1);
+                if !self.now.cells.crop(&self.square(place, units))?.is_empty()
+                    && self.moves_with(a, place, units)?
+                    && self.moves_with(b, place, units)?
+                {
                     edges.push((a, b));
                     break;
                 }
