@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hashlife_engine::{Format, Metadata, Patterns, Reservation, Rule, Snapshot};
+use hashlife_engine::{
+    Format, Metadata, Pattern as File, Patterns, ReadOptions, Reservation, Rule, Snapshot,
+};
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
@@ -19,15 +21,35 @@ use crate::session::Session;
 #[pyfunction]
 #[pyo3(signature = (source, rule=None))]
 pub fn load(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Pattern> {
-    let first = read(py, &source, rule, 1)?.pop();
-    first.ok_or_else(|| Failure::value(format!("{}: no pattern", source.display())))
+    let session = Session::current(py);
+    let read = session.long(py, |_| {
+        let options = read_options(&session, &source, rule)?;
+        Ok(Read::from(match named(&source)? {
+            Some(text) => File::from_bytes(text.as_bytes(), &source.to_string_lossy(), &options),
+            None => File::open(&source, &options),
+        }?))
+    })?;
+    read.finish(py, &session)
 }
 
 /// Reads every pattern of a file or a zip.
 #[pyfunction]
 #[pyo3(signature = (source, rule=None))]
 pub fn load_all(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Vec<Pattern>> {
-    read(py, &source, rule, usize::MAX)
+    let session = Session::current(py);
+    let all: Vec<Read> = session.long(py, |_| {
+        let (options, text) = (read_options(&session, &source, rule)?, named(&source)?);
+        let patterns = match &text {
+            Some(text) => {
+                Patterns::from_bytes(text.as_bytes(), &source.to_string_lossy(), &options)
+            }
+            None => Patterns::open(&source, &options),
+        };
+        patterns?.map(|pattern| Ok(pattern?.into())).collect()
+    })?;
+    all.into_iter()
+        .map(|read| read.finish(py, &session))
+        .collect()
 }
 
 /// The names that `load` knows.
@@ -37,41 +59,39 @@ pub fn builtin_names() -> Vec<&'static str> {
     all.map(|pattern| pattern.name).collect()
 }
 
-fn read(py: Python, source: &Path, rule: Option<&str>, most: usize) -> Result<Vec<Pattern>> {
-    let (session, name) = (Session::current(py), source.to_string_lossy());
-    let read = session.long(py, |_| {
-        let beside = source.parent().map(Path::to_owned);
-        let dirs = Vec::from_iter(beside.into_iter().chain(session.rule_dirs.clone()));
-        let options = session.read_options(rule.map(|rule| Rule::find(rule, &dirs)).transpose()?);
-        let is_file = |path: &Path| path.exists() && !path.is_dir();
-        let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
-        let patterns = match hashlife_patterns::find(&name) {
-            _ if source.ancestors().any(is_file) => Patterns::open(source, &options),
-            Some(builtin) => Patterns::from_bytes(builtin.rle.as_bytes(), &name, &options),
-            None if is_word && name.starts_with('x') && name.contains('_') => {
-                Patterns::from_bytes(name.as_bytes(), &name, &options)
-            }
-            None if source.is_dir() => Patterns::open(source, &options),
-            None => {
-                let message = format!("{name}: no such file or built-in pattern");
-                return Err(Failure::io(&io::ErrorKind::NotFound.into(), message));
-            }
-        };
-        let patterns = patterns?.take(most);
-        patterns
-            .map(|pattern| Ok(Read::from(pattern?)))
-            .collect::<Result<Vec<_>>>()
-    })?;
-    read.into_iter()
-        .map(|read| read.finish(py, &session))
-        .collect()
+/// `rule` is also looked for near the file.
+fn read_options(session: &Session, source: &Path, rule: Option<&str>) -> Result<ReadOptions> {
+    let near = source.parent().into_iter().flat_map(Rule::dirs_near);
+    let dirs = Vec::from_iter(session.rule_dirs.iter().cloned().chain(near));
+    Ok(session.read_options(rule.map(|rule| Rule::find(rule, &dirs)).transpose()?))
+}
+
+/// The text of a built-in pattern or an apgcode, unless `source` is a file or lies in a zip.
+fn named(source: &Path) -> Result<Option<String>> {
+    let name = source.to_string_lossy();
+    let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+    Ok(match hashlife_patterns::find(&name) {
+        _ if source
+            .ancestors()
+            .any(|path| path.exists() && !path.is_dir()) =>
+        {
+            None
+        }
+        Some(builtin) => Some(builtin.rle.into()),
+        None if is_word && name.starts_with('x') && name.contains('_') => Some(name.into()),
+        None if source.is_dir() => None,
+        None => {
+            let message = format!("{name}: no such file or built-in pattern");
+            return Err(Failure::io(&io::ErrorKind::NotFound.into(), message));
+        }
+    })
 }
 
 /// A pattern that has been read, and is yet to be given to Python.
 pub struct Read(Snapshot, Metadata, Vec<String>);
 
-impl From<hashlife_engine::Pattern> for Read {
-    fn from(pattern: hashlife_engine::Pattern) -> Read {
+impl From<File> for Read {
+    fn from(pattern: File) -> Read {
         Read(
             pattern.universe.snapshot(),
             pattern.metadata,
@@ -83,7 +103,7 @@ impl From<hashlife_engine::Pattern> for Read {
 impl Read {
     pub fn text(session: &Session, text: &[u8], rule: Option<Rule>) -> Result<Read> {
         let options = session.read_options(rule);
-        Ok(hashlife_engine::Pattern::from_bytes(text, "the text", &options)?.into())
+        Ok(File::from_bytes(text, "the text", &options)?.into())
     }
 
     pub fn finish(self, py: Python, session: &Session) -> Result<Pattern> {

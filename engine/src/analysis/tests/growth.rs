@@ -3,16 +3,8 @@ use super::super::skeleton::Skeleton;
 use super::super::timeline::{Moment, Timeline};
 use super::*;
 
-/// Paul Callahan's ten cells, and his line of 39, which become one and two switch engines.
-const TEN_CELLS: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
+/// Paul Callahan's line of 39 cells, which becomes two switch engines.
 const ONE_LINE: &str = "8ob5o3b3o6b7ob5o!";
-const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$\
-    7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
-/// Aidan F. Pierce's Cordership of two engines.
-const CORDERSHIP: &str = "19b2o$19b4o$19bob2o2$20bo$19b2o$19b3o$21bo$33b2o$33b2o7$36bo$35b2o$\
-    34bo3bo$35b2o2bo$40bo$37bobo$38bo$38bo$38b2o$38b2o3$13bo10bo$12b5o5bob2o11bo$11bo10bo3bo9bo$\
-    12b2o8b3obo9b2o$13b2o9b2o12bo$2o13bo21b3o$2o35b3o7$8b2o$8b2o11b2o$19b2o2bo$24bo3bo$\
-    18bo5bo3bo$19bo2b2o3bobo$20b3o5bo$28bo!";
 
 /// Much later, the population has gained just what the sources are said to put out.
 fn assert_keeps_its_word(universe: &Universe, identity: &Identity) {
@@ -38,11 +30,11 @@ fn guns_puffers_and_rakes_are_proved_with_their_output() {
             "gun of period 30: 1 glider each period",
         ),
         (
-            read(SPACE_RAKE),
+            builtin("space-rake"),
             "rake of period 20, moving (10, 0) at c/2 orthogonal: 1 glider each period",
         ),
         (
-            read(TEN_CELLS),
+            builtin("block-layer"),
             "puffer of period 288, moving (-24, -24) at c/12 diagonal: 8 block each period",
         ),
     ] {
@@ -81,7 +73,7 @@ fn a_gun_is_proved_wherever_it_is_and_whatever_flies_off() {
 
 #[test]
 fn a_rake_that_will_hit_a_far_block_is_not_proved() {
-    let mut universe = read(SPACE_RAKE);
+    let mut universe = builtin("space-rake");
     draw(&mut universe, (5000, 1), BLOCK);
     assert_eq!(within(&universe, 4096).sources, []);
 }
@@ -112,18 +104,28 @@ fn a_rhythm_that_leaves_out_or_misplaces_a_part_is_not_proved() {
 }
 
 #[test]
+fn a_trail_whose_beacons_all_pulse_together_is_proved() {
+    let ark = identify(&builtin("noahs-ark"));
+    assert_eq!(ark.period, Some(1344_u32.into()));
+    assert!((ark.sources[0].output.iter()).any(|entry| entry.name == Some("beacon")));
+}
+
+#[test]
 fn a_trail_that_is_all_one_piece_has_no_output() {
     let identity = identify(&pattern("LifeHistory", GLIDER));
     let answer = "puffer of period 4, moving (1, 1) at c/4 diagonal";
     assert_eq!(identity.to_string(), answer);
+    let mut gun = builtin("gosper-gun");
+    gun.set_rule("LifeHistory".parse().unwrap()).unwrap();
+    assert_eq!(identify(&gun).to_string(), "gun of period 30");
 }
 
 #[test]
 fn an_escaping_cordership_settles() {
-    let alone = identify(&read(CORDERSHIP));
+    let alone = identify(&builtin("cordership"));
     assert_eq!(alone.speed().as_deref(), Some("c/12 diagonal"));
     let back = alone.displacement.unwrap();
-    let mut behind = read(CORDERSHIP);
+    let mut behind = builtin("cordership");
     behind
         .translate(&Point::new(back.x * 40, back.y * 40))
         .unwrap();
