@@ -143,8 +143,9 @@ impl Ui<'_> {
             );
             if state == explorer.pen() {
                 self.surface.rounded(area, 5, self.colors.text);
-                self.surface.rounded(area.inset(2), 3, self.colors.panel);
             }
+            // A rule's colours are made for its own background, and may be lost on the panel's.
+            self.surface.rounded(area.inset(2), 3, palette.background());
             self.surface.rounded(area.inset(3), 2, palette.state(state));
             if self.target(Target::Pen(state), area) {
                 let keys = self.keys_for([Action::PreviousState, Action::NextState]);
