@@ -73,3 +73,14 @@ fn a_file_that_is_centred_on_a_grid_keeps_the_way_that_its_triangles_point() {
         assert!(start.advance(12_u8).unwrap().same_cells(&moved), "{size}");
     }
 }
+
+#[test]
+fn cells_that_see_each_other_are_not_counted_apart() {
+    // Each cell survives only because of the other in its pair, four cells away.
+    let universe = read("R4,C2,S1,B", "o3bo20$o3bo20$o!");
+    let (options, control) = (IdentifyOptions::default(), Control::default());
+    let identity = universe.snapshot().identify(&options, &control).unwrap();
+    let census = identity.census.iter();
+    let found = Vec::from_iter(census.map(|entry| (entry.apgcode.as_str(), entry.count)));
+    assert_eq!(found, [("xs2_h", 2)]);
+}
