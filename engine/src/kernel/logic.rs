@@ -75,6 +75,27 @@ impl BitRule {
         self.logic[usize::from(odd)].step(live, wires)
     }
 
+    /// Steps the live cells by [`rows::evolve`], if the rule has machine code.
+    #[inline(always)]
+    pub(super) fn step_rows<V: Lanes>(
+        &self,
+        live: &mut Plane,
+        odd: bool,
+        generations: u32,
+        traces: &mut [Plane; 2],
+    ) -> bool {
+        let [Logic::Other(even), Logic::Other(other)] = &self.logic else {
+            return false;
+        };
+        let (Some(even), Some(other)) = (even.code::<V>(), other.code::<V>()) else {
+            return false;
+        };
+        let codes = if odd { [other, even] } else { [even, other] };
+        let (planes, kind) = (std::slice::from_mut(live), (self.alternates, 1));
+        rows::evolve::<V, 1>(planes, codes, kind, generations, Some(traces));
+        true
+    }
+
     /// Whether odd and even generations follow different rules.
     pub(crate) fn alternates(&self) -> bool {
         self.alternates
@@ -138,10 +159,10 @@ impl VectorWork for (Evolve<'_>, &mut Wires) {
             let codes = if odd { [other, even] } else { [even, other] };
             let kind = (rule.alternates, rule.states - 1);
             return match planes.len() {
-                1 => rows::evolve::<V, 1>(planes, codes, kind, generations),
-                2 => rows::evolve::<V, 3>(planes, codes, kind, generations),
-                3 => rows::evolve::<V, 4>(planes, codes, kind, generations),
-                _ => rows::evolve::<V, 5>(planes, codes, kind, generations),
+                1 => rows::evolve::<V, 1>(planes, codes, kind, generations, None),
+                2 => rows::evolve::<V, 3>(planes, codes, kind, generations, None),
+                3 => rows::evolve::<V, 4>(planes, codes, kind, generations, None),
+                _ => rows::evolve::<V, 5>(planes, codes, kind, generations, None),
             };
         }
         let mut live = planes[0].load::<V>();

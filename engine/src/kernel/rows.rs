@@ -22,18 +22,29 @@ impl Rows {
     fn run_mut(&mut self, y: usize) -> &mut [u64; 8] {
         self.0[y..].first_chunk_mut().expect("within the room")
     }
+
+    #[inline(always)]
+    fn store<V: Lanes>(&self, plane: &mut Plane) {
+        let mut block = [V::splat(0); 8];
+        for (j, rows) in block.iter_mut().enumerate() {
+            *rows = V::from_array(*self.run(8 * j));
+        }
+        plane.store(&V::transpose(block));
+    }
 }
 
 /// Steps a block by each of `codes` in turn. `alternates` says whether they differ.
 ///
 /// The first of the `LAYERS` has the cells in state 1. With two states that is all. Otherwise the
-/// block's planes follow, and `last` is the highest state.
+/// block's planes follow, and `last` is the highest state. `traces` gets the cells that were in
+/// state 1 in any generation, and those that were in all.
 #[inline(always)]
 pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
     planes: &mut [Plane],
     codes: [&Code; 2],
     (alternates, last): (bool, u16),
     generations: u32,
+    traces: Option<&mut [Plane; 2]>,
 ) {
     let first = usize::from(LAYERS > 1);
     let (mut source, mut changed) = ([Rows([0; _]); LAYERS], 0);
@@ -56,6 +67,7 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
     }
     // As if the past had been the present: a row that then stays as it was is still.
     let mut target = source;
+    let [mut ever, mut always] = [source[0]; 2];
     let (mut source, mut target, occupied) = (&mut source, &mut target, changed);
     let run = (1 << (8 / V::PARTS)) - 1;
     for generation in 1..=generations {
@@ -82,16 +94,24 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
                 V::store_part(rows, target[layer].run_mut(y), 0);
             }
             changed |= u64::from((changes & V::load_part(&columns, 0)).nonzero_lanes()) << y;
+            if traces.is_some() {
+                V::store_part(next[0] | V::load_part(ever.run(y), 0), ever.run_mut(y), 0);
+                V::store_part(
+                    next[0] & V::load_part(always.run(y), 0),
+                    always.run_mut(y),
+                    0,
+                );
+            }
         }
         changed &= valid;
         std::mem::swap(&mut source, &mut target);
     }
     for layer in first..LAYERS {
-        let mut block = [V::splat(0); 8];
-        for (j, rows) in block.iter_mut().enumerate() {
-            *rows = V::from_array(*source[layer].run(8 * j));
-        }
-        planes[layer - first].store(&V::transpose(block));
+        source[layer].store::<V>(&mut planes[layer - first]);
+    }
+    if let Some([in_any, in_all]) = traces {
+        ever.store::<V>(in_any);
+        always.store::<V>(in_all);
     }
 }
 

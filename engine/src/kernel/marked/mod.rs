@@ -156,6 +156,13 @@ impl VectorWork for Trace<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(self) -> [Plane; 2] {
+        // Skipping rows takes four transpositions, which one generation does not repay.
+        if self.limits.is_none() && self.generations > 1 {
+            let mut traces = [Plane::default(); 2];
+            if (self.rule).step_rows::<V>(self.live, self.odd, self.generations, &mut traces) {
+                return traces;
+            }
+        }
         let mut live = self.live.load::<V>();
         let [mut ever, mut always] = [*self.live; 2];
         for generation in 0..self.generations {
