@@ -109,7 +109,13 @@ impl BitRule {
 
     #[inline(always)]
     pub(crate) fn is_life(&self) -> bool {
-        self.states == 2 && matches!(self.logic, [Logic::Life, Logic::Life])
+        self.states == 2 && self.is_over_life()
+    }
+
+    /// Whether the live cells of a marked rule follow Life.
+    #[inline(always)]
+    pub(super) fn is_over_life(&self) -> bool {
+        matches!(self.logic, [Logic::Life, Logic::Life])
     }
 }
 

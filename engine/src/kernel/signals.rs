@@ -26,6 +26,11 @@ pub(super) struct Signals<'a>(pub(super) Evolve<'a>, pub(super) Author);
 /// What does not change while no cell is built or killed. Directions are those of the signals.
 #[derive(Default)]
 struct Wiring {
+    /// A bit for each value in which something can happen. A tape along a row is in only one. The
+    /// planes from `accepts` on mean nothing in the others.
+    busy: u8,
+    /// A bit for each value that has a confluent cell.
+    gated: u8,
     arrows: Plane,
     /// The crossings too.
     confluents: Plane,
@@ -55,6 +60,16 @@ fn moved<V: Lanes>(plane: &Plane, direction: usize, i: usize) -> V {
     }
 }
 
+/// The numbers of the bits that are set.
+#[inline(always)]
+fn each(mut values: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let i = (values != 0).then(|| values.trailing_zeros() as usize % 8)?;
+        values &= values - 1;
+        Some(i)
+    })
+}
+
 /// The cells where exactly two of four values are set.
 #[inline(always)]
 fn two_of<V: Lanes>([a, b, c, d]: [V; 4]) -> V {
@@ -66,6 +81,7 @@ impl Wiring {
     fn read<V: Lanes>(&mut self, cells: &[Plane; 5], author: Author) {
         let [mut ordinary, mut special, mut ground] = [Plane::default(); 3];
         let mut headed = [Plane::default(); 4];
+        (self.busy, self.gated) = (0, 0);
         for i in 0..8 {
             let (b0, b1, b2) = (get::<V>(&cells[0], i), get(&cells[1], i), get(&cells[2], i));
             let (b3, b4) = (get::<V>(&cells[3], i), get::<V>(&cells[4], i));
@@ -80,8 +96,17 @@ impl Wiring {
             put(&mut headed[1], i, (arrows & b0).without(b1));
             put(&mut headed[2], i, (arrows & b1).without(b0));
             put(&mut headed[3], i, arrows & b0 & b1);
+            let [occupied, north, south] = [
+                V::splat(!0).without(empty),
+                get(&headed[1], i),
+                get(&headed[3], i),
+            ];
+            let reached =
+                u8::from(any(occupied)) | u8::from(any(south)) << 1 | u8::from(any(north)) << 7;
+            self.busy |= reached.rotate_left(i as u32);
+            self.gated |= u8::from(any((b3 & b4).without(empty))) << i;
         }
-        for i in 0..8 {
+        for i in each(self.busy) {
             let (is_ordinary, is_special) = (get::<V>(&ordinary, i), get::<V>(&special, i));
             let (is_confluent, is_ground) = (get::<V>(&self.confluents, i), get::<V>(&ground, i));
             let [mut inputs, mut ordinary_inputs, mut outputs] = [[V::splat(0); 4]; 3];
@@ -128,18 +153,19 @@ impl Wiring {
         }
     }
 
-    /// Writes the low three planes of the next generation, and marks the cells for which they are
-    /// not to be trusted. `emitted` is room for the signals that leave cells, across and upright.
+    /// Writes what signals change in the low three planes of `next`. The cells among `wanted` for
+    /// which that is not all go in `unusual`, and it returns a bit for each value that has one.
+    /// `emitted` is room for the signals that leave cells, across and upright.
     #[inline(always)]
     fn carry<V: Lanes>(
         &self,
-        cells: &[Plane; 5],
+        (cells, next): (&[Plane; 5], &mut [Plane; 5]),
         author: Author,
         emitted: &mut [Plane; 2],
-        next: &mut [Plane; 5],
+        wanted: [&Plane; 2],
         unusual: &mut Plane,
-    ) {
-        for i in 0..8 {
+    ) -> u8 {
+        for i in each(self.busy) {
             let (b0, b1, b2) = (
                 get::<V>(&cells[0], i),
                 get::<V>(&cells[1], i),
@@ -154,12 +180,8 @@ impl Wiring {
             put(&mut emitted[1], i, excited | (confluent & (b1 | (b2 & b0))));
         }
         let only_quiet_cells_cross = V::splat(if author == Author::Hutton { !0 } else { 0 });
-        for i in 0..8 {
-            let (b0, b1, b2) = (
-                get::<V>(&cells[0], i),
-                get::<V>(&cells[1], i),
-                get::<V>(&cells[2], i),
-            );
+        let mut unusual_values = 0;
+        for i in each(self.busy) {
             let [mut starved, mut disturbed] = [V::splat(0), get(&self.sensitized, i)];
             let mut axes = [V::splat(0); 2];
             for d in 0..4 {
@@ -172,12 +194,17 @@ impl Wiring {
                 disturbed = disturbed | (signal & get(&self.disturbed[d], i));
             }
             let ([across, upright], fed) = (axes, axes[0] | axes[1]);
-            put(
-                unusual,
-                i,
-                disturbed | (get::<V>(&self.tips, i) & (b2 | fed)),
-            );
+            let (b2, arrows) = (get::<V>(&cells[2], i), get::<V>(&self.arrows, i));
+            let found = disturbed | (get::<V>(&self.tips, i) & (b2 | fed));
+            let found = found & get(wanted[0], i) & get(wanted[1], i);
+            put(unusual, i, found);
+            unusual_values |= u8::from(any(found)) << i;
+            if self.gated >> i & 1 == 0 {
+                put(&mut next[2], i, arrows.select(fed, b2));
+                continue;
+            }
 
+            let (b0, b1) = (get::<V>(&cells[0], i), get::<V>(&cells[1], i));
             let (confluent, all_fed) = (get::<V>(&self.confluents, i), fed.without(starved));
             // Under Hutton's rule a crossing stays one for as long as it is excited.
             let crosses = get::<V>(&self.junctions, i).without(only_quiet_cells_cross & (b0 | b1))
@@ -185,7 +212,6 @@ impl Wiring {
             let changes = confluent.without(get::<V>(&self.holders, i).without(all_fed | b2));
             let low = crosses.select(upright.without(across), all_fed);
             let middle = crosses.select(across & upright, b0.without(b2));
-            let arrows = get::<V>(&self.arrows, i);
             put(&mut next[0], i, changes.select(low, b0));
             put(&mut next[1], i, changes.select(middle, b1));
             put(
@@ -194,6 +220,7 @@ impl Wiring {
                 (fed & (arrows | crosses)) | b2.without(arrows | confluent),
             );
         }
+        unusual_values
     }
 }
 
@@ -212,20 +239,16 @@ impl VectorWork for Signals<'_> {
         for generation in 1..=evolve.generations {
             if rewired {
                 wiring.read::<V>(cells, author);
-                (next[3], next[4]) = (cells[3], cells[4]);
             }
-            wiring.carry::<V>(cells, author, &mut emitted, next, &mut unusual);
             let unspoilt = &UNSPOILT[(generation as usize).min(UNSPOILT.len() - 1)];
-            let mut any_unusual = V::splat(0);
-            for i in 0..8 {
-                let mut wanted = get::<V>(&unusual, i) & get(unspoilt, i);
-                if let Some(keep) = evolve.keep {
-                    wanted = wanted & get(keep, i);
-                }
-                put(&mut unusual, i, wanted);
-                any_unusual = any_unusual | wanted;
+            let wanted = [unspoilt, evolve.keep.unwrap_or(unspoilt)];
+            let values =
+                wiring.carry::<V>((cells, next), author, &mut emitted, wanted, &mut unusual);
+            rewired = values != 0 && step_singly(cells, next, (&unusual, values), author);
+            if rewired {
+                // Both buffers must have all that signals do not change.
+                *cells = *next;
             }
-            rewired = any(any_unusual) && step_singly(cells, next, &unusual, author);
             std::mem::swap(&mut cells, &mut next);
         }
         if evolve.generations % 2 == 1 {
@@ -263,16 +286,21 @@ fn count<V: Lanes, const UP: bool>(planes: &mut [Plane; 5]) {
     }
 }
 
-/// Steps the `chosen` cells, none of which is on the rim. Returns whether any of them came out
+/// Steps the `chosen` cells of some `values`, none of which is on the rim. Returns whether any of them came out
 /// differently from what `next` had.
 #[inline(never)]
-fn step_singly(cells: &[Plane; 5], next: &mut [Plane; 5], chosen: &Plane, author: Author) -> bool {
+fn step_singly(
+    cells: &[Plane; 5],
+    next: &mut [Plane; 5],
+    (chosen, values): (&Plane, u8),
+    author: Author,
+) -> bool {
     let state = |planes: &[Plane; 5], x: usize, y: usize| {
         let bits = (0..5).map(|p| (planes[p].0[y % 8][y / 8 % 8] >> x & 1) << p);
         (bits.sum::<u64>() as u8 + 1) % 32
     };
     let mut changed = false;
-    for y in 1..63 {
+    for y in each(values).flat_map(|i| (i..64).step_by(8)) {
         let mut row = chosen.0[y % 8][y / 8];
         while row != 0 {
             let x = row.trailing_zeros() as usize;

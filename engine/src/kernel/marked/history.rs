@@ -23,15 +23,31 @@ impl VectorWork for History<'_, '_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
         let History(mut block) = self;
-        let mut live = block.evolve.planes[0];
-        let (mut any_live, mut any_wall) = (V::splat(0), V::splat(0));
+        let [mut any_live, mut any_wall, mut any_five] = [V::splat(0); 3];
         for i in 0..8 {
-            any_live = any_live | get(&live, i);
+            let live = get::<V>(&block.evolve.planes[0], i);
+            any_live = any_live | live;
             any_wall = any_wall | walls(block.evolve.planes, i);
+            any_five = any_five | (live & get(&block.evolve.planes[2], i));
         }
         if !any(any_live) {
             return;
         }
+        // The usual block of the usual rule stays in registers.
+        if block.evolve.rule.is_over_life()
+            && !any(any_wall | any_five)
+            && block.evolve.keep.is_none()
+        {
+            let [mut live, mut ever] = [block.evolve.planes[0].load::<V>(); 2];
+            for _ in 0..block.evolve.generations {
+                live = V::life(live, 1);
+                for i in 0..8 {
+                    ever[i] = ever[i] | live[i];
+                }
+            }
+            return settle(block.evolve.planes, [live, ever, [V::splat(0); 8]]);
+        }
+        let mut live = block.evolve.planes[0];
         let mut limits = None;
         if any(any_wall) || block.evolve.keep.is_some() {
             let (mut barren, mut deadly) = (Plane::default(), [Plane::default()]);
@@ -49,20 +65,28 @@ impl VectorWork for History<'_, '_> {
             limits = Some(Limits { barren, deadly });
         }
         let [ever, always] = &block.trace(&mut live, 0, block.evolve.generations, limits.as_ref());
+        settle::<V>(
+            block.evolve.planes,
+            [live.load(), ever.load(), always.load()],
+        );
+    }
+}
 
-        let [ones, twos, fours, ..] = block.evolve.planes else {
-            unreachable!("seven states take three planes");
-        };
-        for i in 0..8 {
-            let [one, two, four]: [V; 3] = [get(ones, i), get(twos, i), get(fours, i)];
-            let (alive, wall) = (get::<V>(&live, i), two & four);
-            let marked = (one & two) | four.without(two);
-            let from_the_start = four & get(always, i);
-            let trail = (two | get(ever, i)).without(alive | marked);
-            put(twos, i, (marked & alive).without(from_the_start) | trail);
-            put(fours, i, marked.without(alive) | from_the_start | wall);
-        }
-        *ones = live;
+/// Writes the last states, given the cells that are alive, that ever were, and that always were.
+#[inline(always)]
+fn settle<V: Lanes>(planes: &mut [Plane], [live, ever, always]: [[V; 8]; 3]) {
+    let [ones, twos, fours, ..] = planes else {
+        unreachable!("seven states take three planes");
+    };
+    for i in 0..8 {
+        let [one, two, four]: [V; 3] = [get(ones, i), get(twos, i), get(fours, i)];
+        let (alive, wall) = (live[i], two & four);
+        let marked = (one & two) | four.without(two);
+        let from_the_start = four & always[i];
+        let trail = (two | ever[i]).without(alive | marked);
+        put(ones, i, alive);
+        put(twos, i, (marked & alive).without(from_the_start) | trail);
+        put(fours, i, marked.without(alive) | from_the_start | wall);
     }
 }
 

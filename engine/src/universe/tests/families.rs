@@ -147,6 +147,51 @@ fn von_neumanns_rules_agree_with_stepping_each_cell_alone() {
     }
 }
 
+/// Thin patterns leave most of a block's values with nothing to do.
+#[test]
+fn an_arm_writes_its_way_into_empty_rows() {
+    let (rule, rng) = (rule("JvN29"), &mut Rng::with_seed(1));
+    for (heading, (dx, dy)) in (0..).zip([(1, 0), (0, -1), (-1, 0), (0, 1)]) {
+        for _ in 0..seeds(6) {
+            let signal = |i: i64| {
+                (
+                    (5 - i * dx, 9 - i * dy),
+                    9 + heading + 4 * u8::from(rng.u8(..4) == 0),
+                )
+            };
+            let cells: Cells = (0..60).map(signal).collect();
+            let mut universe = universe(&rule, &Config::default(), &cells);
+            universe.advance(67_u8).unwrap();
+            assert_cells(
+                &universe.snapshot(),
+                &naive::advance(&rule, &cells, 0..67),
+                "an arm",
+            );
+        }
+    }
+}
+
+/// Walls and state 5 take History the long way.
+#[test]
+fn history_with_no_walls_agrees() {
+    for (seed, text) in (0..).zip([
+        "LifeHistory",
+        "B36/S23History",
+        "tlifeHistory",
+        "B3/S23|B36/S23History",
+    ]) {
+        let (rule, rng) = (rule(text), &mut Rng::with_seed(seed));
+        let mut cells: Cells = (0..3).flat_map(|_| patch(rng, &rule, 30)).collect();
+        cells.retain(|_, state| *state < if seed == 0 { 5 } else { 6 });
+        let expected = naive::advance(&rule, &cells, 0..75);
+        for kernel in Kernel::available() {
+            let mut universe = universe(&rule, &Config::default().kernel(kernel), &cells);
+            universe.advance(75_u8).unwrap();
+            assert_cells(&universe.snapshot(), &expected, text);
+        }
+    }
+}
+
 #[test]
 fn isotropic_alternating_and_partitioned_rules_agree() {
     for seed in 0..seeds(40) {
