@@ -15,7 +15,10 @@ impl Snapshot {
     pub fn warnings(&self, format: Format) -> Vec<String> {
         let (rule, bounds) = (self.rule(), self.bounds());
         let is_far = bounds.is_some_and(|bounds| !fits_32_bits(bounds));
-        let has_b0 = rule.alternates() && matches!(rule.dynamics(), Dynamics::Bits { .. });
+        // Golly has no rule like `A|B` in any format.
+        let has_b0 = rule.alternates()
+            && matches!(rule.dynamics(), Dynamics::Bits { .. })
+            && !rule.to_string().contains('|');
         let is_ranged = rule.ranged().is_some_and(|rule| rule.is_gollys());
         let instead = match (is_far, has_b0 || is_ranged) {
             (false, _) => "use RLE (.rle)",
