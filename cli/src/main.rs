@@ -2,6 +2,7 @@
 
 mod allocator;
 mod args;
+mod census;
 mod checkpoint;
 mod commands;
 mod destination;

@@ -26,6 +26,7 @@
 //! | Watch or cancel a long jump | [`Universe::advance_with`], [`Control`] |
 //! | Look at cells | [`Snapshot::cells`], [`Snapshot::raster_states`] |
 //! | Find a period, a speed or a census | [`Snapshot::identify`], [`Universe::advance_until`] |
+//! | Count what random soups leave | [`Search`], [`Census`] |
 //!
 //! Generations, populations and coordinates are the [`BigUint`] and [`BigInt`] of `num-bigint`. A
 //! count can be given as any unsigned integer, so a literal needs its type: `advance(100_u32)`.
@@ -45,6 +46,7 @@ mod geometry;
 mod kernel;
 mod raster;
 mod rule;
+mod search;
 mod threads;
 mod tree;
 mod universe;
@@ -64,6 +66,7 @@ pub use formats::{Format, FormatError, Metadata, Pattern, Patterns, ReadOptions}
 pub use geometry::{Grid, GridError, Point, Rect};
 pub use kernel::Kernel;
 pub use rule::{Icon, Lattice, Rule, RuleError, Variant};
+pub use search::{Census, Find, LongLived, Search, SearchError, Symmetry};
 pub use tree::Reservation;
 pub use universe::{PasteMode, Snapshot, Stats, Transform, Universe};
 

@@ -70,3 +70,8 @@ fn race(
     );
     Ok(())
 }
+
+/// Builds the `hashlife` binary for a benchmark, and returns its path.
+pub fn build() -> Result<std::path::PathBuf> {
+    programs::Ours::build()
+}

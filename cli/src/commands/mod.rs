@@ -9,6 +9,7 @@ mod patterns;
 mod plot;
 mod render;
 mod run;
+mod search;
 mod soup;
 mod term;
 pub mod view;
@@ -27,7 +28,9 @@ pub enum Command {
     Info(info::Args),
     /// Write a pattern in another format
     Convert(convert::Args),
-    /// Write a random fill
+    /// Run random soups to their ends, and count what they leave
+    Search(search::Args),
+    /// Write a random fill, or one of Catagolue's soups
     Soup(soup::Args),
     /// Say what a pattern is or becomes
     Identify(identify::Args),
@@ -60,6 +63,7 @@ impl Command {
             Command::Run(args) => run::run(args),
             Command::Info(args) => info::run(args),
             Command::Convert(args) => convert::run(args),
+            Command::Search(args) => search::run(args),
             Command::Soup(args) => soup::run(args),
             Command::Identify(args) => identify::run(args),
             Command::Render(args) => render::run(args),

@@ -8,6 +8,7 @@ mod first_release;
 #[cfg(target_os = "linux")]
 mod limits;
 mod run;
+mod search;
 mod support;
 #[cfg(unix)]
 mod terminal;

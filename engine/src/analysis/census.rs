@@ -302,7 +302,7 @@ impl<'a> Census<'a> {
 }
 
 /// Steps to the next rising list of indices below `count`. False after the last.
-fn next_choice(chosen: &mut [usize], count: usize) -> bool {
+pub(crate) fn next_choice(chosen: &mut [usize], count: usize) -> bool {
     let size = chosen.len();
     let Some(slot) = (0..size).rfind(|&slot| chosen[slot] < count - size + slot) else {
         return false;

@@ -12,7 +12,7 @@ pub(crate) type Vector = (i64, i64);
 
 /// A proved motion: after `period` generations the same cells are back, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cycle {
+pub(crate) struct Cycle {
     pub period: u64,
     pub shift: Vector,
 }

@@ -38,3 +38,11 @@ pub use cycle::{Repeat, RepeatWatch};
 pub use identify::IdentifyOptions;
 pub use identity::{Behaviour, CensusEntry, Growth, Identity, Mechanism, Source, Vitals};
 pub use until::Until;
+
+// For the soup search, which splits and names objects without a universe.
+pub(crate) use {
+    census::next_choice,
+    cycle::Cycle,
+    naming::Namer,
+    orbit::{Cell, Orbit, list, moved, sort},
+};

@@ -68,7 +68,7 @@ impl Snapshot {
 }
 
 /// Names the objects of one rule.
-pub(super) struct Namer {
+pub(crate) struct Namer {
     /// The orientations in which an object is still the same object.
     symmetries: Vec<Matrix>,
     rule: Rule,

@@ -15,10 +15,10 @@ pub(super) const MAX_ORBIT_CELLS: usize = 1 << 21;
 const MAX_LISTED_DISTANCE: u64 = 1 << 61;
 
 /// `(x, y, state)`. Lists of cells are in row order.
-pub(super) type Cell = (i64, i64, u8);
+pub(crate) type Cell = (i64, i64, u8);
 
 /// The live cells relative to `origin`, unless they are too many or too far away.
-pub(super) fn list(cells: &Snapshot, origin: &Point) -> Option<Vec<Cell>> {
+pub(crate) fn list(cells: &Snapshot, origin: &Point) -> Option<Vec<Cell>> {
     let Some(bounds) = cells.bounds() else {
         return Some(Vec::new());
     };
@@ -55,7 +55,7 @@ pub(super) fn aligned_point(rule: &Rule, at: Point) -> Point {
     Point::new(at.x + (x - odd.0), at.y + (y - odd.1))
 }
 
-pub(super) fn moved(cells: &[Cell], by: Vector) -> Vec<Cell> {
+pub(crate) fn moved(cells: &[Cell], by: Vector) -> Vec<Cell> {
     cells
         .iter()
         .map(|&(x, y, state)| (x + by.0, y + by.1, state))
@@ -69,7 +69,7 @@ pub(super) fn anchored(rule: &Rule, cells: &[Cell]) -> (Vec<Cell>, Vector) {
     (moved(cells, (-x, -y)), (x, y))
 }
 
-pub(super) fn sort(cells: &mut [Cell]) {
+pub(crate) fn sort(cells: &mut [Cell]) {
     cells.sort_unstable_by_key(|&(x, y, _)| (y, x));
 }
 
@@ -117,7 +117,7 @@ impl CellMap {
 }
 
 /// One period of an object that repeats.
-pub(super) struct Orbit {
+pub(crate) struct Orbit {
     pub phases: Vec<Vec<Cell>>,
     pub cycle: Cycle,
 }

@@ -15,7 +15,7 @@ use num_bigint::BigUint;
 use super::options::{Mode, Options, Peer};
 use super::process::{self, Line, Marks};
 use super::workload::Job;
-use ours::Ours;
+pub use ours::Ours;
 
 /// Who runs. The order is that of the table.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

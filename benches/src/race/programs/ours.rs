@@ -16,9 +16,11 @@ pub struct Ours(pub PathBuf);
 
 impl Ours {
     pub fn find(options: &Options) -> Result<Ours> {
-        if let Some(binary) = options.binary() {
-            return Ok(Ours(binary));
-        }
+        options.binary().map_or_else(Ours::build, Ok).map(Ours)
+    }
+
+    /// Builds the binary, and returns its path.
+    pub fn build() -> Result<PathBuf> {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["build", "--release", "--package", "hashlife"]);
         cargo
@@ -33,7 +35,6 @@ impl Ours {
             .lines()
             .rev()
             .find_map(executable)
-            .map(Ours)
             .context("cargo built no binary")
     }
 

@@ -1,0 +1,120 @@
+//! A census as one web page, with its pictures inside it.
+
+use std::path::PathBuf;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hashlife_engine::{Census, Config, Pattern, Point, ReadOptions, Rule, Snapshot, Universe};
+use hashlife_picture::render::View;
+use hashlife_picture::{Theme, grouped, plain};
+
+use super::text::{headline, list, unsettled_heading};
+
+const PICTURE_SIDE: u32 = 96;
+const STYLE: &str = "\
+body { font: 15px/1.4 system-ui, sans-serif; margin: 2em auto; max-width: 70em; padding: 0 1em }
+table { border-collapse: collapse; width: 100% }
+th, td { border-bottom: 1px solid #ddd; padding: .3em .8em; text-align: left }
+.count { text-align: right; font-variant-numeric: tabular-nums }
+code { overflow-wrap: anywhere }
+img { display: block }";
+
+/// A rule that this machine cannot find leaves the page without pictures.
+pub fn page(census: &Census, rule_dirs: &[PathBuf]) -> String {
+    let artist = Artist {
+        census,
+        rule: Rule::find(census.rule(), rule_dirs).ok(),
+    };
+    let title = escape(&format!(
+        "Census of {} {}",
+        census.rule(),
+        census.symmetry()
+    ));
+    let command = format!(
+        "hashlife soup --catagolue {} --symmetry {} --rule {} --out soup.rle",
+        quote(&format!("{}N", census.seed())),
+        census.symmetry(),
+        quote(census.rule()),
+    );
+    let mut page = format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width\">\n<title>{title}</title>\n\
+         <style>\n{STYLE}\n</style>\n</head>\n<body>\n<h1>{title}</h1>\n<p>{}</p>\n\
+         <p>To get soup N: <code>{}</code></p>\n",
+        escape(&headline(census)),
+        escape(&command),
+    );
+
+    page += "<h2>Objects</h2>\n<table>\n\
+             <tr><th></th><th class=\"count\">Count</th><th>Object</th><th>Soups</th></tr>\n";
+    for find in census.finds() {
+        let sample = || artist.soup(*find.samples.first()?);
+        page += &format!(
+            "<tr><td>{}</td><td class=\"count\">{}</td><td><code>{}</code><br>{}</td><td>{}</td></tr>\n",
+            (artist.object(&find.apgcode).or_else(sample)).unwrap_or_default(),
+            grouped(find.count),
+            escape(&find.apgcode),
+            escape(find.name.as_deref().unwrap_or_default()),
+            list(&find.samples),
+        );
+    }
+    page += "</table>\n<h2>Longest-lived soups</h2>\n<table>\n\
+             <tr><th></th><th class=\"count\">Generations</th><th>Soup</th></tr>\n";
+    for soup in census.longest() {
+        page += &format!(
+            "<tr><td>{}</td><td class=\"count\">{}</td><td>{}</td></tr>\n",
+            artist.soup(soup.soup).unwrap_or_default(),
+            grouped(soup.generations),
+            soup.soup,
+        );
+    }
+    page += "</table>\n";
+    if !census.unsettled().is_empty() {
+        let (heading, soups) = (unsettled_heading(census), list(census.unsettled()));
+        page += &format!("<h2>{heading}</h2>\n<p>{soups}</p>\n");
+    }
+    page + "</body>\n</html>\n"
+}
+
+/// Makes `<img>` elements.
+struct Artist<'a> {
+    census: &'a Census,
+    rule: Option<Rule>,
+}
+
+impl Artist<'_> {
+    fn object(&self, apgcode: &str) -> Option<String> {
+        let mut options = ReadOptions::default();
+        options.rule = Some(self.rule.clone().filter(|_| apgcode.starts_with('x'))?);
+        let pattern = Pattern::from_bytes(apgcode.as_bytes(), apgcode, &options).ok()?;
+        image(&pattern.universe.snapshot(), apgcode)
+    }
+
+    fn soup(&self, number: u64) -> Option<String> {
+        let cells = (self.census.symmetry()).soup(&format!("{}{number}", self.census.seed()));
+        let mut universe = Universe::new(self.rule.clone()?, &Config::default()).ok()?;
+        universe.set_cells(&Point::default(), cells).ok()?;
+        image(&universe.snapshot(), &format!("soup {number}"))
+    }
+}
+
+fn image(cells: &Snapshot, label: &str) -> Option<String> {
+    let mut view = View::default();
+    view.size = Some((PICTURE_SIDE, PICTURE_SIDE));
+    (view.style.theme, view.style.grid_lines) = (Theme::Light, true);
+    let mut png = Vec::new();
+    view.write_png(cells, &mut png).ok()?;
+    Some(format!(
+        "<img alt=\"{0}\" title=\"{0}\" src=\"data:image/png;base64,{1}\">",
+        escape(label),
+        BASE64_STANDARD.encode(png)
+    ))
+}
+
+fn escape(text: &str) -> String {
+    html_escape::encode_quoted_attribute(&plain(text)).into_owned()
+}
+
+/// One word for a POSIX shell.
+fn quote(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

@@ -1,0 +1,75 @@
+//! What a search shows while it runs: a bar with its rate, and rare finds.
+
+use std::fmt::Display;
+
+use hashlife_engine::{Census, Find};
+use hashlife_picture::grouped;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::output;
+
+const TEMPLATE: &str = "{elapsed_precise} {wide_bar} {human_pos} soups, {msg} a second, {eta} left";
+/// What turns up in fewer soups than this is not rare.
+const COMMON_SOUPS: u64 = 1000;
+/// Smaller still lifes keep turning up for as long as a search runs.
+const NOTABLE_CELLS: u32 = 24;
+
+/// The bar is drawn only on a terminal, and is erased when dropped.
+pub struct Meter {
+    bar: ProgressBar,
+    resumed_at: u64,
+    quiet: bool,
+}
+
+impl Meter {
+    pub fn new(done: u64, total: u64, quiet: bool) -> Meter {
+        let target = if quiet {
+            ProgressDrawTarget::hidden()
+        } else {
+            ProgressDrawTarget::stderr()
+        };
+        let style = ProgressStyle::with_template(TEMPLATE).expect("a valid template");
+        let bar = ProgressBar::with_draw_target(Some(total), target);
+        let bar = bar.with_style(style).with_position(done);
+        bar.reset_eta();
+        Meter {
+            bar,
+            resumed_at: done,
+            quiet,
+        }
+    }
+
+    pub fn show(&self, census: &Census, news: &[&Find]) {
+        let rate = (census.soups() - self.resumed_at) as f64 / self.bar.elapsed().as_secs_f64();
+        self.bar.set_message(grouped(rate as u64));
+        self.bar.set_position(census.soups());
+        if self.quiet || census.soups() < COMMON_SOUPS {
+            return;
+        }
+        for find in news.iter().filter(|find| is_notable(find)) {
+            let (code, seed) = (&find.apgcode, census.seed());
+            let name = (find.name.as_ref()).map_or(String::new(), |name| format!(" ({name})"));
+            self.message(format_args!(
+                "found {code}{name} in soup {seed}{}",
+                find.samples[0]
+            ));
+        }
+    }
+
+    /// Prints above the bar.
+    pub fn message(&self, text: impl Display) {
+        self.bar.suspend(|| output::message(text));
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn is_notable(find: &Find) -> bool {
+    let still_cells = (find.apgcode.strip_prefix("xs"))
+        .and_then(|rest| rest.split('_').next()?.parse::<u32>().ok());
+    find.samples.len() <= 2 && still_cells.is_none_or(|cells| cells >= NOTABLE_CELLS)
+}

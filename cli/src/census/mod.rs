@@ -1,0 +1,112 @@
+//! The files and reports of a soup search.
+
+mod html;
+mod meter;
+mod text;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use hashlife_engine::{AtomicFile, Census};
+
+use crate::args::OutputArgs;
+use crate::{destination, interrupt, output};
+pub use meter::Meter;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Text,
+    Json,
+    Html,
+}
+
+/// Where a census goes.
+pub struct Outputs<'a> {
+    file: Option<(&'a Path, Form)>,
+    json: bool,
+    rule_dirs: &'a [PathBuf],
+}
+
+impl<'a> Outputs<'a> {
+    /// Finds now, before the search, what would stop its census from being written.
+    pub fn new(out: Option<&'a Path>, output: &OutputArgs, dirs: &'a [PathBuf]) -> Result<Self> {
+        let out = out.filter(|&path| path != "-");
+        out.map(destination::check_writable).transpose()?;
+        let form = |path: &Path| {
+            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+            match extension.to_str() {
+                Some("json") => Form::Json,
+                Some("html" | "htm") => Form::Html,
+                _ => Form::Text,
+            }
+        };
+        Ok(Outputs {
+            file: out.map(|path| (path, form(path))),
+            json: output.json,
+            rule_dirs: dirs,
+        })
+    }
+
+    /// Whether writing would replace the JSON in `checkpoint` with something else.
+    pub fn would_spoil(&self, checkpoint: &Path) -> bool {
+        let spoils =
+            |(path, form)| form != Form::Json && destination::are_one_file(path, checkpoint);
+        self.file.is_some_and(spoils)
+    }
+
+    /// If the file cannot be written, the whole census is printed, so that it is not lost.
+    pub fn write(&self, census: &Census) -> Result<()> {
+        let saved = self.file.map(|(path, form)| {
+            let text = match form {
+                Form::Text => text::report(census),
+                Form::Json => json(census),
+                Form::Html => html::page(census, self.rule_dirs),
+            };
+            save(path, &text)
+        });
+        let printed = match saved {
+            _ if self.json => output::json(&serde_json::to_value(census)?),
+            Some(Ok(())) => output::line(text::headline(census)),
+            _ => text::report(census).lines().try_for_each(output::line),
+        };
+        saved.unwrap_or(Ok(())).and(printed)
+    }
+}
+
+pub fn json(census: &Census) -> String {
+    serde_json::to_string(census).expect("every key is a string") + "\n"
+}
+
+/// Ctrl-C waits for the file, so that no temporary file is left behind.
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    let _hold = (!destination::is_special(path)).then(interrupt::hold);
+    let write = || {
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn read(path: &Path) -> Result<Census> {
+    let text = if path == "-" {
+        io::read_to_string(io::stdin())
+    } else {
+        fs::read_to_string(path)
+    };
+    let text = text.with_context(|| format!("cannot read {}", path.display()))?;
+    let census = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+    census.with_context(|| format!("{} is not a census in JSON", path.display()))
+}
+
+pub fn merge(paths: &[PathBuf]) -> Result<Census> {
+    let (first, others) = paths.split_first().context("there is nothing to merge")?;
+    let mut total = read(first)?;
+    for path in others {
+        let refused = || format!("cannot merge {}", path.display());
+        total.merge(&read(path)?).with_context(refused)?;
+    }
+    Ok(total)
+}

@@ -1,0 +1,69 @@
+//! A census as a table of text.
+
+use hashlife_engine::Census;
+use hashlife_picture::{grouped, plain};
+
+/// Longer apgcodes push the rest of their row along.
+const CODE_COLUMN: usize = 28;
+
+pub fn headline(census: &Census) -> String {
+    let finds = census.finds();
+    let objects = (finds.iter()).fold(0, |sum: u64, find| sum.saturating_add(find.count));
+    let ranges = census.ranges().iter();
+    let ranges = ranges.map(|range| format!(", {} to {}", range.start, range.end - 1));
+    let mut line = format!(
+        "{} {}, seed \"{}\"{}: {} soups, {} objects of {} kinds",
+        census.rule(),
+        census.symmetry(),
+        census.seed(),
+        ranges.collect::<String>(),
+        grouped(census.soups()),
+        grouped(objects),
+        grouped(finds.len()),
+    );
+    if !census.unsettled().is_empty() {
+        line += &format!("; {} unsettled", grouped(census.unsettled().len()));
+    }
+    line
+}
+
+pub fn report(census: &Census) -> String {
+    let mut lines = vec![headline(census)];
+    let finds = census.finds();
+    if let Some(commonest) = finds.first() {
+        let width = commonest.count.to_string().len().max(5);
+        let row = |count: &str, code: &str, name: &str, soups: &str| {
+            format!("{count:>width$}  {code:CODE_COLUMN$}  {name:22}  {soups}")
+        };
+        lines.extend([String::new(), row("count", "apgcode", "name", "soups")]);
+        for find in finds {
+            let name = find.name.as_deref().unwrap_or_default();
+            let soups = list(&find.samples[..find.samples.len().min(3)]);
+            lines.push(row(&find.count.to_string(), &find.apgcode, name, &soups));
+        }
+    }
+    if !census.longest().is_empty() {
+        lines.extend([String::new(), "longest-lived soups".to_owned()]);
+        for soup in census.longest() {
+            lines.push(format!(
+                "{:>8} generations  soup {}",
+                soup.generations, soup.soup
+            ));
+        }
+    }
+    if !census.unsettled().is_empty() {
+        lines.extend([String::new(), unsettled_heading(census).to_lowercase()]);
+        lines.extend(census.unsettled().chunks(10).map(list));
+    }
+    lines.iter().map(|line| plain(line) + "\n").collect()
+}
+
+pub fn unsettled_heading(census: &Census) -> String {
+    let limit = grouped(census.max_generations());
+    format!("Soups that explode, or are not over within {limit} generations")
+}
+
+pub fn list(soups: &[u64]) -> String {
+    let numbers: Vec<_> = soups.iter().map(u64::to_string).collect();
+    numbers.join(" ")
+}

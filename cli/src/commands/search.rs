@@ -1,0 +1,156 @@
+//! `hashlife search`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use hashlife_engine::{Census, Error, Search, SearchError, Symmetry, parse_count};
+
+use crate::args::{EngineArgs, OutputArgs, RuleArgs, values};
+use crate::census::{self, Meter, Outputs};
+use crate::status::usage_error;
+use crate::{destination, output, progress};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many soups to run, such as 1e6
+    #[arg(long, value_name = "N", required_unless_present = "merge", value_parser = count)]
+    soups: Option<u64>,
+    /// Soup K is Catagolue's soup of this text followed by K [default: a random one]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    seed: Option<String>,
+    /// C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, D4_+1, D4_+2, D4_+4, D4_x1, D4_x4,
+    /// D8_1, D8_4, 8x32, 4x64, 2x128 or 1x256
+    #[arg(long, value_name = "S", default_value = "C1")]
+    symmetry: Symmetry,
+    /// The number of the first soup
+    #[arg(long, value_name = "K", default_value = "0", value_parser = count)]
+    first: u64,
+    /// List a soup as unsettled if it is not proved to be over by this generation
+    #[arg(long, value_name = "N", value_parser = count,
+          default_value_t = Search::default().max_generations)]
+    max_gens: u64,
+    /// Run nothing, but add up these JSON censuses
+    #[arg(long, value_name = "FILE", num_args = 1..,
+          conflicts_with_all = ["soups", "seed", "symmetry", "first", "max_gens", "checkpoint", "rule"])]
+    merge: Vec<PathBuf>,
+    /// Write the census here: as JSON for .json, a page with pictures for .html, or else as text
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Keep the census so far here, as JSON; the same command resumes from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between checkpoints, such as 30s, 10min or 1h
+    #[arg(long, value_name = "TIME", requires = "checkpoint", default_value = "5s",
+          value_parser = values::duration)]
+    checkpoint_interval: Duration,
+    #[command(flatten)]
+    rule: RuleArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let outputs = Outputs::new(args.out.as_deref(), &args.output, &args.rule.dirs)?;
+    let Some(count) = args.soups else {
+        return outputs.write(&census::merge(&args.merge)?);
+    };
+    let end = args.first.checked_add(count);
+    let soups = args.first..end.ok_or_else(|| usage_error("the soups' numbers pass 2^64"))?;
+    let saved = args.saved(&soups, &outputs)?;
+
+    let mut search = Search::default();
+    search.rule = args.rule.find(None)?.unwrap_or_default();
+    search.seed = match (&args.seed, &saved) {
+        (Some(seed), _) => seed.clone(),
+        (None, Some(saved)) => saved.seed().to_owned(),
+        (None, None) => format!("h{:012x}_", RandomState::new().hash_one(()) >> 16),
+    };
+    (search.symmetry, search.max_generations) = (args.symmetry, args.max_gens);
+    search.config = args.engine.config()?;
+    let mut census = search.empty_census();
+    if let (Some(saved), Some(path)) = (saved, &args.checkpoint) {
+        let foreign = || format!("{} is the checkpoint of another search", path.display());
+        census.merge(&saved).with_context(foreign)?;
+        if !args.output.quiet {
+            output::message(format_args!("resuming after {} soups", census.soups()));
+        }
+    }
+
+    let outcome = args.extend(&search, &mut census, soups);
+    let interrupted = outcome == Err(SearchError::Engine(Error::Cancelled));
+    if outcome.is_err() && census.soups() == 0 {
+        return if interrupted { Ok(()) } else { Ok(outcome?) };
+    }
+    // The census may have taken days: one file's failure costs neither the other nor the report.
+    let kept = args.keep(&census);
+    if interrupted && !args.output.quiet {
+        output::message(format_args!("interrupted after {} soups", census.soups()));
+    }
+    let written = outputs.write(&census);
+    kept.and(written)?;
+    if interrupted { Ok(()) } else { Ok(outcome?) }
+}
+
+impl Args {
+    /// The census in the checkpoint, if there is one yet.
+    fn saved(&self, soups: &Range<u64>, outputs: &Outputs) -> Result<Option<Census>> {
+        let Some(path) = &self.checkpoint else {
+            return Ok(None);
+        };
+        if path == "-" || destination::is_special(path) || outputs.would_spoil(path) {
+            return Err(usage_error("--checkpoint needs a plain file of its own"));
+        }
+        destination::check_writable(path)?;
+        if !path.exists() {
+            return Ok(None);
+        }
+        let saved = census::read(path)?;
+        let is_inside = |range: &Range<u64>| soups.start <= range.start && range.end <= soups.end;
+        ensure!(
+            saved.ranges().iter().all(is_inside),
+            "{} already counts soups that --first and --soups leave out",
+            path.display()
+        );
+        Ok(Some(saved))
+    }
+
+    fn keep(&self, census: &Census) -> Result<()> {
+        let save = |path| census::save(path, &census::json(census));
+        self.checkpoint.as_deref().map_or(Ok(()), save)
+    }
+
+    fn extend(
+        &self,
+        search: &Search,
+        census: &mut Census,
+        soups: Range<u64>,
+    ) -> Result<(), SearchError> {
+        let meter = Meter::new(census.soups(), soups.end - soups.start, self.output.quiet);
+        let mut kept_at: Option<Instant> = None;
+        progress::watch(true, |control| {
+            control.scope(|| {
+                search.extend(census, soups, |census, news| {
+                    meter.show(census, news);
+                    if kept_at.is_none_or(|at| at.elapsed() >= self.checkpoint_interval) {
+                        // A full disk may be emptied, so the search goes on.
+                        if let Err(error) = self.keep(census) {
+                            meter.message(format_args!("warning: {error:#}"));
+                        }
+                        kept_at = Some(Instant::now());
+                    }
+                })
+            })
+        })
+    }
+}
+
+fn count(text: &str) -> Result<u64> {
+    u64::try_from(parse_count(text)?)
+        .ok()
+        .context("it must be below 2^64")
+}

@@ -1,0 +1,203 @@
+//! What a set of soups has left. Censuses add up to the same result in any order.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{SearchError, Symmetry};
+use crate::Error;
+
+/// How many soups are kept for each object, and how many of the longest-lived.
+pub(super) const KEPT: usize = 10;
+
+/// One kind of object in a [`Census`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Find {
+    /// Its apgcode, such as `xs4_33`, or Catagolue's name for what grows or has no end.
+    pub apgcode: String,
+    /// Its common name, such as `block`, if it has one.
+    pub name: Option<String>,
+    /// How many there were.
+    pub count: u64,
+    /// The numbers of the first ten soups that leave it.
+    pub samples: Vec<u64>,
+}
+
+/// A soup that takes long to settle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LongLived {
+    /// The soup's number.
+    pub soup: u64,
+    /// The generation at which it settles, as [`Identity::since`](crate::Identity::since) gives it.
+    pub generations: u64,
+}
+
+/// The result of a [`Search`](crate::Search). Through serde it has the form of `hashlife search --json`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Census {
+    pub(super) rule: String,
+    pub(super) symmetry: Symmetry,
+    pub(super) seed: String,
+    pub(super) max_generations: u64,
+    /// In order, and neither empty nor touching.
+    pub(super) ranges: Vec<Range<u64>>,
+    pub(super) finds: BTreeMap<String, Find>,
+    pub(super) longest: Vec<LongLived>,
+    pub(super) unsettled: Vec<u64>,
+}
+
+impl Census {
+    /// The rule's name.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+
+    /// The shape of the soups.
+    pub fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// The text that comes before a soup's number in its id.
+    pub fn seed(&self) -> &str {
+        &self.seed
+    }
+
+    /// How far a soup was followed before it was given up.
+    pub fn max_generations(&self) -> u64 {
+        self.max_generations
+    }
+
+    /// The numbers of the soups that are counted, in order.
+    pub fn ranges(&self) -> &[Range<u64>] {
+        &self.ranges
+    }
+
+    /// The number of the first soup that is counted, or 0 if there is none.
+    pub fn first(&self) -> u64 {
+        self.ranges.first().map_or(0, |range| range.start)
+    }
+
+    /// How many soups are counted.
+    pub fn soups(&self) -> u64 {
+        self.ranges
+            .iter()
+            .map(|range| range.end - range.start)
+            .sum()
+    }
+
+    /// The objects, commonest first.
+    pub fn finds(&self) -> Vec<&Find> {
+        let mut finds: Vec<_> = self.finds.values().collect();
+        finds.sort_by_key(|find| Reverse(find.count));
+        finds
+    }
+
+    /// The ten soups that take longest to settle, from the longest.
+    pub fn longest(&self) -> &[LongLived] {
+        &self.longest
+    }
+
+    /// Every soup whose end was not proved. Each counts once, as `PATHOLOGICAL` or under a `zz_` code.
+    pub fn unsettled(&self) -> &[u64] {
+        &self.unsettled
+    }
+
+    /// Adds the census of other soups of the same search. After an error nothing has changed.
+    pub fn merge(&mut self, other: &Census) -> Result<(), SearchError> {
+        self.check_same_search(other)?;
+        let mut ranges = [&self.ranges[..], &other.ranges].concat();
+        tidy(&mut ranges)?;
+        let overflows = |find: &Find| {
+            let own = self.finds.get(&find.apgcode);
+            own.is_some_and(|own| own.count.checked_add(find.count).is_none())
+        };
+        if other.finds.values().any(overflows) {
+            let (what, limit) = ("the count of an object", u64::MAX);
+            return Err(Error::TooLarge { what, limit }.into());
+        }
+        self.ranges = ranges;
+        other.finds.values().for_each(|find| self.add(find));
+        other.longest.iter().for_each(|&soup| self.rank(soup));
+        if !other.unsettled.is_empty() {
+            self.unsettled.extend(&other.unsettled);
+            // Two sorted runs, which the stable sort merges in one sweep.
+            self.unsettled.sort();
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_same_search(&self, other: &Census) -> Result<(), SearchError> {
+        let settings = |census: &Census| {
+            [
+                ("rule", census.rule.clone()),
+                ("symmetry", census.symmetry.to_string()),
+                ("seed", format!("`{}`", census.seed)),
+                ("limit on generations", census.max_generations.to_string()),
+            ]
+        };
+        let mut pairs = settings(self).into_iter().zip(settings(other));
+        match pairs.find(|(own, other)| own != other) {
+            Some(((what, expected), (_, found))) => Err(SearchError::Mismatch {
+                what,
+                found,
+                expected,
+            }),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn add(&mut self, find: &Find) {
+        let Some(own) = self.finds.get_mut(&find.apgcode) else {
+            self.finds.insert(find.apgcode.clone(), find.clone());
+            return;
+        };
+        own.count += find.count;
+        own.samples.extend(&find.samples);
+        own.samples.sort_unstable();
+        own.samples.dedup();
+        own.samples.truncate(KEPT);
+    }
+
+    pub(super) fn rank(&mut self, soup: LongLived) {
+        self.longest.push(soup);
+        (self.longest).sort_by_key(|soup| (Reverse(soup.generations), soup.soup));
+        self.longest.truncate(KEPT);
+    }
+
+    /// A soup that settles before this generation is not among the longest-lived.
+    pub(super) fn lifespan_to_beat(&self) -> u64 {
+        (self.longest.get(KEPT - 1)).map_or(0, |last| last.generations)
+    }
+
+    /// The parts of `soups` that are not counted yet, in order.
+    pub fn missing(&self, soups: Range<u64>) -> Vec<Range<u64>> {
+        let (mut missing, mut start) = (Vec::new(), soups.start);
+        for counted in &self.ranges {
+            missing.push(start..counted.start.min(soups.end));
+            start = start.max(counted.end);
+        }
+        missing.push(start..soups.end);
+        missing.retain(|range| !range.is_empty());
+        missing
+    }
+}
+
+/// Sorts ranges, and joins those that touch.
+pub(super) fn tidy(ranges: &mut Vec<Range<u64>>) -> Result<(), SearchError> {
+    ranges.retain(|range| !range.is_empty());
+    ranges.sort_by_key(|range| range.start);
+    if let Some([a, b]) = ranges.array_windows().find(|[a, b]| b.start < a.end) {
+        let (first, last) = (b.start, a.end.min(b.end) - 1);
+        return Err(SearchError::Overlap { first, last });
+    }
+    ranges.dedup_by(|later, earlier| {
+        let touches = earlier.end == later.start;
+        if touches {
+            earlier.end = later.end;
+        }
+        touches
+    });
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! What can go wrong in a search, or with its results.
+
+use super::Symmetry;
+use crate::Error;
+
+/// Why a search could not be run, or two censuses merged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// The text names none of Catagolue's symmetries.
+    #[error("no symmetry is called `{name}`; there are {}", symmetries())]
+    #[non_exhaustive]
+    UnknownSymmetry {
+        /// The start of the text.
+        name: String,
+    },
+    /// Soups are run on the unbounded plane.
+    #[error("a search needs the unbounded plane; leave the grid out of the rule")]
+    BoundedGrid,
+    /// Half of the first few soups have no end.
+    #[error("soups {how} under {rule}, so there is nothing to count")]
+    #[non_exhaustive]
+    Unsettled {
+        /// The rule.
+        rule: String,
+        /// What they do instead.
+        how: String,
+    },
+    /// Two censuses are not of the same search.
+    #[error("the {what} is {found}, and not {expected}")]
+    #[non_exhaustive]
+    Mismatch {
+        /// What differs.
+        what: &'static str,
+        /// In the census that was to be added or continued.
+        found: String,
+        /// In the other census, or the search.
+        expected: String,
+    },
+    /// Two censuses have soups in common.
+    #[error("soups {first} to {last} would be counted twice")]
+    #[non_exhaustive]
+    Overlap {
+        /// The first of them.
+        first: u64,
+        /// The last of those that follow it.
+        last: u64,
+    },
+    /// The system would not start a thread.
+    #[error("cannot start a thread")]
+    NoThread,
+    /// The search was cancelled, or is past a limit.
+    #[error(transparent)]
+    Engine(#[from] Error),
+}
+
+fn symmetries() -> String {
+    let names: Vec<_> = Symmetry::all().map(|name| name.to_string()).collect();
+    names.join(", ")
+}

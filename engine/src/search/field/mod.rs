@@ -1,0 +1,217 @@
+//! A patch of the plane, 3072 cells wide and 3200 high, on which one soup after another is run.
+//!
+//! It is cut into strips 24 columns wide. A strip keeps each row in a word of its own, the even
+//! rows in one array and the odd rows in another, so two vector loads give 32 rows from any height:
+//!
+//! ```text
+//!   west strip |    strip     | east strip
+//!           +--+--------------+--+            A pass steps a window of 32x32 cells by four
+//!           |  +--------------+  |  4 rows    generations, in registers. That leaves the middle
+//!           |  |   written    |  | 24 rows    24x24 right, and these are written to a second
+//!           |  +--------------+  |  4 rows    sheet.
+//!           +--+--------------+--+
+//!            4    24 columns    4
+//! ```
+//!
+//! A pair of rows is *due* if a cell within four of it changed in the last pass. Windows are laid
+//! from the first due pair downwards, so they follow the activity and not a grid. All else repeats
+//! every four generations, is the same in both sheets, and costs nothing.
+
+mod marks;
+mod read;
+mod rows;
+mod stamps;
+mod step;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use marks::Marks;
+use rows::RowsWork;
+pub(super) use stamps::Stamp;
+use stamps::TakeStamps;
+use step::Passes;
+
+use super::course::Area;
+use crate::Kernel;
+use crate::analysis::Cell;
+use crate::kernel::{BitRule, Plane};
+
+/// Generations in a pass.
+pub(super) const PASS: i64 = 4;
+/// Where the middle of a soup goes: to the middle of a strip, and of a word of marks.
+pub(super) const CENTRE: (i64, i64) = (64 * WIDTH + 11, 12 * 128 + 63);
+
+const WIDTH: i64 = 24;
+const STRIPS: usize = 128;
+/// Odd, so that neighbouring strips fall in different sets of the cache.
+const WORDS_PER_STRIP: usize = 25;
+const WORDS: usize = STRIPS * WORDS_PER_STRIP;
+/// Pairs of rows in a strip.
+const PAIRS: usize = 64 * WORDS_PER_STRIP;
+const WRITTEN_PAIRS: usize = 12;
+/// How far an odd row lies behind the even row of its pair.
+const ODD: usize = STRIPS * PAIRS + 272;
+/// The bits of a row that hold a strip's cells.
+const COLUMNS: u32 = 0x0fff_fff0;
+/// Where activity is allowed. From here it cannot reach the edge in [`MAX_PASSES`].
+const SAFE: Area = Area {
+    left: 4 * WIDTH,
+    top: 128,
+    right: (STRIPS as i64 - 4) * WIDTH - 1,
+    bottom: 2 * PAIRS as i64 - 129,
+};
+const MAX_PASSES: u32 = 8;
+
+/// One bit of every cell.
+type Sheet = [u32; 2 * ODD];
+
+/// One bit of the states, now and four generations ago or ahead.
+struct Layer {
+    now: Box<Sheet>,
+    next: Box<Sheet>,
+}
+
+/// The soup has come too near the edge of the field.
+pub(super) struct Outgrown;
+
+pub(super) struct Field {
+    rule: BitRule,
+    is_life: bool,
+    kernel: Kernel,
+    layers: Vec<Layer>,
+    /// Where cells have lived while they were traced. Empty between uses.
+    envelope: Box<Sheet>,
+    due: Box<Marks>,
+    due_next: Box<Marks>,
+    /// All that has been due. No cell lies outside it.
+    touched: Box<Marks>,
+    block: Vec<Plane>,
+    /// Room for the flood fill: places in a sheet, and some of their bits.
+    frontier: Vec<(usize, u32)>,
+}
+
+/// The system backs only the pages that a soup reaches.
+fn sheet() -> Box<Sheet> {
+    let words = vec![0; 2 * ODD].into_boxed_slice();
+    words.try_into().expect("the length of a sheet")
+}
+
+/// The place of row `y` of a strip in a sheet.
+fn place(strip: i64, y: i64) -> usize {
+    strip as usize * PAIRS + y as usize / 2 + y as usize % 2 * ODD
+}
+
+impl Field {
+    pub fn new(rule: BitRule, kernel: Kernel) -> Field {
+        let layer = |_| Layer {
+            now: sheet(),
+            next: sheet(),
+        };
+        Field {
+            is_life: rule.is_life(),
+            layers: (0..rule.planes()).map(layer).collect(),
+            block: vec![Plane::default(); rule.planes()],
+            rule,
+            kernel,
+            envelope: sheet(),
+            due: Marks::new(),
+            due_next: Marks::new(),
+            touched: Marks::new(),
+            frontier: Vec::new(),
+        }
+    }
+
+    /// The most memory that a field with so many bits in a state takes.
+    pub fn bytes(planes: usize) -> u64 {
+        ((2 * planes + 1) * size_of::<Sheet>() + 3 * size_of::<Marks>()) as u64
+    }
+
+    pub fn clear(&mut self) {
+        for layer in &mut self.layers {
+            wipe(&mut layer.now, &self.touched);
+            wipe(&mut layer.next, &self.touched);
+        }
+        self.due.clear();
+        self.touched.clear();
+    }
+
+    /// Adds cells where there are none, or takes away cells that are there.
+    pub fn toggle(&mut self, cells: &[Cell]) -> Result<(), Outgrown> {
+        let Some(area) = Area::around(cells) else {
+            return Ok(());
+        };
+        if !SAFE.contains(&area) {
+            return Err(Outgrown);
+        }
+        for (bit, layer) in self.layers.iter_mut().enumerate() {
+            for &(x, y, state) in cells {
+                let column = x as usize % WIDTH as usize + 4;
+                layer.now[place(x / WIDTH, y)] ^= u32::from(state >> bit & 1) << column;
+            }
+        }
+        let area = area.grown(PASS);
+        for strip in area.left / WIDTH..=area.right / WIDTH {
+            let (first, last) = (place(strip, area.top & !1), place(strip, area.bottom & !1));
+            for pair in (first..=last).step_by(16) {
+                let bits = u16::MAX >> 15_usize.saturating_sub(last - pair);
+                self.due.add(pair, bits);
+                self.touched.add(pair, bits);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether every cell is as it was four generations ago, and so always will be.
+    pub fn is_quiet(&self) -> bool {
+        self.due.is_empty()
+    }
+
+    /// Makes `count` passes. Returns how many it took for the field to be quiet, or all.
+    pub fn advance(&mut self, count: u32) -> Result<u32, Outgrown> {
+        self.passes::<false>(count)
+    }
+
+    /// Advances, and adds to the envelope every place where a cell lives meanwhile.
+    pub fn trace(&mut self, count: u32) -> Result<u32, Outgrown> {
+        self.passes::<true>(count)
+    }
+
+    /// Makes the next pass visit every cell, as the first that is traced must.
+    pub fn wake(&mut self) {
+        self.due.add_all(&self.touched);
+    }
+
+    /// Lists the small parts of the envelope, much faster than [`take_groups`](Self::take_groups)
+    /// does, and erases them. True if that leaves nothing.
+    pub fn take_stamps(&mut self, stamps: &mut Vec<(Stamp, (i64, i64))>) -> bool {
+        stamps.clear();
+        let kernel = self.kernel;
+        self.layers.len() == 1
+            && TakeStamps {
+                field: self,
+                stamps,
+            }
+            .on(kernel)
+    }
+
+    pub fn forget_envelope(&mut self) {
+        wipe(&mut self.envelope, &self.touched);
+    }
+
+    fn passes<const TRACE: bool>(&mut self, count: u32) -> Result<u32, Outgrown> {
+        assert!(count <= MAX_PASSES);
+        let is_safe = |(word, _)| SAFE.contains(&read::area_of(word, u64::MAX));
+        if !self.due.words().all(is_safe) {
+            return Err(Outgrown);
+        }
+        let kernel = self.kernel;
+        Ok(Passes::<TRACE> { field: self, count }.on(kernel))
+    }
+}
+
+fn wipe(sheet: &mut Sheet, touched: &Marks) {
+    for (word, _) in touched.words() {
+        sheet[64 * word..][..64].fill(0);
+        sheet[64 * word + ODD..][..64].fill(0);
+    }
+}

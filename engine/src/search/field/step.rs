@@ -1,0 +1,248 @@
+//! Passes over the field: four generations of every window that is due.
+
+use super::marks::Marks;
+use super::rows::{Rows, RowsWork, life};
+use super::{COLUMNS, Field, ODD, PAIRS, PASS, Sheet, WORDS_PER_STRIP};
+use crate::kernel::{Evolve, Lanes, Plane, VectorWork};
+
+/// The columns whose change reaches the strip to the west, and to the east, within a pass.
+const WEST_EDGE: u32 = 0x0000_00f0;
+const EAST_EDGE: u32 = 0x0f00_0000;
+
+/// Up to `count` passes. With `TRACE`, every cell that lives meanwhile is added to the envelope.
+pub(super) struct Passes<'a, const TRACE: bool> {
+    pub field: &'a mut Field,
+    pub count: u32,
+}
+
+impl<const TRACE: bool> RowsWork for Passes<'_, TRACE> {
+    /// The passes that were made before nothing was left to do.
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<V: Rows>(self) -> u32 {
+        let Passes { field, count } = self;
+        for pass in 0..count {
+            if field.due.is_empty() {
+                return pass;
+            }
+            if field.is_life {
+                let layer = &mut field.layers[0];
+                life_pass::<V, TRACE>(
+                    &layer.now,
+                    &mut layer.next,
+                    &mut field.envelope,
+                    &mut field.due,
+                    &mut field.due_next,
+                    &mut field.touched,
+                );
+            } else {
+                while any_rule_batch::<V, TRACE>(field) {}
+            }
+            std::mem::swap(&mut field.due, &mut field.due_next);
+            for layer in &mut field.layers {
+                std::mem::swap(&mut layer.now, &mut layer.next);
+            }
+        }
+        count
+    }
+}
+
+#[inline(always)]
+fn life_pass<V: Rows, const TRACE: bool>(
+    now: &Sheet,
+    next: &mut Sheet,
+    envelope: &mut Sheet,
+    due: &mut Marks,
+    due_next: &mut Marks,
+    touched: &mut Marks,
+) {
+    // One window is a single long chain of instructions, so two go side by side. A window that is
+    // stepped twice gives the same cells twice.
+    while let Some(first) = due.take(touched) {
+        let places = [first - 2, due.take(touched).unwrap_or(first) - 2];
+        let before = [window::<V>(now, places[0]), window(now, places[1])];
+        let (mut after, mut seen) = (before, before);
+        for _ in 0..PASS {
+            after = [life(after[0]), life(after[1])];
+            for (seen, after) in seen.iter_mut().zip(after) {
+                *seen = [seen[0] | after[0], seen[1] | after[1]];
+            }
+        }
+        for i in 0..2 {
+            if TRACE {
+                add(envelope, places[i], seen[i]);
+            }
+            store(next, places[i], after[i]);
+        }
+        let changes = [changes(before[0], after[0]), changes(before[1], after[1])];
+        mark(due_next, places[0], changes[0]);
+        mark(due_next, places[1], changes[1]);
+    }
+}
+
+#[inline(always)]
+fn changes<V: Rows>(before: [V; 2], after: [V; 2]) -> V {
+    (before[0] ^ after[0]) | (before[1] ^ after[1])
+}
+
+/// Steps up to four windows as the quarters of one block of the rule kernels. Each spoils only its
+/// own rim. False if none was due.
+#[inline(always)]
+fn any_rule_batch<V: Rows, const TRACE: bool>(field: &mut Field) -> bool {
+    let (mut places, mut count) = ([0; 4], 0);
+    while count < 4
+        && let Some(first) = field.due.take(&mut field.touched)
+    {
+        places[count] = first - 2;
+        count += 1;
+    }
+    if count == 0 {
+        return false;
+    }
+    let places = &places[..count];
+    for (layer, plane) in field.layers.iter().zip(&mut field.block) {
+        let mut windows = [[[0; 16]; 2]; 4];
+        for (rows, &at) in windows.iter_mut().zip(places) {
+            let [even, odd] = window::<V>(&layer.now, at);
+            *rows = [even.to_array(), odd.to_array()];
+            if TRACE {
+                add(&mut field.envelope, at, [even, odd]);
+            }
+        }
+        field.kernel.run(Pack(&windows, plane));
+    }
+    let generations = if TRACE { 1 } else { PASS as u32 };
+    let mut changed = [V::splat(0); 4];
+    for done in (0..PASS as u32).step_by(generations as usize) {
+        let evolve = Evolve {
+            rule: &field.rule,
+            planes: &mut field.block,
+            odd: done % 2 == 1,
+            generations,
+            keep: None,
+        };
+        evolve.on(field.kernel);
+        for (layer, plane) in field.layers.iter_mut().zip(&field.block) {
+            let windows = field.kernel.run(Unpack(plane));
+            for ((rows, &at), changed) in windows.iter().zip(places).zip(&mut changed) {
+                let after = [V::from_array(rows[0]), V::from_array(rows[1])];
+                if TRACE {
+                    add(&mut field.envelope, at, after);
+                }
+                if done + generations == PASS as u32 {
+                    let before = [load::<V>(&layer.now, at), load(&layer.now, at + ODD)];
+                    *changed = *changed | changes(before, after);
+                    store(&mut layer.next, at, after);
+                }
+            }
+        }
+    }
+    for (&at, changes) in places.iter().zip(changed) {
+        mark(&mut field.due_next, at, changes);
+    }
+    true
+}
+
+/// The even and the odd rows of four windows: north-west, north-east, south-west, south-east.
+type Quarters = [[[u32; 16]; 2]; 4];
+
+struct Pack<'a>(&'a Quarters, &'a mut Plane);
+struct Unpack<'a>(&'a Plane);
+
+/// Where half `half` of lane `lane` of value `value` of a block is, in [`Quarters`].
+#[inline(always)]
+fn source(value: usize, lane: usize, half: usize) -> (usize, usize, usize) {
+    (lane / 4 * 2 + half, value % 2, lane % 4 * 4 + value / 2)
+}
+
+impl VectorWork for Pack<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let mut block = [V::splat(0); 8];
+        for (i, value) in block.iter_mut().enumerate() {
+            let mut lanes = [0; 8];
+            for (j, lane) in lanes.iter_mut().enumerate() {
+                for half in 0..2 {
+                    let (quarter, parity, pair) = source(i, j, half);
+                    *lane |= u64::from(self.0[quarter][parity][pair]) << (32 * half);
+                }
+            }
+            *value = V::from_array(lanes);
+        }
+        self.1.store(&block);
+    }
+}
+
+impl VectorWork for Unpack<'_> {
+    type Output = Quarters;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Quarters {
+        let mut windows = [[[0; 16]; 2]; 4];
+        for (i, value) in self.0.load::<V>().into_iter().enumerate() {
+            for (j, lane) in value.to_array().into_iter().enumerate() {
+                for half in 0..2 {
+                    let (quarter, parity, pair) = source(i, j, half);
+                    windows[quarter][parity][pair] = (lane >> (32 * half)) as u32;
+                }
+            }
+        }
+        windows
+    }
+}
+
+#[inline(always)]
+pub(super) fn load<V: Rows>(sheet: &Sheet, at: usize) -> V {
+    V::from_array(*sheet[at..].first_chunk().expect("inside the field"))
+}
+
+/// The 32x32 cells from pair `at` down: a strip, and four columns of each neighbour.
+#[inline(always)]
+pub(super) fn window<V: Rows>(sheet: &Sheet, at: usize) -> [V; 2] {
+    assert!((PAIRS..ODD - PAIRS - 16).contains(&at));
+    let mut rows = [V::splat(0); 2];
+    for (rows, at) in rows.iter_mut().zip([at, at + ODD]) {
+        let (west, east) = (load::<V>(sheet, at - PAIRS), load::<V>(sheet, at + PAIRS));
+        *rows = west.shift_right::<24>() | load(sheet, at) | east.shift_left::<24>();
+    }
+    rows
+}
+
+/// Writes the middle 24x24 cells of a window.
+#[inline(always)]
+pub(super) fn store<V: Rows>(sheet: &mut Sheet, at: usize, rows: [V; 2]) {
+    for (rows, at) in rows.into_iter().zip([at, at + ODD]) {
+        let lanes = sheet[at..].first_chunk_mut().expect("inside the field");
+        (rows & V::splat(COLUMNS)).store_inner(lanes);
+    }
+}
+
+#[inline(always)]
+fn add<V: Rows>(sheet: &mut Sheet, at: usize, [even, odd]: [V; 2]) {
+    let rows = [even | load(sheet, at), odd | load(sheet, at + ODD)];
+    store(sheet, at, rows);
+}
+
+/// Makes due all that lies within four cells of a change in the middle of the window at `at`.
+#[inline(always)]
+fn mark<V: Rows>(due: &mut Marks, at: usize, changes: V) {
+    let own = u64::from(changes.lanes_with(COLUMNS));
+    let west = u64::from(changes.lanes_with(WEST_EDGE));
+    let east = u64::from(changes.lanes_with(EAST_EDGE));
+    let pairs = (west | own << 16 | east << 32) & 0x3ffc_3ffc_3ffc;
+    let pairs = pairs | pairs << 1 | pairs >> 1;
+    let pairs = pairs | pairs << 1 | pairs >> 1;
+    let (word, shift) = (at / 64 - WORDS_PER_STRIP, at % 64);
+    let strips = [pairs & 0xffff, pairs >> 16 & 0xffff, pairs >> 32];
+    for (strip, pairs) in strips.into_iter().enumerate() {
+        due.add_word(word + strip * WORDS_PER_STRIP, pairs << shift);
+    }
+    if shift > 48 {
+        for (strip, pairs) in strips.into_iter().enumerate() {
+            due.add_word(word + strip * WORDS_PER_STRIP + 1, pairs >> (64 - shift));
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Running one soup on the field until it is proved to be over.
+//!
+//! There are two proofs. Nearly always the field falls quiet, so that it has period 4, while no
+//! lifted ship is heading for it. Otherwise a population that repeats suggests a period, and the
+//! soup is over if it consists of objects that each repeat alone and never come near each other.
+
+use super::catalogue::{Catalogue, Object};
+use super::course::{Area, Course};
+use super::field::{CENTRE, Field, Outgrown, PASS, Stamp};
+use super::lab::Lab;
+use super::ships::{EPOCH, Ships};
+use crate::analysis::{Cell, moved, sort};
+use crate::kernel::BitRule;
+use crate::{Control, Kernel, Rule};
+
+/// A soup with more cells than this on the field is taken to explode.
+pub(super) const MAX_POPULATION: u32 = 1 << 16;
+/// Generations between counts of the population. The common periods divide it.
+const SAMPLE: i64 = 15 * EPOCH;
+/// The longest period of the population that is noticed, in samples.
+const MAX_LAG: usize = 128;
+const EPOCH_PASSES: u32 = (EPOCH / PASS) as u32;
+
+/// Why a soup was not followed to its end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stop {
+    /// It needs more room or time than the field has.
+    Hard,
+    Explodes,
+    Cancelled,
+}
+
+impl From<Outgrown> for Stop {
+    fn from(_: Outgrown) -> Stop {
+        Stop::Hard
+    }
+}
+
+pub(super) struct Settler {
+    field: Field,
+    ships: Ships,
+    pub catalogue: Catalogue,
+    /// What the last soup that settled consists of.
+    pub ending: Vec<Object>,
+    time: i64,
+    /// The field has been quiet since then, or else that is now.
+    active_until: i64,
+    populations: Vec<u32>,
+    stamps: Vec<(Stamp, (i64, i64))>,
+    cells: Vec<Cell>,
+}
+
+impl Settler {
+    pub fn new(rule: &Rule, lab: Lab, kernel: Kernel) -> Settler {
+        Settler {
+            field: Field::new(BitRule::new(&lab.tables, lab.states), kernel),
+            ships: Ships::default(),
+            catalogue: Catalogue::new(rule, lab),
+            ending: Vec::new(),
+            time: 0,
+            active_until: 0,
+            populations: Vec::new(),
+            stamps: Vec::new(),
+            cells: Vec::new(),
+        }
+    }
+
+    /// Finds the soup's [`ending`](Self::ending), and a generation by which that has begun.
+    pub fn settle(&mut self, soup: &[Cell], limit: i64, control: &Control) -> Result<i64, Stop> {
+        self.load(soup)?;
+        self.populations.clear();
+        let (mut next_sample, mut next_try, mut failures) = (2 * SAMPLE, 0, 0);
+        loop {
+            if self.field.is_quiet() {
+                match self.ships.next_risk(&self.field, self.time) {
+                    Some(time) => self.time = time,
+                    None => return self.count_quiet().map(|()| self.active_until),
+                }
+            }
+            if self.time >= next_sample {
+                next_sample = self.time - self.time % SAMPLE + SAMPLE;
+                if let Some(period) = self.sample(limit, control)?
+                    && self.time >= next_try
+                {
+                    // The population may repeat sooner than the cells do.
+                    if self.prove((period << (failures % 3)).min(self.time), control)? {
+                        return Ok(self.time);
+                    }
+                    (next_try, failures) = (self.time + self.time / 8, failures + 1);
+                    self.populations.clear();
+                    next_sample = self.time - self.time % SAMPLE + SAMPLE;
+                }
+            }
+            self.epoch(EPOCH_PASSES)?;
+        }
+    }
+
+    /// The first generation at which a soup that is known to settle is its ending run backwards.
+    /// `None` if that is before `floor`.
+    pub fn lifespan(&mut self, soup: &[Cell], floor: i64) -> Option<i64> {
+        let bound = self.settle(soup, i64::MAX, &Control::default()).ok()?;
+        let mut has_ended = |time: i64| {
+            let mut ending: Vec<Cell> = self.ending.iter().flat_map(|o| o.cells(time)).collect();
+            sort(&mut ending);
+            // Objects that are run backwards may overlap.
+            ending.dedup();
+            self.cells_at(soup, time).is_ok_and(|cells| cells == ending)
+        };
+        // The bound is seldom more than a few generations late.
+        let (mut ended, mut stride) = (bound, 2 * PASS);
+        let mut running = loop {
+            let time = (ended - stride).max(floor - 1);
+            if time < 0 || !has_ended(time) {
+                break time;
+            } else if time < floor {
+                return None;
+            }
+            (ended, stride) = (time, 8 * stride);
+        };
+        while ended - running > 1 {
+            let middle = running.midpoint(ended);
+            *(if has_ended(middle) {
+                &mut ended
+            } else {
+                &mut running
+            }) = middle;
+        }
+        Some(ended)
+    }
+
+    /// The soup's cells at generation `time`, in row order, where they are on the field.
+    pub fn cells_at(&mut self, soup: &[Cell], time: i64) -> Result<Vec<Cell>, Outgrown> {
+        self.load(soup)?;
+        while self.time + PASS <= time {
+            self.epoch(((time - self.time).min(EPOCH) / PASS) as u32)?;
+        }
+        let mut cells = Vec::new();
+        if let Some(bounds) = self.field.bounds() {
+            self.field.cells_in(bounds, &mut cells);
+        }
+        cells.extend(self.ships.objects().flat_map(|ship| ship.cells(self.time)));
+        sort(&mut cells);
+        for time in self.time..time {
+            cells = self.catalogue.lab.step(&cells, time as usize);
+        }
+        Ok(cells)
+    }
+
+    fn load(&mut self, soup: &[Cell]) -> Result<(), Outgrown> {
+        self.field.clear();
+        self.ships.clear();
+        (self.time, self.active_until) = (0, 0);
+        let Some(Area {
+            left,
+            top,
+            right,
+            bottom,
+        }) = Area::around(soup)
+        else {
+            return Ok(());
+        };
+        let centre = (
+            CENTRE.0 - left.midpoint(right),
+            CENTRE.1 - top.midpoint(bottom),
+        );
+        self.field.toggle(&moved(soup, centre))
+    }
+
+    /// Runs an epoch, or its first `passes`.
+    fn epoch(&mut self, passes: u32) -> Result<(), Outgrown> {
+        self.ships.land(&mut self.field, self.time)?;
+        (self.ships).lift(&mut self.field, &mut self.catalogue, self.time)?;
+        let made = self.field.advance(passes)?;
+        if made > 0 {
+            self.active_until = self.time + i64::from(made) * PASS;
+        }
+        self.time += i64::from(passes) * PASS;
+        Ok(())
+    }
+
+    /// Counts the cells. Returns the time after which the counts have lately repeated.
+    fn sample(&mut self, limit: i64, control: &Control) -> Result<Option<i64>, Stop> {
+        let population = self.field.population();
+        if control.is_cancelled() {
+            return Err(Stop::Cancelled);
+        } else if population > MAX_POPULATION {
+            return Err(Stop::Explodes);
+        } else if self.time > limit {
+            return Err(Stop::Hard);
+        }
+        self.populations.push(population);
+        let latest = || self.populations.iter().rev();
+        let repeats = |&lag: &usize| {
+            let equal = latest().zip(latest().skip(lag)).take(lag.max(2));
+            equal.take_while(|(a, b)| a == b).count() == lag.max(2)
+        };
+        let lag = (1..=MAX_LAG.min(self.populations.len() / 2)).find(repeats);
+        Ok(lag.map(|lag| lag as i64 * SAMPLE))
+    }
+
+    fn count_quiet(&mut self) -> Result<(), Stop> {
+        self.field.wake();
+        self.field.trace(1)?;
+        self.gather(PASS).then_some(()).ok_or(Stop::Hard)
+    }
+
+    /// Runs for `period` more generations, to see which cells belong together, and tries to prove
+    /// that the soup is then over.
+    fn prove(&mut self, period: i64, control: &Control) -> Result<bool, Stop> {
+        self.field.wake();
+        for _ in 0..period / EPOCH {
+            let landed = self.ships.land(&mut self.field, self.time);
+            let traced = landed.and_then(|()| self.field.trace(EPOCH_PASSES));
+            if traced.is_err() || control.is_cancelled() {
+                self.field.forget_envelope();
+                return Err(traced.map_or(Stop::Hard, |_| Stop::Cancelled));
+            }
+            self.time += EPOCH;
+        }
+        self.active_until = self.time;
+        Ok(self.gather(period) && self.keep_apart(period))
+    }
+
+    /// Makes the ending of the lifted ships and the envelope's parts. False if one does not repeat.
+    fn gather(&mut self, max_period: i64) -> bool {
+        self.ending.clear();
+        self.ending.extend(self.ships.objects().cloned());
+        let took_all = self.field.take_stamps(&mut self.stamps);
+        let mut all_repeat = self.stamps.iter().all(|(stamp, corner)| {
+            let object = (self.catalogue).stamped(stamp, *corner, self.time, max_period as u64);
+            object.map(|object| self.ending.push(object)).is_some()
+        });
+        if took_all {
+            return all_repeat;
+        }
+        self.field.take_groups(&mut self.cells, |cells| {
+            let object =
+                all_repeat.then(|| self.catalogue.object(cells, self.time, max_period as u64));
+            match object.flatten() {
+                Some(object) => self.ending.push(object),
+                None => all_repeat = false,
+            }
+        });
+        all_repeat
+    }
+
+    /// Whether the objects of the ending never meet. Neighbours that keep pace become one object.
+    fn keep_apart(&mut self, max_period: i64) -> bool {
+        let mut apart: Vec<(Object, Course)> = Vec::new();
+        while let Some(object) = self.ending.pop() {
+            let course = object.course();
+            let meets = |(_, other): &(Object, Course)| course.meeting(other, self.time).is_some();
+            let Some(index) = apart.iter().position(meets) else {
+                apart.push((object, course));
+                continue;
+            };
+            let (other, its_course) = apart.swap_remove(index);
+            if !course.keeps_pace_with(&its_course) {
+                return false;
+            }
+            let mut both = [object.cells(self.time), other.cells(self.time)].concat();
+            match self
+                .catalogue
+                .object(&mut both, self.time, max_period as u64)
+            {
+                Some(both) => self.ending.push(both),
+                None => return false,
+            }
+        }
+        self.ending
+            .extend(apart.into_iter().map(|(object, _)| object));
+        true
+    }
+}

@@ -1,0 +1,184 @@
+//! One thread's share of a search.
+
+use std::fmt::Write;
+
+use super::catalogue;
+use super::census::KEPT;
+use super::field::Field;
+use super::hard::{self, Fate};
+use super::lab::Lab;
+use super::settle::{Settler, Stop};
+use super::{Census, Find, LongLived, Search};
+use crate::analysis::Cell;
+use crate::{Control, Error};
+
+#[derive(Clone, Default)]
+struct Tally {
+    count: u64,
+    samples: Vec<u64>,
+}
+
+/// Counts soups, which must come in rising order.
+pub(super) struct Worker<'a> {
+    search: &'a Search,
+    control: &'a Control,
+    /// `None` if the field cannot run the rule.
+    settler: Option<Settler>,
+    /// The soups since the last report, less `tallies` and `candidates`.
+    part: Census,
+    /// By the catalogue's codes.
+    tallies: Vec<Tally>,
+    /// Soups that may be among the longest-lived, each with a generation by which it has settled.
+    candidates: Vec<LongLived>,
+    /// What a soup must reach to be a candidate.
+    pub lifespan_to_beat: u64,
+    id: String,
+    soup: Vec<Cell>,
+}
+
+impl<'a> Worker<'a> {
+    /// The most memory that a worker takes.
+    pub fn bytes(search: &Search) -> u64 {
+        let planes = (search.rule.states() - 1).ilog2() as usize + 1;
+        Field::bytes(planes) + catalogue::MAX_BYTES as u64 + hard::MEMORY
+    }
+
+    pub fn new(search: &'a Search, control: &'a Control) -> Worker<'a> {
+        let kernel = search.config.chosen_kernel();
+        Worker {
+            search,
+            control,
+            settler: Lab::of(&search.rule).map(|lab| Settler::new(&search.rule, lab, kernel)),
+            part: search.empty_census(),
+            tallies: Vec::new(),
+            candidates: Vec::new(),
+            lifespan_to_beat: 0,
+            id: search.seed.clone(),
+            soup: Vec::new(),
+        }
+    }
+
+    /// Counts a soup. If it has no known end, returns the code that it is counted under.
+    pub fn count(&mut self, number: u64) -> Result<Option<&'static str>, Error> {
+        self.control.check()?;
+        self.make(number);
+        let limit = self.search.max_generations;
+        let settled = (self.settler.as_mut()).map_or(Err(Stop::Hard), |settler| {
+            settler.settle(&self.soup, limit as i64, self.control)
+        });
+        let mut unsettled = None;
+        match settled {
+            Ok(bound) => self.count_ending(number, bound as u64),
+            Err(Stop::Cancelled) => return Err(Error::Cancelled),
+            Err(Stop::Explodes) => unsettled = Some(hard::EXPLOSIVE),
+            Err(Stop::Hard) => unsettled = self.count_hard(number)?,
+        }
+        if let Some(code) = unsettled {
+            self.add(number, code, None, 1);
+            self.part.unsettled.push(number);
+        }
+        match self.part.ranges.last_mut() {
+            Some(last) if last.end == number => last.end += 1,
+            _ => self.part.ranges.push(number..number + 1),
+        }
+        Ok(unsettled)
+    }
+
+    /// Whether a report is needed to keep the memory in bounds.
+    pub fn is_full(&self) -> bool {
+        (self.settler.as_ref()).is_some_and(|settler| settler.catalogue.is_full())
+    }
+
+    /// The census of the soups since the last report.
+    pub fn report(&mut self) -> Census {
+        self.rank_candidates();
+        if let Some(Settler { catalogue, .. }) = &mut self.settler {
+            for (tally, (apgcode, name)) in self.tallies.iter_mut().zip(&catalogue.codes) {
+                if tally.count > 0 {
+                    let Tally { count, samples } = std::mem::take(tally);
+                    self.part.add(&Find {
+                        apgcode: apgcode.clone(),
+                        name: name.map(str::to_owned),
+                        count,
+                        samples,
+                    });
+                }
+            }
+            if catalogue.is_full() {
+                catalogue.clear();
+            }
+        }
+        std::mem::replace(&mut self.part, self.search.empty_census())
+    }
+
+    fn make(&mut self, number: u64) {
+        self.id.truncate(self.search.seed.len());
+        write!(self.id, "{number}").expect("a string takes any text");
+        self.search.symmetry.fill(&self.id, &mut self.soup);
+    }
+
+    fn count_ending(&mut self, soup: u64, generations: u64) {
+        let settler = self.settler.as_ref().expect("it has settled a soup");
+        (self.tallies).resize(settler.catalogue.codes.len(), Tally::default());
+        for &code in settler.ending.iter().flat_map(|object| &object.kind.codes) {
+            let tally = &mut self.tallies[code as usize];
+            tally.count += 1;
+            if tally.samples.len() < KEPT && tally.samples.last() != Some(&soup) {
+                tally.samples.push(soup);
+            }
+        }
+        if generations >= self.lifespan_to_beat {
+            self.candidates.push(LongLived { soup, generations });
+        }
+    }
+
+    fn count_hard(&mut self, soup: u64) -> Result<Option<&'static str>, Error> {
+        let Search { rule, config, .. } = self.search;
+        let limit = self.search.max_generations;
+        let tame = self.settler.is_some();
+        match hard::follow(rule, &self.soup, limit, tame, config, self.control)? {
+            Fate::Unsettled(code) => return Ok(Some(code)),
+            Fate::Counted(objects, since) => {
+                for object in objects {
+                    self.add(soup, &object.apgcode, object.name, object.count);
+                }
+                if let Some(generations) = since {
+                    self.part.rank(LongLived { soup, generations });
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn add(&mut self, soup: u64, apgcode: &str, name: Option<&str>, count: u64) {
+        self.part.add(&Find {
+            apgcode: apgcode.to_owned(),
+            name: name.map(str::to_owned),
+            count,
+            samples: vec![soup],
+        });
+    }
+
+    /// An exact lifespan costs a few more runs of the soup, so it is found only where the bound
+    /// leaves the soup a chance.
+    fn rank_candidates(&mut self) {
+        let mut candidates = std::mem::take(&mut self.candidates);
+        candidates.sort_by_key(|soup| std::cmp::Reverse(soup.generations));
+        for LongLived { soup, generations } in candidates {
+            let mut floor = self.lifespan_to_beat;
+            if let Some(last) = self.part.longest.get(KEPT - 1) {
+                // Of two soups that last equally long, the earlier is listed.
+                floor = floor.max(last.generations + u64::from(last.soup < soup));
+            }
+            if generations < floor {
+                continue;
+            }
+            self.make(soup);
+            let settler = self.settler.as_mut().expect("it has settled this soup");
+            if let Some(generations) = settler.lifespan(&self.soup, floor as i64) {
+                let generations = generations as u64;
+                self.part.rank(LongLived { soup, generations });
+            }
+        }
+    }
+}
