@@ -10,8 +10,10 @@ gun of period 30: 1 glider each period
 
 from hashlife._core import Pattern, __version__, builtin_names, configure, load, load_all, memory
 from hashlife._identity import Identity, Source
+from hashlife._search import Census, search, soup
 
 __all__ = [
+    "Census",
     "Identity",
     "Pattern",
     "Source",
@@ -21,4 +23,6 @@ __all__ = [
     "load",
     "load_all",
     "memory",
+    "search",
+    "soup",
 ]

@@ -169,12 +169,7 @@ pub fn unpickle(
 ) -> Result<Pattern> {
     let (session, generation) = (Session::current(py), generation.count("the generation")?);
     let read = session.quick(py, |_| {
-        // The rule travels with the pattern, unless this machine has the very same.
-        let rule = match (session.rule(Some(rule)), source) {
-            (Ok(known), _) if known.source() == source => known,
-            (_, Some(source)) => Rule::find_embedded(rule, source, "the pickle", 1, &[])?,
-            (known, None) => known?,
-        };
+        let rule = session.carried_rule(rule, source)?;
         let Read(cells, metadata, _) = Read::text(&session, cells, Some(rule))?;
         Ok(Read(
             cells.with_generation(generation.clone()),

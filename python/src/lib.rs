@@ -14,6 +14,7 @@ mod keys;
 mod numbers;
 mod pattern;
 mod pictures;
+mod search;
 mod session;
 mod timer;
 
@@ -29,6 +30,10 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(files::load_all, module)?)?;
     module.add_function(wrap_pyfunction!(files::builtin_names, module)?)?;
     module.add_function(wrap_pyfunction!(files::unpickle, module)?)?;
+    module.add_class::<search::Tally>()?;
+    module.add_function(wrap_pyfunction!(search::plan, module)?)?;
+    module.add_function(wrap_pyfunction!(search::run, module)?)?;
+    module.add_function(wrap_pyfunction!(search::soup_cells, module)?)?;
     module.add_function(wrap_pyfunction!(session::configure, module)?)?;
     module.add_function(wrap_pyfunction!(session::memory, module)?)?;
     module.add_function(wrap_pyfunction!(session::panic, module)?)?;

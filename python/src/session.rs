@@ -67,6 +67,15 @@ impl Session {
         )?)
     }
 
+    /// A rule that has travelled with the text of its file, unless this machine has the very same.
+    pub fn carried_rule(&self, name: &str, source: Option<&str>) -> Result<Rule> {
+        match (self.rule(Some(name)), source) {
+            (Ok(known), _) if known.source() == source => Ok(known),
+            (_, Some(source)) => Ok(Rule::find_embedded(name, source, "the pickle", 1, &[])?),
+            (known, None) => known,
+        }
+    }
+
     pub fn read_options(&self, rule: Option<Rule>) -> ReadOptions {
         let mut options = ReadOptions::default();
         (options.config, options.rule) = (self.config.clone(), rule);
