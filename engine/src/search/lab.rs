@@ -1,5 +1,7 @@
 //! Running one object by itself, as a list of cells in row order.
 
+use std::ops::Range;
+
 use crate::Rule;
 use crate::analysis::{Cell, Cycle, Orbit};
 use crate::rule::Dynamics;
@@ -64,6 +66,10 @@ impl Lab {
             y += 1;
         }
         next
+    }
+
+    pub fn run(&self, cells: Vec<Cell>, times: Range<i64>) -> Vec<Cell> {
+        times.fold(cells, |cells, time| self.step(&cells, time as usize))
     }
 
     fn next_state(&self, state: u8, lives: bool) -> u8 {

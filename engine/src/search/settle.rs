@@ -19,6 +19,8 @@ pub(super) const MAX_POPULATION: u32 = 1 << 16;
 const SAMPLE: i64 = 15 * EPOCH;
 /// The longest period of the population that is noticed, in samples.
 const MAX_LAG: usize = 128;
+/// So many generations of a list of cells cost less than running a long soup again.
+const SHORT_WAY: i64 = 16;
 const EPOCH_PASSES: u32 = (EPOCH / PASS) as u32;
 
 /// Why a soup was not followed to its end.
@@ -99,15 +101,27 @@ impl Settler {
     /// `None` if that is before `floor`.
     pub fn lifespan(&mut self, soup: &[Cell], floor: i64) -> Option<i64> {
         let bound = self.settle(soup, i64::MAX, &Control::default()).ok()?;
+        // The latest generation that was found to be still running, and its cells.
+        let mut latest: Option<(i64, Vec<Cell>)> = None;
         let mut has_ended = |time: i64| {
+            let cells = match &latest {
+                Some((from, cells)) if time - from <= SHORT_WAY => {
+                    self.catalogue.lab.run(cells.clone(), *from..time)
+                }
+                _ => self.cells_at(soup, time).unwrap_or_default(),
+            };
             let mut ending: Vec<Cell> = self.ending.iter().flat_map(|o| o.cells(time)).collect();
             sort(&mut ending);
             // Objects that are run backwards may overlap.
             ending.dedup();
-            self.cells_at(soup, time).is_ok_and(|cells| cells == ending)
+            let has_ended = cells == ending;
+            if !has_ended {
+                latest = Some((time, cells));
+            }
+            has_ended
         };
         // The bound is seldom more than a few generations late.
-        let (mut ended, mut stride) = (bound, 2 * PASS);
+        let (mut ended, mut stride) = (bound, SHORT_WAY);
         let mut running = loop {
             let time = (ended - stride).max(floor - 1);
             if time < 0 || !has_ended(time) {
@@ -140,10 +154,7 @@ impl Settler {
         }
         cells.extend(self.ships.objects().flat_map(|ship| ship.cells(self.time)));
         sort(&mut cells);
-        for time in self.time..time {
-            cells = self.catalogue.lab.step(&cells, time as usize);
-        }
-        Ok(cells)
+        Ok(self.catalogue.lab.run(cells, self.time..time))
     }
 
     fn load(&mut self, soup: &[Cell]) -> Result<(), Outgrown> {
