@@ -67,7 +67,7 @@ fn a_search_that_is_stopped_resumes_with_no_soup_lost_or_counted_twice() {
     let soups = number("first") + number("soups") + 10;
 
     let before = folder.read("c.json");
-    for other in ["--soups 5", "--soups 1e15 --seed beta"] {
+    for other in ["--first 1e14 --soups 5", "--soups 1e15 --seed beta"] {
         let refusal = folder.fails(&format!("search {other} --checkpoint c.json"), 1);
         assert!(refusal.contains("c.json"), "{refusal}");
     }
