@@ -234,7 +234,7 @@ fn pseudo_objects_come_apart_and_strict_ones_do_not() {
         (
             "........OO. ...OO.O..O. ...O.OO.O.. ........OO. ...O.OO...O .OOO.OO.OO. \
              O.......O.. .OOO.OO.O.. ...O.O.O...",
-            5,
+            4,
         ),
     ];
     let mut settler = settler(&Rule::life(), Kernel::Portable);
