@@ -35,8 +35,25 @@ pub(super) fn end_of_cells(input: &mut Input, body: usize, format: Format) -> Re
             return Ok(line.at + line.text.len());
         }
         start = line.next;
+        if remarks.start.is_none() {
+            start = after_plain_rows(input.text(), start);
+        }
     }
     Ok(start)
+}
+
+/// Skips the whole lines from `start` on that can only be cells, which most of a large file are.
+fn after_plain_rows(text: &[u8], mut start: usize) -> usize {
+    while let [b'0'..=b'9' | b'-' | b'.' | b'*' | b'O', rest @ ..] = &text[start..]
+        && let Some(end) = memchr::memchr3(b'\n', b'\r', b'[', rest)
+    {
+        start += match rest[end..] {
+            [b'\n', ..] => end + 2,
+            [b'\r', b'\n', ..] => end + 3,
+            _ => break,
+        };
+    }
+    start
 }
 
 /// Holds the text from `start`, which is just after some cells, and returns where it ends: at the

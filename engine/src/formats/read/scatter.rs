@@ -1,5 +1,8 @@
 //! Live cells that a file lists in any order. They go into the tree a batch at a time.
 
+use num_bigint::BigInt;
+use num_traits::Zero;
+
 use crate::{Control, Error, Point, Universe};
 
 /// Cells in a batch: a few megabytes, and a few hundredths of a second to sort.
@@ -29,8 +32,15 @@ impl<'a> Scatter<'a> {
 
     /// Sets the corner from which [`Scatter::push`] counts.
     pub fn move_to(&mut self, corner: &Point) -> Result<(), Error> {
-        let [x, y] = [&corner.x - &self.origin.x, &corner.y - &self.origin.y]
-            .map(|far| i64::try_from(&far).ok().filter(|_| far.bits() <= NEAR_BITS));
+        let near = |far: &BigInt| i64::try_from(far).ok().filter(|_| far.bits() <= NEAR_BITS);
+        let [x, y] =
+            [(&corner.x, &self.origin.x), (&corner.y, &self.origin.y)].map(|(to, from)| {
+                if from.is_zero() {
+                    near(to)
+                } else {
+                    near(&(to - from))
+                }
+            });
         if x.zip(y).is_none() {
             self.flush()?;
             self.origin = corner.clone();
