@@ -1,11 +1,17 @@
 //! Counting memory against one limit, whoever uses it.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
 use crate::Error;
+
+thread_local! {
+    /// Whether this thread may pass the limit.
+    static OVERDRAWING: Cell<bool> = const { Cell::new(false) };
+}
 
 /// A holder of memory that it could do without, such as garbage and memoized results.
 pub(super) trait Cache: Send + Sync {
@@ -19,8 +25,6 @@ pub(crate) struct Account {
     used: AtomicUsize,
     /// What was in use when the system last refused more, or `usize::MAX`.
     refused_at: AtomicUsize,
-    /// While this is above zero, nothing is refused.
-    overdrafts: AtomicUsize,
     caches: Mutex<Vec<Weak<dyn Cache>>>,
 }
 
@@ -30,7 +34,6 @@ impl Account {
             limit: usize::try_from(limit).unwrap_or(usize::MAX),
             used: AtomicUsize::new(0),
             refused_at: AtomicUsize::new(usize::MAX),
-            overdrafts: AtomicUsize::new(0),
             caches: Mutex::default(),
         })
     }
@@ -45,9 +48,9 @@ impl Account {
 
     /// The most that may be reserved at the moment.
     fn ceiling(&self) -> usize {
-        match self.overdrafts.load(Relaxed) {
-            0 => self.limit.min(self.refused_at.load(Relaxed)),
-            _ => isize::MAX as usize,
+        match OVERDRAWING.get() {
+            false => self.limit.min(self.refused_at.load(Relaxed)),
+            true => isize::MAX as usize,
         }
     }
 
@@ -70,11 +73,13 @@ impl Account {
         self.refused_at.store(usize::MAX, Relaxed);
     }
 
-    /// Runs `work` with no limit. It is for a call that has no way to fail.
+    /// Runs `work` with no limit on this thread, and then sheds what it can of any excess. It is for
+    /// a call that must not fail.
     pub(crate) fn overdraw<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.overdrafts.fetch_add(1, Relaxed);
+        let outer = OVERDRAWING.replace(true);
         let outcome = work();
-        self.overdrafts.fetch_sub(1, Relaxed);
+        OVERDRAWING.set(outer);
+        self.make_room(1);
         outcome
     }
 

@@ -49,7 +49,7 @@ pub(super) struct Collector {
     freed_bytes: usize,
     /// The size at which the next one is due, if that is above the least.
     target: usize,
-    /// The resident memory after the last time that all was given back that could be.
+    /// The resident memory after the last collection, if that gave back all that it could.
     shed_bytes: usize,
     /// Whether the last one has left results that name freed slots.
     dangling: bool,
@@ -75,8 +75,11 @@ impl Heap {
         self.arenas().iter().map(bytes).sum()
     }
 
-    /// About what has been added since the heap last shed.
-    pub(super) fn sheddable_bytes(&self) -> usize {
+    /// At most what shedding could give back.
+    pub(super) fn sheddable_bytes(&mut self) -> usize {
+        if self.parts().roots.have_lost_a_kept_tree() {
+            self.parts().collector.shed_bytes = 0;
+        }
         (self.resident_bytes()).saturating_sub(self.collector().shed_bytes)
     }
 
@@ -85,7 +88,7 @@ impl Heap {
     pub(crate) fn room(&self) -> usize {
         let (used, allowed) = (
             self.used_bytes() as f64,
-            self.resident_bytes() + self.account().spare(),
+            self.resident_bytes().saturating_add(self.account().spare()),
         );
         let at_last_slot = |arena: &Arena| match arena.count() {
             0 => usize::MAX,
@@ -129,7 +132,10 @@ impl Heap {
         if spare < share && account.used() > self.resident_bytes() + share / 2 {
             account.make_room(share);
         }
-        let (gained, spare) = (account.spare() > spare + share / 8, account.spare());
+        let (gained, spare) = (
+            account.spare() > spare.saturating_add(share / 8),
+            account.spare(),
+        );
         let arena = &self.arenas()[kind as usize];
         if lack == Lack::Slots {
             self.parts().arenas.iter_mut().for_each(Arena::rewind);
@@ -172,10 +178,11 @@ impl Heap {
             collector,
         } = self.parts();
         let mut marker = Marker::new(store, arenas, control);
+        let busy = [busy, &roots.work()].concat();
         let records = busy.iter().filter(|node| !node.is_leaf());
         let results = records.map(|&node| marker.result(node));
         let mut wanted: Vec<NodeId> = results.filter(|result| result.is_known()).collect();
-        wanted.extend(busy.iter().copied().chain(roots.live()));
+        wanted.extend(busy.iter().copied().chain(roots.keep()));
         marker.mark(wanted, usize::MAX)?;
         let live_bytes = marker.bytes;
         let memo = match keep {
@@ -199,7 +206,7 @@ impl Heap {
         for (arena, live) in arenas.iter_mut().zip(live) {
             arena.keep_only(live);
         }
-        collector.live_bytes = live_bytes;
+        (collector.live_bytes, collector.shed_bytes) = (live_bytes, 0);
         collector.freed_bytes += if busy.is_empty() {
             0
         } else {
@@ -237,7 +244,7 @@ impl Heap {
             let unindexed = (count + count / 8 + CHUNK).saturating_sub(arena.capacity());
             let numbered = (arena.max_slots() - count).saturating_mul(arena.entry_bytes());
             match spare.checked_sub(unindexed * INDEX_BYTES_PER_ENTRY) {
-                Some(spare) => (arena.vacant_bytes() + spare).min(numbered),
+                Some(spare) => arena.vacant_bytes().saturating_add(spare).min(numbered),
                 None => 0,
             }
         };

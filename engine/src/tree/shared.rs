@@ -132,8 +132,11 @@ impl HeapGuard<'_> {
         &self.shared.waiting
     }
 
-    /// Lets those who wait have their turn first. They may collect.
-    pub(crate) fn let_others_in(&mut self) {
+    /// Lets those who wait have their turn first. If they collect, they spare the `busy` nodes and
+    /// their results.
+    pub(crate) fn let_others_in(&mut self, busy: Vec<NodeId>) {
+        let busy = Arc::new(busy);
+        self.heap.parts().roots.add_work(&busy);
         MutexGuard::bump(&mut self.heap);
     }
 }

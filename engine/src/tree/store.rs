@@ -1,7 +1,7 @@
 //! The nodes themselves, and the handle that keeps a tree of them alive.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::node::{Record, fold};
 use super::segments::{Leaves, Segments, View};
@@ -198,30 +198,61 @@ impl Root {
     }
 }
 
-/// Every tree of a store that may still exist.
+/// What a collection must keep: every tree that may still exist, and the work of waiting jumps.
 #[derive(Default)]
-pub(super) struct Roots(Vec<Arc<Root>>);
+pub(super) struct Roots {
+    trees: Vec<Arc<Root>>,
+    /// How many of the first trees the last collection kept, and whether one has gone since.
+    kept: usize,
+    kept_one_is_gone: bool,
+    work: Vec<Weak<Vec<NodeId>>>,
+}
 
 impl Roots {
     pub(super) fn pin(&mut self, store: &Arc<Store>, node: NodeId, level: Level) -> Tree {
-        if self.0.len() == self.0.capacity() {
+        if self.trees.len() == self.trees.capacity() {
             self.forget_dropped();
-            self.0.reserve(self.0.len());
+            self.trees.reserve(self.trees.len());
         }
         let root = Root::new(store, node, level);
-        self.0.push(Arc::clone(&root));
+        self.trees.push(Arc::clone(&root));
         Tree(root)
     }
 
-    pub(super) fn live(&mut self) -> impl Iterator<Item = NodeId> {
+    pub(super) fn add_work(&mut self, busy: &Arc<Vec<NodeId>>) {
+        self.work.retain(|busy| busy.strong_count() > 0);
+        self.work.push(Arc::downgrade(busy));
+    }
+
+    pub(super) fn work(&self) -> Vec<NodeId> {
+        let lists = self.work.iter().filter_map(Weak::upgrade);
+        lists.flat_map(|busy| busy.to_vec()).collect()
+    }
+
+    /// The trees, for a collection to keep.
+    pub(super) fn keep(&mut self) -> impl Iterator<Item = NodeId> {
         self.forget_dropped();
-        self.0.iter().map(|root| root.node)
+        (self.kept, self.kept_one_is_gone) = (self.trees.len(), false);
+        self.trees.iter().map(|root| root.node)
+    }
+
+    /// Whether some of what the last collection kept may be garbage by now.
+    pub(super) fn have_lost_a_kept_tree(&mut self) -> bool {
+        self.forget_dropped();
+        self.kept_one_is_gone
     }
 
     /// Unlike a look at the count, `get_mut` acquires. So all that the last holder of a tree read
     /// happens before its slots are written again.
     fn forget_dropped(&mut self) {
-        self.0.retain_mut(|root| Arc::get_mut(root).is_none());
+        let (mut place, kept) = (0, self.kept);
+        self.trees.retain_mut(|root| {
+            let is_gone = Arc::get_mut(root).is_some();
+            self.kept -= usize::from(is_gone && place < kept);
+            place += 1;
+            !is_gone
+        });
+        self.kept_one_is_gone |= self.kept < kept;
     }
 }
 

@@ -19,15 +19,14 @@ fn numbered(number: u32) -> Block {
 }
 
 /// A row of the leaves with these numbers.
+fn numbered_row(builder: &mut Builder, numbers: std::ops::Range<u32>) -> Result<Square, Error> {
+    let leaf = |(column, number)| Ok(((0, column), builder.leaf(&numbered(number))?));
+    let leaves = (0..).zip(numbers).map(leaf).collect::<Result<_, Error>>()?;
+    builder.assemble(leaves)
+}
+
 fn row(heap: &SharedHeap, numbers: std::ops::Range<u32>) -> Result<Tree, Error> {
-    heap.edit(|builder| {
-        let leaf = |(column, number)| Ok(((0, column), builder.leaf(&numbered(number))?));
-        let leaves = (0..)
-            .zip(numbers.clone())
-            .map(leaf)
-            .collect::<Result<_, Error>>()?;
-        builder.assemble(leaves)
-    })
+    heap.edit(|builder| numbered_row(builder, numbers.clone()))
 }
 
 fn numbers(tree: &Tree) -> Vec<u32> {
@@ -175,4 +174,16 @@ fn a_refusal_by_the_system_is_named_and_not_taken_for_the_limit() {
     account.ask_again();
     drop((held, account.reserve(1 << 29).unwrap()));
     assert_eq!(account.used(), 0);
+}
+
+#[test]
+fn a_build_with_one_try_first_gets_the_room_of_a_dropped_tree() {
+    let heap = heap(1 << 20);
+    let build = |numbers: std::ops::Range<u32>| {
+        let mut heap = heap.lock().unwrap();
+        heap.build(|builder| numbered_row(builder, numbers))
+    };
+    let (large, _small) = (build(1..4500).unwrap(), build(1..3).unwrap());
+    drop(large);
+    assert_eq!(numbers(&build(5000..9500).unwrap()).len(), 4500);
 }

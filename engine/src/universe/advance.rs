@@ -116,7 +116,7 @@ impl Universe {
     /// Computes the present again from the latest tree, when a back end has lost its cells.
     fn replay(&self) -> Result<Snapshot, Error> {
         let latest = self.present.latest();
-        let config = latest.config().clone().engine(Engine::Hash);
+        let config = latest.config().clone().engine(Engine::Hash).threads(1);
         let mut universe = Universe::from_snapshot(latest, &config)?;
         universe.advance_with(
             &(self.generation() - latest.generation()),

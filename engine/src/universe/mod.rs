@@ -156,7 +156,21 @@ impl Universe {
 
     /// Changes the rule and keeps the cells, which must fit its states and its grid.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        self.restore(&self.try_snapshot()?.with_rule(rule)?)
+        let change = |universe: &mut Universe| {
+            let cells = universe.try_snapshot()?.with_rule(rule.clone())?;
+            universe.restore(&cells)
+        };
+        match change(self) {
+            // The cells move to the new rule's store, and are in both for a moment. A limit of the
+            // universe's own need hold them only once.
+            Err(Error::OutOfMemory { .. })
+                if !self.config.shares_budget() && rule.states() <= self.rule().states() =>
+            {
+                let account = Arc::clone(self.present.home().store().account());
+                account.overdraw(|| change(self))
+            }
+            outcome => outcome,
+        }
     }
 
     /// Takes a snapshot's cells, rule and generation. For a snapshot of the same budget, such as one

@@ -180,7 +180,7 @@ impl Jump {
                 Err(Stop::Deadline) if terms.deadline.has_passed() => return Ok(Reached::Deadline),
                 Err(Stop::Deadline) => {}
                 Err(Stop::Wanted) => {
-                    heap.let_others_in();
+                    heap.let_others_in(busy);
                     turn_end = Deadline::after(clock, turn);
                 }
                 Err(Stop::Full(_)) if heap.is_due() => {

@@ -134,3 +134,26 @@ fn a_store_that_runs_out_of_numbers_for_its_nodes_collects() {
     assert!(cramped.stats().collections > 2);
     assert!(cramped.snapshot() == expected.snapshot());
 }
+
+#[test]
+fn a_universe_that_fills_its_own_limit_can_change_its_rule() {
+    let mut universe = Universe::new(Rule::life(), &Config::default().memory(1 << 20)).unwrap();
+    let area = Rect::new(0, 0, 2048_u32, 2048_u32);
+    universe.fill_random(&area, 0.5, 1).unwrap();
+    let population = universe.snapshot().population().clone();
+    universe.set_rule(rule("B36/S23")).unwrap();
+    assert_eq!(*universe.snapshot().population(), population);
+    assert!(universe.stats().memory_bytes <= 1 << 20);
+}
+
+#[test]
+fn the_largest_limit_is_as_good_as_none() {
+    let config = Config::default().engine(Engine::Hash);
+    let [unlimited, usual] = [config.clone().memory(u64::MAX), config].map(|config| {
+        soup("B3/S23", &config, 5)
+            .snapshot()
+            .advance(900_u32)
+            .unwrap()
+    });
+    assert!(unlimited == usual);
+}
