@@ -14,8 +14,12 @@ _Theme: TypeAlias = Literal["dark", "light"]
 
 __all__ = [
     "Pattern",
+    "_Tally",
     "__version__",
     "_panic",
+    "_plan_search",
+    "_run_search",
+    "_soup_cells",
     "_unpickle",
     "builtin_names",
     "configure",
