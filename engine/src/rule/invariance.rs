@@ -94,14 +94,18 @@ impl Rule {
 /// Whether every neighbourhood has the same result when turned. A hexagonal turn carries two
 /// corners out of the neighbourhood, so it passes only if the rule ignores them.
 fn is_symmetry(matrix: &Matrix, table: &[bool; 512]) -> bool {
-    (0..512).all(|index: usize| {
-        let live = (0..9).filter(|bit| index >> bit & 1 == 1);
-        let places = live.map(|bit| turned(matrix, 1 - bit % 3, 1 - bit / 3));
-        let inside = places.filter(|(x, y)| x.abs() <= 1 && y.abs() <= 1);
-        table[inside
-            .map(|(x, y)| 1 << (3 * (1 - y) + 1 - x))
-            .sum::<usize>()]
-            == table[index]
+    let bits: [usize; 9] = std::array::from_fn(|bit| {
+        let (x, y) = turned(matrix, 1 - bit as i64 % 3, 1 - bit as i64 / 3);
+        match x.abs() <= 1 && y.abs() <= 1 {
+            true => 1 << (3 * (1 - y) + 1 - x),
+            false => 0,
+        }
+    });
+    // Each image is an earlier one with one more cell. Every apgcode asks, so this must be quick.
+    let mut images = [0; 512];
+    (1..512).all(|index: usize| {
+        images[index] = images[index & (index - 1)] | bits[index.trailing_zeros() as usize];
+        table[images[index]] == table[index]
     })
 }
 
