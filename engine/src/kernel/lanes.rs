@@ -74,6 +74,25 @@ pub(crate) trait Lanes: Bits {
     /// and the rows below.
     fn call(code: &Code, rows: [&[u64]; 3]) -> Self::Part;
 
+    /// Whether looking up rows is faster than machine code of so many instructions.
+    #[inline(always)]
+    fn prefers_look_up(_instructions: usize) -> bool {
+        false
+    }
+
+    /// Steps the `due` rows one at a time, by byte shuffles, and returns those of the target that
+    /// changed in these `columns`. Bit `k` of `table[i]` is the next state for the top and middle
+    /// triples `i` and the bottom triple `k`.
+    fn look_up(
+        _source: &[u64; 64],
+        _target: &mut [u64; 64],
+        _due: u64,
+        _columns: u64,
+        _table: &[u8; 64],
+    ) -> u64 {
+        unreachable!("{:?} never prefers it", Self::KERNEL)
+    }
+
     /// Lane `j` of value `i` becomes lane `i` of value `j`.
     fn transpose(block: [Self; 8]) -> [Self; 8];
 

@@ -160,7 +160,7 @@ impl VectorWork for (Evolve<'_>, &mut Wires) {
         } = evolve;
         if let ([Logic::Other(even), Logic::Other(other)], ..=4, None) =
             (&rule.logic, planes.len(), keep)
-            && let (Some(even), Some(other)) = (even.code::<V>(), other.code::<V>())
+            && let (Some(even), Some(other)) = (even.native::<V>(), other.native::<V>())
         {
             let codes = if odd { [other, even] } else { [even, other] };
             let kind = (rule.alternates, rule.states - 1);

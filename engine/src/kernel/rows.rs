@@ -4,8 +4,8 @@
 //! as they were, so would the next row there, and it is skipped. In ash, that is most rows. The rest
 //! are stepped in runs of as many as a register holds, each from the first row that is still due.
 
-use super::native::Code;
-use super::{Bits, Lanes, Plane};
+use super::circuit::Native;
+use super::{Bits, Kernel, Lanes, Plane, lanes};
 
 /// A block's rows in order, and room for a run that starts in the last of them.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Rows {
 #[inline(always)]
 pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
     planes: &mut [Plane],
-    codes: [&Code; 2],
+    codes: [&Native; 2],
     (alternates, last): (bool, u16),
     generations: u32,
     traces: Option<&mut [Plane; 2]>,
@@ -77,8 +77,18 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
             changed |= occupied;
         }
         let mut due = (changed << 1 | changed | changed >> 1) & valid;
-        let (code, columns) = (codes[(generation as usize - 1) % 2], [valid; 8]);
+        let (Native { code, bytes }, columns) = (codes[(generation as usize - 1) % 2], [valid; 8]);
         changed = 0;
+        if let (1, Kernel::Avx512, Some(bytes)) = (LAYERS, V::KERNEL, bytes) {
+            let rows = target[0].0.first_chunk_mut().expect("within the room");
+            changed = V::look_up(
+                lanes::first(&source[0].0),
+                rows,
+                std::mem::take(&mut due),
+                valid,
+                bytes,
+            );
+        }
         while due != 0 {
             let (y, live) = ((due.trailing_zeros() as usize).max(1), &source[0]);
             due &= !(run << y);

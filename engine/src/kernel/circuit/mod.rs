@@ -44,10 +44,17 @@ pub(super) struct Circuit {
     tiers: [Compiled; TIERS.len()],
 }
 
+/// A rule for one instruction set.
+pub(super) struct Native {
+    pub(super) code: Code,
+    /// For [`Lanes::look_up`], where that is faster.
+    pub(super) bytes: Option<[u8; 64]>,
+}
+
 #[derive(Default)]
 struct Compiled {
     /// By the number of registers that eight lanes take, less one.
-    native: [OnceLock<Option<Code>>; 2],
+    native: [OnceLock<Option<Native>>; 2],
     /// The instructions, and how many registers they use.
     interpreted: OnceLock<(Vec<Instruction>, usize)>,
 }
@@ -75,16 +82,31 @@ impl Circuit {
 
     /// The machine code for this instruction set, if there can be any.
     #[inline(always)]
-    pub(super) fn code<V: Lanes>(&self) -> Option<&Code> {
+    pub(super) fn native<V: Lanes>(&self) -> Option<&Native> {
         let (gates, registers) = match V::KERNEL {
             Kernel::Avx512 => (Gates::ThreeInputs, 32),
             Kernel::Avx2 => (Gates::TwoInputs, 16),
             _ => return None,
         };
         let (compiled, effort) = self.tier();
-        let program = || allocate(&synthesize(&self.table, gates, effort), registers);
-        (compiled.native[V::PARTS - 1].get_or_init(|| Code::new(&program(), V::KERNEL, registers)))
-            .as_ref()
+        let compile = || {
+            let program = allocate(&synthesize(&self.table, gates, effort), registers);
+            Some(Native {
+                code: Code::new(&program, V::KERNEL, registers)?,
+                bytes: V::prefers_look_up(program.len()).then(|| self.bytes()),
+            })
+        };
+        compiled.native[V::PARTS - 1].get_or_init(compile).as_ref()
+    }
+
+    /// The table in bytes, which count cells from the low bit up: the reverse of the rule's order.
+    fn bytes(&self) -> [u8; 64] {
+        let mut bytes = [0; 64];
+        for cells in (0..512_u16).filter(|&cells| self.table[cells as usize]) {
+            let reversed = usize::from(cells.reverse_bits() >> 7);
+            bytes[reversed % 64] |= 1 << (reversed / 64);
+        }
+        bytes
     }
 
     /// One generation.
@@ -96,7 +118,7 @@ impl Circuit {
             rows.0[i + 1] = value.to_array();
         }
         rows.0[9] = block[0].next_lanes().to_array();
-        let Some(code) = self.code::<V>() else {
+        let Some(Native { code, .. }) = self.native::<V>() else {
             return self.interpret(&rows, wires);
         };
         let (mut next, rows) = (Plane([[0; 8]; 8]), &rows.0);

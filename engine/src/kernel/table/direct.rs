@@ -51,7 +51,7 @@ impl Direct {
     pub(super) fn step(&self, leaves: [&[u8; 64]; 4], generations: u32) -> [u8; 64] {
         let mut field = Field::new(leaves);
         // As if all had been empty: an empty neighbourhood stays so.
-        let mut before = [0; 256];
+        let mut before = Some([0; 256]);
         if generations > 3 {
             self.generation::<14>(&mut field, &mut before);
         }
@@ -66,18 +66,30 @@ impl Direct {
     }
 
     /// Advances the square of this side in the middle of the field, and notes what was `before`.
+    /// That is `None` once the block has proved too busy for a comparison to pay.
     #[inline(always)]
-    fn generation<const SIDE: usize>(&self, field: &mut Field<u16>, before: &mut [u16; 256]) {
+    fn generation<const SIDE: usize>(
+        &self,
+        field: &mut Field<u16>,
+        before: &mut Option<[u16; 256]>,
+    ) {
         let margin = 8 - SIDE / 2;
         let start = row(margin) + margin;
         let now: &[u16; 256] = field.0[row(0)..].first_chunk().expect("within the field");
-        let due = beside_changes(before, now, margin);
-        *before = *now;
+        let mut due = [!0; 4];
+        if let Some(before) = before {
+            due = beside_changes(before, now, margin);
+            *before = *now;
+        }
         let count: u32 = due.iter().map(|cells| cells.count_ones()).sum();
         if count == 0 {
             return;
         }
         let is_sparse = 8 * count as usize <= SPARSE_EIGHTHS * SIDE * SIDE;
+        // The first generation's count is of the cells that live, and says nothing of the next.
+        if !is_sparse && SIDE < 14 {
+            *before = None;
+        }
         // Counted from the square's corner.
         let (mut places, mut listed) = ([0_u8; 256], 0_u8);
         for (word, mut cells) in due.into_iter().enumerate().filter(|_| is_sparse) {

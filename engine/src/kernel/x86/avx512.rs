@@ -8,6 +8,9 @@ use super::jit::{Code, call_avx512};
 use crate::kernel::lanes::first;
 use crate::kernel::{Bits, Kernel, LEAF_WORDS, Lanes, TILE_WORDS};
 
+/// A circuit of so many instructions takes as long for a typical run of rows as looking them up.
+const LOOK_UP_COST: usize = 58;
+
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
 
@@ -118,6 +121,24 @@ impl Lanes for Avx512 {
         )))
     }
 
+    #[inline(always)]
+    fn prefers_look_up(instructions: usize) -> bool {
+        instructions >= LOOK_UP_COST && is_x86_feature_detected!("avx512vbmi")
+    }
+
+    #[inline(always)]
+    fn look_up(
+        source: &[u64; 64],
+        target: &mut [u64; 64],
+        due: u64,
+        columns: u64,
+        table: &[u8; 64],
+    ) -> u64 {
+        assert!(is_x86_feature_detected!("avx512vbmi"));
+        // SAFETY: VBMI has just been checked, and the rest at the entry point.
+        unsafe { look_up_vbmi(source, target, due, columns, table) }
+    }
+
     /// Three rounds, each of which turns the bits of a lane's and a value's number by one place.
     #[inline(always)]
     fn transpose(mut block: [Self; 8]) -> [Self; 8] {
@@ -206,4 +227,40 @@ fn row_sums(block: &[Avx512; 8]) -> [[Avx512; 2]; 10] {
     sums[0] = [sums[8][0].previous_lanes(), sums[8][1].previous_lanes()];
     sums[9] = [sums[1][0].next_lanes(), sums[1][1].next_lanes()];
     sums
+}
+
+/// A row at a time, a byte for each cell: six neighbours pick a byte of the table, and the other
+/// three pick its bit.
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,bmi1,bmi2")]
+fn look_up_vbmi(
+    source: &[u64; 64],
+    target: &mut [u64; 64],
+    mut due: u64,
+    columns: u64,
+    table: &[u8; 64],
+) -> u64 {
+    const fn starts(back: usize) -> [u8; 64] {
+        let (mut bytes, mut x) = ([0; 64], 0);
+        while x < 64 {
+            bytes[x] = ((x + 64 - back) % 64) as u8;
+            x += 1;
+        }
+        bytes
+    }
+    let (low_triple, high_triple) = (cast(const { starts(1) }), cast(const { starts(4) }));
+    let single_bits = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+    let (table, low_bits, mut changed) = (cast(*table), _mm512_set1_epi8(7), 0);
+    let triples =
+        |shifts, y: usize| _mm512_multishift_epi64_epi8(shifts, Avx512::splat(source[y % 64]).0);
+    while due != 0 {
+        let y = due.trailing_zeros() as usize;
+        due &= due - 1;
+        let (top, middle) = (triples(low_triple, y + 63), triples(high_triple, y));
+        let index = _mm512_ternarylogic_epi64::<0xca>(low_bits, top, middle);
+        let outcomes = _mm512_permutexvar_epi8(index, table);
+        let chosen = _mm512_permutexvar_epi8(triples(low_triple, y + 1), single_bits);
+        let row = _mm512_test_epi8_mask(outcomes, chosen);
+        changed |= u64::from((std::mem::replace(&mut target[y], row) ^ row) & columns != 0) << y;
+    }
+    changed
 }

@@ -46,19 +46,23 @@ pub(super) fn supports(kernel: Kernel) -> bool {
                 && is_x86_feature_detected!("avx512vl")
                 && supports(Kernel::Avx2)
         }
-        Kernel::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"),
+        Kernel::Avx2 => {
+            is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+        }
         Kernel::Portable => true,
     }
 }
 
 #[inline]
 pub(super) fn run<W: VectorWork>(kernel: Kernel, work: W) -> W::Output {
-    #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi2")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2")]
     #[inline(never)]
     fn avx512<W: VectorWork>(work: W) -> W::Output {
         work.run::<Avx512>()
     }
-    #[target_feature(enable = "avx2,bmi2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
     #[inline(never)]
     fn avx2<W: VectorWork>(work: W) -> W::Output {
         work.run::<Pair<Avx2>>()
