@@ -87,7 +87,7 @@ impl BitRule {
         let [Logic::Other(even), Logic::Other(other)] = &self.logic else {
             return false;
         };
-        let (Some(even), Some(other)) = (even.code::<V>(), other.code::<V>()) else {
+        let (Some(even), Some(other)) = (even.native::<V>(), other.native::<V>()) else {
             return false;
         };
         let codes = if odd { [other, even] } else { [even, other] };

@@ -79,7 +79,7 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
         let mut due = (changed << 1 | changed | changed >> 1) & valid;
         let (Native { code, bytes }, columns) = (codes[(generation as usize - 1) % 2], [valid; 8]);
         changed = 0;
-        if let (1, Kernel::Avx512, Some(bytes)) = (LAYERS, V::KERNEL, bytes) {
+        if let (1, Kernel::Avx512, Some(bytes), None) = (LAYERS, V::KERNEL, bytes, &traces) {
             let rows = target[0].0.first_chunk_mut().expect("within the room");
             changed = V::look_up(
                 lanes::first(&source[0].0),
