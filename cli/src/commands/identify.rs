@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
         };
         let mut patterns = (1..).zip(patterns).peekable();
         while let Some((number, pattern)) = patterns.next() {
-            // JSON does not wait for the next pattern, so that a script can converse through pipes.
+            // JSON has the same form for one pattern as for many, so it need not look ahead.
             let is_sole =
                 number == 1 && (args.output.json && pattern.is_ok() || patterns.peek().is_none());
             let pattern = match pattern {
