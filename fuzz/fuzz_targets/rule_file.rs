@@ -10,7 +10,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let source = rule.source().unwrap().as_bytes();
         assert!(Rule::from_rule_file(source, "Source.rule").unwrap() == rule);
         let last = (rule.states() - 1) as u8;
-        assert!(!rule.state_name(last).unwrap_or("").contains(char::is_control));
+        assert!(
+            !rule
+                .state_name(last)
+                .unwrap_or("")
+                .contains(char::is_control)
+        );
         if let Some(icon) = rule.icon(last, 15) {
             icon.pixel(icon.side() - 1, icon.side() - 1, [255; 3]);
         }
