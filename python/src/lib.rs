@@ -1,6 +1,6 @@
 //! The native part of the Python package `hashlife`. It only translates: the logic is the engine's.
 //!
-//! Every call into the engine goes through a [`session::Session`], which holds the memory budget,
+//! Every call into the engine goes through a `Session`, which holds the memory budget,
 //! lets go of the GIL, and turns Ctrl-C and panics into exceptions.
 
 #![cfg(feature = "extension")]

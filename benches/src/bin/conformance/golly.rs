@@ -9,13 +9,14 @@ use hashlife_engine::{BigUint, Pattern, Point, ReadOptions, Snapshot};
 use tempfile::TempDir;
 
 /// Tried in turn, so that our reading of a rule plays no part in Golly's.
-const ALGORITHMS: [&str; 6] = [
+const ALGORITHMS: [&str; 7] = [
     "HashLife",
     "Generations",
     "QuickLife",
     "JvN",
     "Super",
     "RuleLoader",
+    "Larger than Life",
 ];
 
 pub struct Golly {
@@ -79,9 +80,9 @@ impl Golly {
         let mut options = ReadOptions::default();
         options.rule_dirs = vec![rules.into()];
         for algorithm in ALGORITHMS {
-            // Macrocell keeps the position, but QuickLife cannot write it.
-            let quick_life = algorithm == "QuickLife";
-            let out = (self.scratch.path()).join(if quick_life { "out.rle" } else { "out.mc" });
+            // Macrocell keeps the position, but these two cannot write it.
+            let as_rle = matches!(algorithm, "QuickLife" | "Larger than Life");
+            let out = (self.scratch.path()).join(if as_rle { "out.rle" } else { "out.mc" });
             fs::write(&out, "")?;
             let status = Command::new(&self.program)
                 .args(["-q", "-q", "-a", algorithm, "-s"])
@@ -106,9 +107,9 @@ impl Golly {
                 .context("bgolly wrote no rule")?;
             let read = Pattern::from_bytes(text.as_bytes(), "bgolly's output", &options);
             let mut universe = read?.universe;
-            if quick_life {
+            if as_rle {
                 if let Some(bounds) = universe.snapshot().bounds() {
-                    let corner = self.corner(path, gens)?;
+                    let corner = self.corner(path, algorithm, gens)?;
                     universe.translate(&Point::new(corner.x - &bounds.x, corner.y - &bounds.y))?;
                 }
                 universe.set_generation(start + gens);
@@ -121,8 +122,8 @@ impl Golly {
         Ok(None)
     }
 
-    /// The top left of the bounding box after `gens` generations of QuickLife.
-    fn corner(&self, path: &Path, gens: u64) -> Result<Point> {
+    /// The top left of the bounding box after `gens` generations.
+    fn corner(&self, path: &Path, algorithm: &str, gens: u64) -> Result<Point> {
         // A script cannot quote a path, and on a bounded grid each of its steps is one generation.
         let folder = self.scratch.path();
         fs::write(folder.join("pattern"), fs::read(path)?)?;
@@ -132,7 +133,7 @@ impl Golly {
             format!("load pattern\n{steps}edges\n"),
         )?;
         let output = Command::new(&self.program)
-            .args(["-a", "QuickLife", "--exec", "script"])
+            .args(["-a", algorithm, "--exec", "script"])
             .current_dir(folder)
             .output()?;
         let text = String::from_utf8_lossy(&output.stdout);
