@@ -39,6 +39,8 @@ def test_threads_get_the_answers_of_one():
 @pytest.mark.parametrize("call", ["advance(10**15)", "identify(max_gens=2**50)"])
 def test_ctrl_c_stops_a_long_call_while_another_thread_has_the_gil(call):
     script = f"""
+        # A background job starts with the signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             endless.{call}
