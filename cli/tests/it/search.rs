@@ -1,6 +1,6 @@
 //! `search` and `soup --catagolue`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::Folder;
 
@@ -52,7 +52,7 @@ fn a_search_that_is_stopped_resumes_with_no_soup_lost_or_counted_twice() {
     let folder = Folder::new();
     let saved = || {
         let text = std::fs::read_to_string(folder.path("c.json")).ok()?;
-        serde_json::from_str::<Value>(&text).ok()
+        serde_json::from_str::<serde_json::Value>(&text).ok()
     };
     let endless = format!("{SEARCH} --soups 1e15 --checkpoint c.json --checkpoint-interval 10ms");
     for (signal, status) in [("KILL", None), ("INT", Some(130))] {
