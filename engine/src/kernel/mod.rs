@@ -6,6 +6,8 @@
 //! shuffle. Each generation spoils one more cell at the block's rim: Hashlife keeps the centre
 //! 32x32 after up to 16 generations, and the tile engine the centre 48x48 after up to 8.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod circuit;
 mod halves;
 mod lanes;
@@ -18,8 +20,26 @@ mod table;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+#[cfg(target_arch = "aarch64")]
+use arm as isa;
 #[cfg(target_arch = "x86_64")]
-use x86::jit as native;
+use x86::{self as isa, jit as native};
+
+/// Any other processor has the portable kernel alone.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod isa {
+    use super::{Kernel, VectorWork, halves::Pair, portable::Portable};
+
+    pub(super) fn supports(kernel: Kernel) -> bool {
+        kernel == Kernel::Portable
+    }
+
+    pub(super) fn run<W: VectorWork>(_: Kernel, work: W) -> W::Output {
+        work.run::<Pair<Portable>>()
+    }
+
+    pub(super) fn prefetch(_: *const u8) {}
+}
 
 /// Machine code is made for x86-64 alone.
 #[cfg(not(target_arch = "x86_64"))]
@@ -48,45 +68,40 @@ pub enum Kernel {
     Avx512,
     /// AVX2.
     Avx2,
-    /// Plain Rust, which the compiler turns into SSE2 or NEON.
+    /// Plain Rust, which the compiler turns into whatever vectors the target always has.
     Portable,
+    /// NEON, on AArch64.
+    Neon,
 }
 
 impl Kernel {
     /// The kernels that this machine can run, fastest first.
     pub fn available() -> Vec<Kernel> {
-        let all = [Kernel::Avx512, Kernel::Avx2, Kernel::Portable];
+        let all = [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Portable];
         all.into_iter()
             .filter(|kernel| kernel.is_available())
             .collect()
     }
 
-    /// `avx512`, `avx2` or `portable`.
+    /// `avx512`, `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
         match self {
             Kernel::Avx512 => "avx512",
             Kernel::Avx2 => "avx2",
+            Kernel::Neon => "neon",
             Kernel::Portable => "portable",
         }
     }
 
     pub(crate) fn is_available(self) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return x86::supports(self);
-        #[cfg(not(target_arch = "x86_64"))]
-        return self == Kernel::Portable;
+        isa::supports(self)
     }
 
     /// Runs `work` compiled for this instruction set.
     pub(crate) fn run<W: VectorWork>(self, work: W) -> W::Output {
         with_stack(
             #[inline(always)]
-            || {
-                #[cfg(target_arch = "x86_64")]
-                return x86::run(self, work);
-                #[cfg(not(target_arch = "x86_64"))]
-                return work.run::<halves::Pair<portable::Portable>>();
-            },
+            || isa::run(self, work),
         )
     }
 }
@@ -114,10 +129,7 @@ pub(crate) trait VectorWork {
 /// Asks for the cache line at `address`, which need not be valid.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    x86::prefetch(address.cast());
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+    isa::prefetch(address.cast());
 }
 
 #[cfg(test)]

@@ -6,14 +6,16 @@
 //!
 //! | Way | A lookup | Suits |
 //! |---|---|---|
-//! | `shuffle` | A byte shuffle for 32 or 64 cells, for each page of the table | Small trees |
+//! | `shuffle` | A byte shuffle for 16 to 64 cells, for each page of the table | Small trees |
 //! | `direct` | A load for each cell, from a table that stands for several layers | Most others |
 //! | `walk` | One cell at a time | Any table, even one with no tree |
 //!
 //! Only the cells that the centre depends on are computed: 14x14, then 12x12, 10x10 and 8x8.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod direct;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod shuffle;
 mod stage;
 #[cfg(target_arch = "x86_64")]
@@ -23,27 +25,43 @@ use std::sync::Arc;
 
 use super::Kernel;
 use crate::rule::Transitions;
+#[cfg(target_arch = "aarch64")]
+use arm::Shuffler;
 use direct::Direct;
+#[cfg(target_arch = "x86_64")]
+use x86::Shuffler;
+
+/// No other processor shuffles.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+enum Shuffler {}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+impl Shuffler {
+    fn new(_: &crate::rule::DecisionTree, _: Kernel) -> Option<Shuffler> {
+        None
+    }
+
+    fn step(&self, _: [&[u8; 64]; 4], _: u32) -> [u8; 64] {
+        match *self {}
+    }
+}
 
 /// A rule table, compiled for one instruction set.
 pub(crate) struct TableKernel(Way);
 
 enum Way {
-    #[cfg(target_arch = "x86_64")]
-    Shuffle(x86::Shuffler),
+    Shuffle(Shuffler),
     Direct(Direct),
     Walk(Arc<Transitions>),
 }
 
 impl TableKernel {
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub(crate) fn new(transitions: &Arc<Transitions>, kernel: Kernel) -> Self {
         let walk = Way::Walk(Arc::clone(transitions));
         let Transitions::Tree(tree) = &**transitions else {
             return TableKernel(walk);
         };
-        #[cfg(target_arch = "x86_64")]
-        if let Some(shuffler) = x86::Shuffler::new(tree, kernel) {
+        if let Some(shuffler) = Shuffler::new(tree, kernel) {
             return TableKernel(Way::Shuffle(shuffler));
         }
         TableKernel(Direct::new(tree).map_or(walk, Way::Direct))
@@ -54,7 +72,6 @@ impl TableKernel {
     pub(crate) fn step(&self, leaves: [&[u8; 64]; 4], generations: u32) -> [u8; 64] {
         debug_assert!((1..=4).contains(&generations));
         match &self.0 {
-            #[cfg(target_arch = "x86_64")]
             Way::Shuffle(shuffler) => shuffler.step(leaves, generations),
             Way::Direct(direct) => direct.step(leaves, generations),
             Way::Walk(transitions) => walk(transitions, leaves, generations),

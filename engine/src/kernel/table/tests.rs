@@ -49,7 +49,7 @@ fn every_way_agrees_with_the_decision_tree() {
         }
     }
     rules.push(random_rule(rng, 256, 4, 400));
-    let mut too_large_for_tables = 0;
+    let (mut too_large_for_tables, mut shuffled) = (0, 0);
     for rule in rules {
         let Dynamics::Table(tree) = rule.dynamics() else {
             panic!("{rule} is not a table");
@@ -58,6 +58,7 @@ fn every_way_agrees_with_the_decision_tree() {
             .map(|kernel| TableKernel::new(tree, kernel))
             .collect();
         too_large_for_tables += usize::from(matches!(kernels[0].0, Way::Walk(_)));
+        shuffled += usize::from(matches!(kernels[0].0, Way::Shuffle(_)));
         kernels.push(TableKernel(Way::Walk(tree.clone())));
         for (round, generations) in (1..=4).cycle().take(16).enumerate() {
             // From a few cells to a full block.
@@ -72,4 +73,5 @@ fn every_way_agrees_with_the_decision_tree() {
         }
     }
     assert!(too_large_for_tables > 0);
+    assert!(shuffled > 20 || Kernel::available() == [Kernel::Portable]);
 }

@@ -51,6 +51,7 @@ pub(super) fn supports(kernel: Kernel) -> bool {
                 && is_x86_feature_detected!("bmi1")
                 && is_x86_feature_detected!("bmi2")
         }
+        Kernel::Neon => false,
         Kernel::Portable => true,
     }
 }
