@@ -48,6 +48,8 @@ jobs:
         run: env -u CI cargo test --locked --workspace --no-fail-fast
 
       - name: Build and try the binary
+        env:
+          CARGO_PROFILE_RELEASE_STRIP: symbols
         run: |
           cargo build --locked --release --package hashlife
           target/release/hashlife run acorn --gens 2^100 --json | grep '"population": *"633"'

@@ -53,3 +53,39 @@ fn push_gap(code: &mut String, mut columns: u64) {
         columns -= part;
     }
 }
+
+/// The cells of one layer, by strip, then column, then row. A character that is no digit, or a `y`
+/// with none after it, gives a `None`.
+pub(crate) fn decode(layer: &str) -> impl Iterator<Item = Option<(i64, i64)>> {
+    let mut digits = layer.chars().map(|character| character.to_digit(36));
+    // `unread` has the cells yet to be given of the column before `x`.
+    let (mut x, mut top, mut unread) = (0, 0, 0_u32);
+    std::iter::from_fn(move || {
+        while unread == 0 {
+            match digits.next()? {
+                Some(column @ ..32) => (unread, x) = (column, x + 1),
+                Some(w_or_x @ (32 | 33)) => x += i64::from(w_or_x) - 30,
+                Some(34) if let Some(Some(more)) = digits.next() => x += 4 + i64::from(more),
+                Some(35) => (x, top) = (0, top + 5),
+                _ => return Some(None),
+            }
+        }
+        let row = unread.trailing_zeros();
+        unread &= unread - 1;
+        Some(Some((x - 1, top + i64::from(row))))
+    })
+}
+
+#[test]
+fn any_text_decodes_as_ca_formats_has_it() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let mut character = || {
+            rng.choice(b"0123456789abcdefghijklmnopqrstuvwxyz-yyzwx")
+                .unwrap()
+        };
+        let code: String = (0..12).map(|_| char::from(*character())).collect();
+        let theirs = ca_formats::apgcode::Wechsler::new(&code).map(Result::ok);
+        assert!(decode(&code).eq(theirs), "{code}");
+    }
+}

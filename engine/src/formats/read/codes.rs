@@ -1,6 +1,5 @@
 //! Reading the one-line formats: apgcodes and the coordinate code.
 
-use ca_formats::apgcode::Wechsler;
 use num_bigint::BigInt;
 
 use super::comments::Notes;
@@ -9,6 +8,7 @@ use super::fault::Fault;
 use super::number;
 use super::scatter::Scatter;
 use super::text::{Document, words};
+use crate::analysis::wechsler;
 use crate::formats::layers::Layers;
 use crate::{Error, Point, Reservation, Universe};
 
@@ -81,8 +81,12 @@ pub(super) fn read_apgcode(
         let mut cells = Scatter::new(universe);
         // Each layer lists its cells by strip, column and row, so they merge like sorted lists.
         let order = |&(x, y): &(i64, i64)| (y / 5, x, y);
-        let mut rest: Vec<_> = body.split('_').map(Wechsler::new).collect();
-        let pull = |layer: &mut Wechsler| layer.next().transpose().map_err(|_| flaw());
+        let mut rest: Vec<_> = body.split('_').map(wechsler::decode).collect();
+        let pull = |layer: &mut _| {
+            Iterator::next(layer)
+                .map(|cell| Option::ok_or_else(cell, flaw))
+                .transpose()
+        };
         let mut heads = rest.iter_mut().map(pull).collect::<Result<Vec<_>, _>>()?;
         while let Some((x, y)) = heads.iter().flatten().copied().min_by_key(order) {
             let mut value = 0;
