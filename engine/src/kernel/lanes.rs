@@ -10,6 +10,9 @@ pub(crate) const LEAF_WORDS: usize = 32;
 /// Words in one plane of a 48x48 tile: a row each, in the low 48 bits.
 pub(crate) const TILE_WORDS: usize = 48;
 
+/// Words that hold the 64 rows of a block in order, and a register's worth more.
+pub(super) const ROW_WORDS: usize = 80;
+
 /// Where a leaf keeps row `y`: in the block's order, so that loading it takes few shuffles.
 #[inline(always)]
 pub(crate) const fn leaf_word(y: usize) -> usize {
@@ -80,15 +83,15 @@ pub(crate) trait Lanes: Bits {
         false
     }
 
-    /// Steps the `due` rows one at a time, by byte shuffles, and returns those of the target that
-    /// changed in these `columns`. Bit `k` of `table[i]` is the next state for the top and middle
-    /// triples `i` and the bottom triple `k`.
+    /// Steps the `due` rows by byte shuffles, and returns those of the target that changed in these
+    /// `columns`. Bit `k` of `tables[0][i]` is the next state for the middle and bottom triples `i`
+    /// and the top triple `k`. In `tables[1]`, `i` is the top and middle ones, and `k` the bottom.
     fn look_up(
-        _source: &[u64; 64],
-        _target: &mut [u64; 64],
+        _source: &[u64; ROW_WORDS],
+        _target: &mut [u64; ROW_WORDS],
         _due: u64,
         _columns: u64,
-        _table: &[u8; 64],
+        _tables: &[[u8; 64]; 2],
     ) -> u64 {
         unreachable!("{:?} never prefers it", Self::KERNEL)
     }
@@ -165,6 +168,16 @@ impl Plane {
         for (i, value) in block.iter().enumerate() {
             self.0[i] = value.to_array();
         }
+    }
+
+    /// How many of the eight bands of rows have a live cell.
+    #[inline(always)]
+    pub(super) fn occupied_bands<V: Lanes>(&self) -> u32 {
+        let mut all = V::splat(0);
+        for value in self.load::<V>() {
+            all = all | value;
+        }
+        all.nonzero_lanes().count_ones()
     }
 
     #[inline(always)]

@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use super::circuit::{Circuit, Wires};
 use super::marked::Marks;
+use super::rows::{self, Room, Steps};
 use super::signals::Signals;
-use super::{Kernel, Lanes, Plane, VectorWork, rows};
+use super::{Kernel, Lanes, Plane, VectorWork};
 use crate::rule::Author;
 
 /// Bit planes for 256 states.
 pub(crate) const MAX_PLANES: usize = 8;
+/// A short circuit steps a block whole if so many of its bands have a live cell.
+const WHOLE_BANDS: u32 = 3;
 /// The centre cell's bit in an index of a rule's table.
 const CENTRE: usize = 1 << 4;
 
@@ -71,8 +74,8 @@ impl BitRule {
 
     /// One generation of the live cells alone.
     #[inline(always)]
-    pub(super) fn step<V: Lanes>(&self, live: &[V; 8], odd: bool, wires: &mut Wires) -> [V; 8] {
-        self.logic[usize::from(odd)].step(live, wires)
+    pub(super) fn step<V: Lanes>(&self, live: &[V; 8], odd: bool, scratch: &mut Scratch) -> [V; 8] {
+        self.logic[usize::from(odd)].step(live, &mut scratch.wires)
     }
 
     /// Steps the live cells by [`rows::evolve`], if the rule has machine code.
@@ -83,17 +86,36 @@ impl BitRule {
         odd: bool,
         generations: u32,
         traces: &mut [Plane; 2],
+        scratch: &mut Scratch,
     ) -> bool {
-        let [Logic::Other(even), Logic::Other(other)] = &self.logic else {
+        let Some(steps) = self.steps::<V>(odd, generations, 1, scratch.in_quarters) else {
             return false;
         };
-        let (Some(even), Some(other)) = (even.native::<V>(), other.native::<V>()) else {
-            return false;
-        };
-        let codes = if odd { [other, even] } else { [even, other] };
-        let (planes, kind) = (std::slice::from_mut(live), (self.alternates, 1));
-        rows::evolve::<V, 1>(planes, codes, kind, generations, Some(traces));
+        let planes = std::slice::from_mut(live);
+        rows::evolve::<V, 1>(planes, 0, steps, &mut scratch.room, Some(traces));
         true
+    }
+
+    /// The machine code for so many blocks, if the rule has any.
+    #[inline(always)]
+    fn steps<V: Lanes>(
+        &self,
+        odd: bool,
+        generations: u32,
+        blocks: usize,
+        in_quarters: bool,
+    ) -> Option<Steps<'_>> {
+        let [Logic::Other(even), Logic::Other(other)] = &self.logic else {
+            return None;
+        };
+        let (even, other) = (even.native::<V>(blocks)?, other.native::<V>(blocks)?);
+        Some(Steps {
+            codes: if odd { [other, even] } else { [even, other] },
+            alternates: self.alternates,
+            last: self.states - 1,
+            generations,
+            in_quarters,
+        })
     }
 
     /// Whether odd and even generations follow different rules.
@@ -119,9 +141,19 @@ impl BitRule {
     }
 }
 
-/// Steps a block of any rule. It is large, so both engines call one copy of it.
+/// A thread's room to work in. Clearing it for each block would be a large part of the work.
+pub(super) struct Scratch {
+    wires: Wires,
+    room: Room,
+    spare: Plane,
+    /// Whether the blocks in hand are four [quarters](super::quarters).
+    in_quarters: bool,
+}
+
+/// Steps blocks of any rule. It is large, so all back ends call one copy of it.
 pub(crate) struct Evolve<'a> {
     pub(crate) rule: &'a BitRule,
+    /// The planes of one block, or better of several, up to [`MAX_PLANES`] in all.
     pub(crate) planes: &'a mut [Plane],
     /// The parity of the first generation.
     pub(crate) odd: bool,
@@ -131,46 +163,115 @@ pub(crate) struct Evolve<'a> {
 }
 
 impl Evolve<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn on(self, kernel: Kernel) {
+        self.start(kernel, false);
+    }
+
+    /// As `on`, but the cells near the middle row and column may be spoilt like those of the rim.
+    #[inline(always)]
+    pub(crate) fn in_quarters_on(self, kernel: Kernel) {
+        self.start(kernel, true);
+    }
+
+    #[inline(never)]
+    fn start(self, kernel: Kernel, in_quarters: bool) {
         thread_local! {
-            // Clearing these for each block would be a large part of the work.
-            static WIRES: RefCell<Wires> = const { RefCell::new(Wires::new()) };
+            static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+                wires: Wires::new(),
+                room: Room::new(),
+                spare: Plane::default(),
+                in_quarters: false,
+            }));
         }
-        WIRES.with_borrow_mut(|wires| match self.rule.special {
-            None => kernel.run((self, wires)),
-            Some(Special::Marked(marks)) => marks.evolve(self, kernel, wires),
-            Some(Special::VonNeumann(author)) => kernel.run(Signals(self, author)),
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch.in_quarters = in_quarters;
+            let Some(special) = self.rule.special else {
+                return kernel.run((self, &mut **scratch));
+            };
+            for planes in self.planes.chunks_exact_mut(self.rule.planes()) {
+                let block = Evolve { planes, ..self };
+                match special {
+                    Special::Marked(marks) => marks.evolve(block, kernel, scratch),
+                    Special::VonNeumann(author) => kernel.run(Signals(block, author)),
+                }
+            }
         });
     }
 }
 
-impl VectorWork for (Evolve<'_>, &mut Wires) {
+impl VectorWork for (Evolve<'_>, &mut Scratch) {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let (evolve, wires) = self;
+        let (
+            evolve,
+            Scratch {
+                wires,
+                room,
+                spare,
+                in_quarters,
+            },
+        ) = self;
+        let (rule, depth) = (evolve.rule, evolve.rule.planes());
+        let blocks = evolve.planes.len() / depth;
+        let steps = match depth <= 4 && evolve.keep.is_none() {
+            true => rule.steps::<V>(evolve.odd, evolve.generations, blocks, *in_quarters),
+            false => None,
+        };
+        let Some(steps) = steps else {
+            for planes in evolve.planes.chunks_exact_mut(depth) {
+                Evolve { planes, ..evolve }.by_generations::<V>(wires);
+            }
+            return;
+        };
+        let planes = evolve.planes;
+        match depth {
+            1 => {
+                let mut done = 0;
+                for (number, plane) in planes.iter_mut().enumerate() {
+                    if steps.codes[0].is_short && plane.occupied_bands::<V>() >= WHOLE_BANDS {
+                        step_whole(plane, spare, steps);
+                        done |= 1 << number;
+                    }
+                }
+                if u8::count_ones(done) as usize != blocks {
+                    rows::evolve::<V, 1>(planes, done, steps, room, None);
+                }
+            }
+            2 => rows::evolve::<V, 3>(planes, 0, steps, room, None),
+            3 => rows::evolve::<V, 4>(planes, 0, steps, room, None),
+            _ => rows::evolve::<V, 5>(planes, 0, steps, room, None),
+        }
+    }
+}
+
+/// Steps every row of a block of two states. For a short circuit and a full block, that costs less
+/// than finding the rows that may change.
+#[inline(always)]
+fn step_whole(plane: &mut Plane, spare: &mut Plane, steps: Steps) {
+    for _ in 0..steps.generations / 2 {
+        steps.codes[0].code.step_block(plane, spare);
+        steps.codes[1].code.step_block(spare, plane);
+    }
+    if steps.generations % 2 == 1 {
+        steps.codes[0].code.step_block(plane, spare);
+        *plane = *spare;
+    }
+}
+
+impl Evolve<'_> {
+    /// Steps one block in the way that suits every rule and every processor.
+    #[inline(always)]
+    fn by_generations<V: Lanes>(self, wires: &mut Wires) {
         let Evolve {
             rule,
             planes,
             odd,
             generations,
             keep,
-        } = evolve;
-        if let ([Logic::Other(even), Logic::Other(other)], ..=4, None) =
-            (&rule.logic, planes.len(), keep)
-            && let (Some(even), Some(other)) = (even.native::<V>(), other.native::<V>())
-        {
-            let codes = if odd { [other, even] } else { [even, other] };
-            let kind = (rule.alternates, rule.states - 1);
-            return match planes.len() {
-                1 => rows::evolve::<V, 1>(planes, codes, kind, generations, None),
-                2 => rows::evolve::<V, 3>(planes, codes, kind, generations, None),
-                3 => rows::evolve::<V, 4>(planes, codes, kind, generations, None),
-                _ => rows::evolve::<V, 5>(planes, codes, kind, generations, None),
-            };
-        }
+        } = self;
         let mut live = planes[0].load::<V>();
         for plane in &planes[1..] {
             for (cells, &higher) in live.iter_mut().zip(&plane.0) {
@@ -224,11 +325,14 @@ fn age<V: Lanes>(planes: &mut [Plane], last: u16, live: &[V; 8], next: &mut [V; 
     }
 }
 
+pub(crate) fn is_life(table: &[bool; 512]) -> bool {
+    let lives = |cells: usize| matches!((cells.count_ones(), cells & CENTRE), (3, _) | (4, CENTRE));
+    (0..512).all(|cells| table[cells] == lives(cells))
+}
+
 impl Logic {
     fn new(table: &[bool; 512]) -> Logic {
-        let is_life =
-            |cells: usize| matches!((cells.count_ones(), cells & CENTRE), (3, _) | (4, CENTRE));
-        match (0..512).all(|cells| table[cells] == is_life(cells)) {
+        match is_life(table) {
             true => Logic::Life,
             false => Logic::Other(Arc::new(Circuit::new(table))),
         }

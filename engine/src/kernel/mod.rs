@@ -3,8 +3,9 @@
 //! Two-state and Generations rules work on a *block* of 64x64 cells, held as eight 512-bit
 //! values for each bit plane. Value `i`, lane `j` is row `8j + i`, so the rows above and below a
 //! row are the same lane of the neighbouring values, and only the first and the last value need a
-//! shuffle. Each generation spoils one more cell at the block's rim: Hashlife keeps the centre
-//! 32x32 after up to 16 generations, and the tile engine the centre 48x48 after up to 8.
+//! shuffle. Each generation spoils one more cell at the block's rim: the tile engine keeps the
+//! centre 48x48 after up to 8 generations. Hashlife keeps the centre 32x32 after up to 16 in Life,
+//! and in other rules divides the block into [`quarters`].
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
@@ -14,6 +15,7 @@ mod lanes;
 mod logic;
 mod marked;
 mod portable;
+mod quarters;
 mod rows;
 mod signals;
 mod table;
@@ -44,7 +46,7 @@ mod isa {
 /// Machine code is made for x86-64 alone.
 #[cfg(not(target_arch = "x86_64"))]
 mod native {
-    use super::{Kernel, circuit::Instruction};
+    use super::{Kernel, Plane, circuit::Instruction};
 
     pub(crate) enum Code {}
 
@@ -52,12 +54,17 @@ mod native {
         pub(super) fn new(_: &[Instruction], _: Kernel, _: usize) -> Option<Code> {
             None
         }
+
+        pub(super) fn step_block(&self, _: &Plane, _: &mut Plane) {
+            match *self {}
+        }
     }
 }
 
 pub(crate) use lanes::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS, leaf_word, tile_word};
-pub(crate) use logic::{BitRule, Evolve, MAX_PLANES};
+pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, is_life};
 pub(crate) use marked::Marks;
+pub(crate) use quarters::{SMALL_LEAF_WORDS, small_leaf_row};
 pub(crate) use table::TableKernel;
 
 /// An instruction set for the rule kernels. All of them give the same cells.

@@ -3,24 +3,38 @@
 //! Each generation overwrites the one before the last. Where a row and its two neighbours came out
 //! as they were, so would the next row there, and it is skipped. In ash, that is most rows. The rest
 //! are stepped in runs of as many as a register holds, each from the first row that is still due.
+//!
+//! Which rows are due is known only when the generation before has been stored and compared. So
+//! several blocks take turns at a generation, and the processor works on one while it waits for
+//! another.
 
 use super::circuit::Native;
-use super::{Bits, Kernel, Lanes, Plane, lanes};
+use super::lanes::{self, ROW_WORDS};
+use super::{Bits, Kernel, Lanes, MAX_PLANES, Plane};
 
 /// A block's rows in order, and room for a run that starts in the last of them.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Rows([u64; 80]);
+struct Rows([u64; ROW_WORDS]);
+
+/// Two generations of every layer of the blocks that take turns. It is never cleared.
+pub(super) struct Room([Rows; 4 * MAX_PLANES]);
+
+impl Room {
+    pub(super) const fn new() -> Room {
+        Room([Rows([0; _]); _])
+    }
+}
 
 impl Rows {
     #[inline(always)]
     fn run(&self, y: usize) -> &[u64; 8] {
-        self.0[y..].first_chunk().expect("within the room")
+        lanes::first(&self.0[y % 64..])
     }
 
     #[inline(always)]
     fn run_mut(&mut self, y: usize) -> &mut [u64; 8] {
-        self.0[y..].first_chunk_mut().expect("within the room")
+        self.0[y % 64..].first_chunk_mut().expect("within the room")
     }
 
     #[inline(always)]
@@ -33,96 +47,150 @@ impl Rows {
     }
 }
 
-/// Steps a block by each of `codes` in turn. `alternates` says whether they differ.
+/// What is to be done to each block.
+#[derive(Clone, Copy)]
+pub(super) struct Steps<'a> {
+    /// The rule of the first generation and of the second, and whether they differ.
+    pub(super) codes: [&'a Native; 2],
+    pub(super) alternates: bool,
+    /// The highest state.
+    pub(super) last: u16,
+    pub(super) generations: u32,
+    /// Whether each quarter of a block has a rim of its own.
+    pub(super) in_quarters: bool,
+}
+
+/// Steps blocks that have at most [`MAX_PLANES`] planes in all, but for those with a bit in `done`.
 ///
-/// The first of the `LAYERS` has the cells in state 1. With two states that is all. Otherwise the
-/// block's planes follow, and `last` is the highest state. `traces` gets the cells that were in
-/// state 1 in any generation, and those that were in all.
+/// The first of the `LAYERS` has the cells in state 1. With two states that is all. Otherwise a
+/// block's planes follow. `traces` is for a single block: it gets the cells that were in state 1 in
+/// any generation, and those that were in all.
 #[inline(always)]
 pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
     planes: &mut [Plane],
-    codes: [&Native; 2],
-    (alternates, last): (bool, u16),
-    generations: u32,
+    done: u8,
+    steps: Steps,
+    room: &mut Room,
     traces: Option<&mut [Plane; 2]>,
 ) {
     let first = usize::from(LAYERS > 1);
-    let (mut source, mut changed) = ([Rows([0; _]); LAYERS], 0);
-    for layer in first..LAYERS {
-        for (j, rows) in V::transpose(planes[layer - first].load())
-            .into_iter()
-            .enumerate()
-        {
-            *source[layer].run_mut(8 * j) = rows.to_array();
-            changed |= u64::from(rows.nonzero_lanes()) << (8 * j);
-            if layer > 0 {
-                let live = if layer == 1 {
-                    rows
-                } else {
-                    V::from_array(*source[0].run(8 * j)).without(rows)
-                };
-                *source[0].run_mut(8 * j) = live.to_array();
-            }
+    let count = planes.len() / (LAYERS - first);
+    let blocks = &mut room.0.as_chunks_mut::<LAYERS>().0.as_chunks_mut::<2>().0[..count];
+    let mut occupied = [0; MAX_PLANES];
+    for (number, (block, planes)) in (blocks.iter_mut())
+        .zip(planes.chunks_exact(LAYERS - first))
+        .enumerate()
+    {
+        if done >> number & 1 == 0 {
+            occupied[number % MAX_PLANES] = spread::<V, LAYERS>(planes, block);
         }
     }
-    // As if the past had been the present: a row that then stays as it was is still.
-    let mut target = source;
-    let [mut ever, mut always] = [source[0]; 2];
-    let (mut source, mut target, occupied) = (&mut source, &mut target, changed);
-    let run = (1 << (8 / V::PARTS)) - 1;
-    for generation in 1..=generations {
+    let mut changed = occupied;
+    let mut seen = traces.is_some().then(|| [blocks[0][0][0]; 2]);
+    for generation in 1..=steps.generations {
         // The columns, and the rows, that the rim has not spoilt.
-        let valid = !0 << (2 * generation) >> generation;
-        if alternates && generation == 2 {
-            changed |= occupied;
+        let valid = match steps.in_quarters {
+            true => u64::from(u32::MAX << (2 * generation) >> generation) * (1 << 32 | 1),
+            false => !0 << (2 * generation) >> generation,
+        };
+        let native = steps.codes[(generation as usize - 1) % 2];
+        let wakes_all = steps.alternates && generation == 2;
+        for (([even, odd], changed), occupied) in blocks.iter_mut().zip(&mut changed).zip(occupied)
+        {
+            let (source, target) = match generation % 2 {
+                1 => (&*even, odd),
+                _ => (&*odd, even),
+            };
+            let rows = *changed | if wakes_all { occupied } else { 0 };
+            let due = (rows << 1 | rows | rows >> 1) & valid;
+            *changed = valid
+                & match (LAYERS, V::KERNEL, &native.bytes, &mut seen) {
+                    _ if due == 0 => 0,
+                    (1, Kernel::Avx512, Some(bytes), None) => {
+                        let (source, target) = (&source[0].0, &mut target[0].0);
+                        V::look_up(source, target, due, valid, bytes)
+                    }
+                    (.., seen) => {
+                        let layers = (source, target);
+                        step::<V, LAYERS>(layers, [due, valid], native, steps.last, seen.as_mut())
+                    }
+                };
         }
-        let mut due = (changed << 1 | changed | changed >> 1) & valid;
-        let (Native { code, bytes }, columns) = (codes[(generation as usize - 1) % 2], [valid; 8]);
-        changed = 0;
-        if let (1, Kernel::Avx512, Some(bytes), None) = (LAYERS, V::KERNEL, bytes, &traces) {
-            let rows = target[0].0.first_chunk_mut().expect("within the room");
-            changed = V::look_up(
-                lanes::first(&source[0].0),
-                rows,
-                std::mem::take(&mut due),
-                valid,
-                bytes,
-            );
-        }
-        while due != 0 {
-            let (y, live) = ((due.trailing_zeros() as usize).max(1), &source[0]);
-            due &= !(run << y);
-            let mut next = [V::call(code, [live.run(y - 1), live.run(y), live.run(y + 1)]); LAYERS];
-            if LAYERS > 1 {
-                age::<V, LAYERS>(source, y, last, &mut next);
-            }
-            let mut changes = V::load_part(&[0; 8], 0);
-            for (layer, &rows) in next.iter().enumerate() {
-                if layer >= first {
-                    changes = changes | (rows ^ V::load_part(target[layer].run(y), 0));
-                }
-                V::store_part(rows, target[layer].run_mut(y), 0);
-            }
-            changed |= u64::from((changes & V::load_part(&columns, 0)).nonzero_lanes()) << y;
-            if traces.is_some() {
-                V::store_part(next[0] | V::load_part(ever.run(y), 0), ever.run_mut(y), 0);
-                V::store_part(
-                    next[0] & V::load_part(always.run(y), 0),
-                    always.run_mut(y),
-                    0,
-                );
-            }
-        }
-        changed &= valid;
-        std::mem::swap(&mut source, &mut target);
     }
-    for layer in first..LAYERS {
-        source[layer].store::<V>(&mut planes[layer - first]);
+    for (number, (block, planes)) in (blocks.iter())
+        .zip(planes.chunks_exact_mut(LAYERS - first))
+        .enumerate()
+    {
+        if done >> number & 1 == 0 {
+            for (rows, plane) in block[steps.generations as usize % 2][first..]
+                .iter()
+                .zip(planes)
+            {
+                rows.store::<V>(plane);
+            }
+        }
     }
-    if let Some([in_any, in_all]) = traces {
+    if let (Some([in_any, in_all]), Some([ever, always])) = (traces, &seen) {
         ever.store::<V>(in_any);
         always.store::<V>(in_all);
     }
+}
+
+/// Lays a block out in rows, as if its past had been its present: a row that then stays as it was
+/// is still. Returns the rows that are not empty.
+#[inline(always)]
+fn spread<V: Lanes, const LAYERS: usize>(planes: &[Plane], block: &mut [[Rows; LAYERS]; 2]) -> u64 {
+    let (first, mut occupied) = (usize::from(LAYERS > 1), 0);
+    for layer in first..LAYERS {
+        let turned = V::transpose(planes[layer - first].load());
+        for (j, rows) in turned.into_iter().enumerate() {
+            occupied |= u64::from(rows.nonzero_lanes()) << (8 * j);
+            let live = match layer {
+                0 | 1 => rows,
+                _ => V::from_array(*block[0][0].run(8 * j)).without(rows),
+            };
+            for layers in &mut *block {
+                *layers[0].run_mut(8 * j) = live.to_array();
+                *layers[layer].run_mut(8 * j) = rows.to_array();
+            }
+        }
+    }
+    occupied
+}
+
+/// One generation of the `due` rows. Returns the rows of the target that changed in these `columns`.
+#[inline(always)]
+fn step<V: Lanes, const LAYERS: usize>(
+    (source, target): (&[Rows; LAYERS], &mut [Rows; LAYERS]),
+    [mut due, columns]: [u64; 2],
+    native: &Native,
+    last: u16,
+    mut seen: Option<&mut [Rows; 2]>,
+) -> u64 {
+    let (run, columns, mut changed) = ((1 << (8 / V::PARTS)) - 1, [columns; 8], 0);
+    while due != 0 {
+        let (y, live) = (due.trailing_zeros() as usize, &source[0]);
+        due &= !(run << y);
+        let around = &live.0[(y + 63) % 64..];
+        let mut next = [V::call(&native.code, [around, &around[1..], &around[2..]]); LAYERS];
+        if LAYERS > 1 {
+            age::<V, LAYERS>(source, y, last, &mut next);
+        }
+        let mut changes = V::load_part(&[0; 8], 0);
+        for (layer, &rows) in next.iter().enumerate() {
+            if layer > 0 || LAYERS == 1 {
+                changes = changes | (rows ^ V::load_part(target[layer].run(y), 0));
+            }
+            V::store_part(rows, target[layer].run_mut(y), 0);
+        }
+        changed |= u64::from((changes & V::load_part(&columns, 0)).nonzero_lanes()) << y;
+        if let Some([ever, always]) = &mut seen {
+            V::store_part(next[0] | V::load_part(ever.run(y), 0), ever.run_mut(y), 0);
+            let in_all = next[0] & V::load_part(always.run(y), 0);
+            V::store_part(in_all, always.run_mut(y), 0);
+        }
+    }
+    changed
 }
 
 /// Generations, for the run from row `y`: turns what the two-state rule says into the next layers.

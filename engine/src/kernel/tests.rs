@@ -13,6 +13,12 @@ fn naive(rows: [u64; 64], table: &Table) -> [u64; 64] {
     })
 }
 
+fn plane(rows: [u64; 64]) -> Plane {
+    Plane(std::array::from_fn(|i| {
+        std::array::from_fn(|j| rows[8 * j + i])
+    }))
+}
+
 /// Compares all that the rim has not spoilt, on every kernel.
 fn check(start: [u64; 64], tables: [Table; 2], generations: u32) {
     check_rule(&BitRule::new(&tables, 2), start, tables, generations);
@@ -22,9 +28,7 @@ pub(super) fn check_rule(rule: &BitRule, start: [u64; 64], tables: [Table; 2], g
     let expected = (0..generations as usize).fold(start, |rows, now| naive(rows, &tables[now % 2]));
     let valid = !0_u64 << (2 * generations) >> generations;
     for kernel in Kernel::available() {
-        let mut planes = [Plane(std::array::from_fn(|i| {
-            std::array::from_fn(|j| start[8 * j + i])
-        }))];
+        let mut planes = [plane(start)];
         Evolve {
             rule,
             planes: &mut planes,
@@ -95,6 +99,42 @@ fn every_family_of_rules_is_followed() {
 /// From nearly empty rows to nearly full ones, so that every count occurs.
 pub(super) fn gradient(rng: &mut Rng) -> [u64; 64] {
     std::array::from_fn(|y| (0..64).map(|x| u64::from(rng.usize(..64) < y) << x).sum())
+}
+
+#[test]
+fn blocks_that_take_turns_and_their_quarters_leave_each_other_alone() {
+    let rng = &mut Rng::with_seed(4);
+    for round in 0..48 {
+        let mut table = by_count(0b100_1000, 0b1100);
+        for _ in 0..[0, 3, 100][round % 3] {
+            table[rng.usize(1..512)] ^= true;
+        }
+        let (rule, generations) = (&BitRule::new(&[table; 2], 2), round as u32 / 3 % 9);
+        // From empty blocks to full ones, so that some are stepped whole and some by rows.
+        let starts: [[u64; 64]; 8] = std::array::from_fn(|block| {
+            std::array::from_fn(|_| rng.u64(..) * u64::from(rng.usize(..64) < block * block))
+        });
+        let half = u64::from(u32::MAX << (2 * generations) >> generations);
+        let valid = half << 32 | half;
+        for kernel in Kernel::available() {
+            let mut planes = starts.map(plane);
+            Evolve {
+                rule,
+                planes: &mut planes,
+                odd: false,
+                generations,
+                keep: None,
+            }
+            .in_quarters_on(kernel);
+            for (plane, start) in planes.iter_mut().zip(starts) {
+                let expected = (0..generations).fold(start, |rows, _| naive(rows, &table));
+                for y in (0..64).filter(|y| valid >> y & 1 == 1) {
+                    let row = *plane.row_mut(y);
+                    assert_eq!(row & valid, expected[y] & valid, "{kernel:?}, {round}, {y}");
+                }
+            }
+        }
+    }
 }
 
 #[test]

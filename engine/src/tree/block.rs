@@ -1,13 +1,15 @@
 //! How leaves are stored, and the one form in which the rest of the crate reads and writes them.
 
 use super::Level;
-use crate::kernel::{LEAF_WORDS, MAX_PLANES, leaf_word};
+use crate::kernel::{LEAF_WORDS, MAX_PLANES, SMALL_LEAF_WORDS, leaf_word, small_leaf_row};
 
 /// The shape of the leaves of one store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
-    /// 32x32 cells in bit planes, for the bit-parallel kernels.
+    /// 32x32 cells in bit planes, for rules whose kernel costs less than remembering smaller squares.
     Planes(usize),
+    /// 16x16 cells in bit planes.
+    SmallPlanes(usize),
     /// 8x8 cells of a byte each, in row order, for rule tables. The number is the bits in a state.
     Bytes(usize),
 }
@@ -78,13 +80,14 @@ impl Layout {
     pub(crate) fn leaf_level(self) -> Level {
         match self {
             Layout::Planes(_) => 5,
+            Layout::SmallPlanes(_) => 4,
             Layout::Bytes(_) => 3,
         }
     }
 
     #[inline(always)]
     pub(crate) fn planes(self) -> usize {
-        let (Layout::Planes(planes) | Layout::Bytes(planes)) = self;
+        let (Layout::Planes(planes) | Layout::SmallPlanes(planes) | Layout::Bytes(planes)) = self;
         planes
     }
 
@@ -92,6 +95,7 @@ impl Layout {
     pub(crate) fn words(self) -> usize {
         match self {
             Layout::Planes(planes) => planes * LEAF_WORDS,
+            Layout::SmallPlanes(planes) => planes * SMALL_LEAF_WORDS,
             Layout::Bytes(_) => 16,
         }
     }
@@ -113,6 +117,12 @@ impl Layout {
                 let words = &leaf.as_chunks::<LEAF_WORDS>().0[bit];
                 rows = std::array::from_fn(|y| words[leaf_word(y)]);
             }
+            Layout::SmallPlanes(_) => {
+                let small: &[u16; 16] = &bytemuck::cast_slice(leaf)[bit];
+                for (y, row) in rows[..16].iter_mut().enumerate() {
+                    *row = small[small_leaf_row(y)].into();
+                }
+            }
             Layout::Bytes(_) => {
                 let bytes: &[[u8; 8]] = bytemuck::cast_slice(leaf);
                 for (row, &bytes) in rows.iter_mut().zip(bytes) {
@@ -130,6 +140,14 @@ impl Layout {
                 for (words, plane) in leaf.as_chunks_mut::<LEAF_WORDS>().0.iter_mut().zip(planes) {
                     for (y, &row) in plane.iter().enumerate() {
                         words[leaf_word(y)] = row;
+                    }
+                }
+            }
+            Layout::SmallPlanes(_) => {
+                let small: &mut [[u16; 16]] = bytemuck::cast_slice_mut(leaf);
+                for (small, plane) in small.iter_mut().zip(planes) {
+                    for (y, &row) in plane[..16].iter().enumerate() {
+                        small[small_leaf_row(y)] = row as u16;
                     }
                 }
             }

@@ -258,11 +258,16 @@ impl Builder<'_> {
 
     /// The tree of these leaves, each given once with its row and column, counted in leaves from
     /// the one whose top left cell is (0, 1).
-    pub(crate) fn assemble(
+    pub(crate) fn assemble(&mut self, leaves: Vec<((i64, i64), NodeId)>) -> Result<Square, Error> {
+        self.assemble_level(self.store().leaf_level(), leaves)
+    }
+
+    /// The same for nodes of any one level.
+    pub(crate) fn assemble_level(
         &mut self,
+        mut level: Level,
         mut nodes: Vec<((i64, i64), NodeId)>,
     ) -> Result<Square, Error> {
-        let mut level = self.store().leaf_level();
         // The list, the room to sort it, and its parents.
         let bytes = 2 * size_of_val(&nodes[..]);
         let _memory = self

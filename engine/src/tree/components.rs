@@ -107,6 +107,7 @@ impl Components {
             };
             let visited = tree.store().visit(
                 (*node, level),
+                tree.store().leaf_level(),
                 [0; 2],
                 [1 << level; 2],
                 &mut |x, y, leaf| {

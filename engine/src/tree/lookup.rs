@@ -34,19 +34,44 @@ impl Default for Lookups {
 }
 
 /// Records, and the result that each had when it was found.
+#[derive(Default)]
 pub(crate) struct Answers<'a> {
     pub(crate) nodes: &'a mut [NodeId],
     pub(crate) results: &'a mut [NodeId],
+    /// The first `lacks` are the places whose results were not known.
+    lacking: &'a mut [u16],
+    lacks: usize,
 }
 
 impl<'a> Answers<'a> {
-    /// Takes room for `len` answers from the front of `buffer`.
+    /// Takes room for `len` answers from the front of the two buffers.
     #[inline(always)]
-    pub(crate) fn take(buffer: &mut &'a mut [NodeId], len: usize) -> Answers<'a> {
-        let (room, rest) = std::mem::take(buffer).split_at_mut(2 * len);
-        *buffer = rest;
+    pub(crate) fn take(buffers: &mut (&'a mut [NodeId], &'a mut [u16]), len: usize) -> Answers<'a> {
+        let (room, places) = std::mem::take(buffers);
+        let ((room, rest), (lacking, places)) =
+            (room.split_at_mut(2 * len), places.split_at_mut(len));
+        *buffers = (rest, places);
         let (nodes, results) = room.split_at_mut(len);
-        Answers { nodes, results }
+        Answers {
+            nodes,
+            results,
+            lacking,
+            lacks: 0,
+        }
+    }
+
+    /// Answers a place that has no answer yet. It takes no branch on the result.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, place: usize, node: NodeId, result: NodeId) {
+        (self.nodes[place], self.results[place]) = (node, result);
+        self.lacking[self.lacks] = place as u16;
+        self.lacks += usize::from(!result.is_known());
+    }
+
+    /// The nodes, their results, and the places of the results that were not known.
+    #[inline(always)]
+    pub(crate) fn parts(&mut self) -> (&[NodeId], &mut [NodeId], &[u16]) {
+        (self.nodes, self.results, &self.lacking[..self.lacks])
     }
 }
 
@@ -75,10 +100,11 @@ impl Lookups {
     /// The most searches that a batch takes.
     pub(crate) const CAPACITY: usize = CAPACITY - 1;
 
-    /// Finds or makes every record that `ask` pushes. After an error, `answers` hold valid but
+    /// Finds or makes every record that `ask` pushes. Only with `RESULTS` are the lacking ones all
+    /// listed. After an error, `answers` hold valid but
     /// unspecified nodes, and results that mean nothing.
     #[inline(always)]
-    pub(crate) fn find(
+    pub(crate) fn find<const RESULTS: bool>(
         &mut self,
         (heap, cursors): (&Heap, &mut Cursors),
         tag: Tag,
@@ -88,12 +114,18 @@ impl Lookups {
         let len = Self::start(&mut self.searches, heap, tag, |batch| ask(batch, answers));
         let searches = &mut self.searches[..len];
         guess(heap, searches);
-        let wrong = check(heap, searches, tag, answers, &mut self.wrong);
+        let wrong = check::<RESULTS>(heap, searches, tag, answers, &mut self.wrong);
         for &position in &self.wrong[..wrong] {
             let search = &searches[usize::from(position)];
             let node = heap.intern_record(cursors, search.key, tag, search.hash)?;
-            answers.nodes[search.place as usize] = node;
-            answers.results[search.place as usize] = heap.store().record(node).result();
+            match RESULTS {
+                true => answers.set(
+                    search.place as usize,
+                    node,
+                    heap.store().record(node).result(),
+                ),
+                false => answers.nodes[search.place as usize] = node,
+            }
         }
         Ok(())
     }
@@ -127,9 +159,10 @@ fn guess(heap: &Heap, searches: &mut [Search]) {
     }
 }
 
-/// Answers each search with its guess, and returns how many of them it has listed as wrong.
+/// Answers each search with its guess, and returns how many of them it has listed as wrong. With
+/// `RESULTS`, one that lacks its result is too.
 #[inline(never)]
-fn check(
+fn check<const RESULTS: bool>(
     heap: &Heap,
     searches: &[Search],
     tag: Tag,
@@ -140,9 +173,17 @@ fn check(
     let (results, mut count) = (&mut answers.results[..nodes.len()], 0);
     for (position, search) in searches.iter().enumerate() {
         let (record, place) = (records.get(search.guess), search.place as usize);
-        (nodes[place], results[place]) = (search.guess, record.result());
+        let result = if RESULTS {
+            record.result()
+        } else {
+            NodeId::EMPTY
+        };
+        nodes[place] = search.guess;
+        if RESULTS {
+            results[place] = result;
+        }
         wrong[count % CAPACITY] = position as u16;
-        count += usize::from(!record.matches(search.key, tag));
+        count += usize::from(!record.matches(search.key, tag) | !result.is_known());
     }
     count
 }

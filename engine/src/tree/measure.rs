@@ -8,7 +8,7 @@ use std::ops::AddAssign;
 use ahash::{AHashMap, AHashSet};
 use num_bigint::{BigInt, BigUint};
 
-use super::{Axis, Level, MIN_LEVEL, NodeId, Store, Tree, deeper};
+use super::{Axis, Layout, Level, MIN_LEVEL, NodeId, Store, Tree, deeper};
 use crate::{Control, Error, Rect};
 
 /// Up to this level a node's cached weight is its exact population; above, its density.
@@ -29,7 +29,7 @@ impl Store {
             let children = || self.children(node).into_iter();
             self.record(node)
                 .weight(|| children().map(|child| self.count(child, level - 1)).sum())
-        } else if self.layout() == super::Layout::Planes(1) {
+        } else if matches!(self.layout(), Layout::Planes(1) | Layout::SmallPlanes(1)) {
             self.words(node).iter().map(|row| row.count_ones()).sum()
         } else {
             self.bits(node).iter().map(|row| row.count_ones()).sum()

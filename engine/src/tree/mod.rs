@@ -25,6 +25,7 @@ mod measure;
 mod memo;
 mod node;
 mod occupied;
+mod packed;
 mod pages;
 mod product;
 mod read;
@@ -51,6 +52,7 @@ pub(crate) use lookup::{Answers, Batch, Lookups};
 pub(crate) use node::{Key, Level, NodeId, Quad, Tag};
 pub(crate) use reshape::level_for;
 pub(crate) use shared::SharedHeap;
+pub(crate) use slots::ones;
 pub(crate) use store::{Records, Store, Tree};
 
 /// The deepest tree: room for 2^100000 generations of anything, with a wide margin.

@@ -15,6 +15,7 @@ impl Store {
     pub(super) fn visit<B>(
         &self,
         (node, level): (NodeId, Level),
+        bottom: Level,
         at: [i128; 2],
         size: [i128; 2],
         visit: &mut impl FnMut(i64, i64, NodeId) -> ControlFlow<B>,
@@ -22,12 +23,12 @@ impl Store {
         let side = 1 << level;
         if node.is_empty() || (0..2).any(|axis| at[axis] >= size[axis] || at[axis] + side <= 0) {
             return ControlFlow::Continue(());
-        } else if level == self.leaf_level() {
+        } else if level == bottom {
             return visit(at[0] as i64, at[1] as i64, node);
         }
         for (corner, child) in (0..).zip(self.children(node)) {
             let at = [at[0] + corner % 2 * side / 2, at[1] + corner / 2 * side / 2];
-            self.visit((child, level - 1), at, size, visit)?;
+            self.visit((child, level - 1), bottom, at, size, visit)?;
         }
         ControlFlow::Continue(())
     }
@@ -40,6 +41,16 @@ impl Tree {
     /// Visits each occupied leaf that meets `rect`, with its position relative to that.
     pub(crate) fn visit_leaves<B>(
         &self,
+        rect: &Rect,
+        visit: impl FnMut(i64, i64, NodeId) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        self.visit_level(self.store().leaf_level(), rect, visit)
+    }
+
+    /// The same for the nodes of level `bottom`, which is below [`MIN_LEVEL`](super::MIN_LEVEL).
+    pub(crate) fn visit_level<B>(
+        &self,
+        bottom: Level,
         rect: &Rect,
         mut visit: impl FnMut(i64, i64, NodeId) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
@@ -74,7 +85,7 @@ impl Tree {
         for (corner, node) in (0_i128..).zip(quad) {
             let at = [(corner % 2) << small, (corner / 2) << small];
             let at = [0, 1].map(|axis| at[axis] - low[axis] + lead[axis]);
-            store.visit((node, small), at, size, &mut visit)?;
+            store.visit((node, small), bottom, at, size, &mut visit)?;
         }
         ControlFlow::Continue(())
     }

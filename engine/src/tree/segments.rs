@@ -14,7 +14,7 @@ use super::pages::{Pages, Shared};
 /// The first segment starts with this much in small pages, so that a small universe stays small.
 const SMALL_START: usize = 256 << 10;
 /// Leaves in a segment, in binary digits: at least a huge page.
-const LEAF_SHIFT: u32 = 15;
+const LEAF_SHIFT: u32 = 16;
 
 /// Up to 2^32 slots of `width` values each, in segments of `2^SHIFT` slots.
 pub(super) struct Segments<T, const SHIFT: u32> {

@@ -1,17 +1,18 @@
 //! The base case: four leaves in, their centre some generations later out.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast_mut, cast_ref};
 
 use crate::backends::backend::Context;
 use crate::kernel::{
-    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Marks, Plane, TableKernel, VectorWork,
+    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Marks, Plane, SMALL_LEAF_WORDS, TableKernel,
+    VectorWork,
 };
 use crate::rule::Dynamics;
-use crate::tree::{Cursors, Full, Heap, Key, Layout, NodeId};
+use crate::tree::{Cursors, Full, Heap, Key, Layout, NodeId, Store};
 use crate::{Kernel, Rule};
 
 /// Leaves computed before any is interned, so that their searches' cache misses overlap.
-const GROUP: usize = 16;
+const GROUP: usize = 32;
 
 /// A rule, compiled for one instruction set.
 pub(crate) struct Base {
@@ -21,14 +22,14 @@ pub(crate) struct Base {
 
 enum Stepper {
     Bits(Box<BitRule>),
-    Table(Box<TableKernel>, Layout),
+    Table(Box<TableKernel>),
 }
 
-/// Room for a group of new leaves, on cache-line boundaries, and for one block.
+/// Room for a group of new leaves, on cache-line boundaries, and for the blocks that make them.
 #[repr(C)]
 pub(super) struct Scratch {
     planes: [Plane; MAX_PLANES],
-    leaves: [u32; GROUP * Layout::MAX_WORDS],
+    leaves: [u32; GROUP * MAX_PLANES * SMALL_LEAF_WORDS],
 }
 
 impl Default for Scratch {
@@ -64,19 +65,9 @@ impl Base {
             }
             Dynamics::VonNeumann(author) => Stepper::Bits(Box::new(BitRule::von_neumann(*author))),
             Dynamics::Ranged(_) => unreachable!("no back end that needs a base case runs it"),
-            Dynamics::Table(tree) => {
-                let layout = Layout::Bytes((rule.states().max(2) - 1).ilog2() as usize + 1);
-                Stepper::Table(Box::new(TableKernel::new(tree, kernel)), layout)
-            }
+            Dynamics::Table(tree) => Stepper::Table(Box::new(TableKernel::new(tree, kernel))),
         };
         Base { kernel, stepper }
-    }
-
-    pub(crate) fn layout(&self) -> Layout {
-        match &self.stepper {
-            Stepper::Bits(rule) => Layout::Planes(rule.planes()),
-            Stepper::Table(_, layout) => *layout,
-        }
     }
 
     /// The rule, unless it is a table.
@@ -105,98 +96,123 @@ impl VectorWork for Cases<'_> {
     type Output = Result<(), Full>;
 
     #[inline(always)]
-    fn run<V: Lanes>(self) -> Result<(), Full> {
-        // Life has its own copy of the loop, with a constant size of leaf.
-        match self.base.bit_rule() {
-            Some(rule) if rule.is_life() => self.each::<V, true>(LEAF_WORDS),
-            _ => {
-                let words = self.base.layout().words();
-                self.each::<V, false>(words)
-            }
-        }
-    }
-}
-
-impl Cases<'_> {
-    #[inline(always)]
-    fn each<V: Lanes, const LIFE: bool>(self, words: usize) -> Result<(), Full> {
-        let Cases {
-            base,
-            heap,
-            generations,
-            odd,
-            ..
-        } = self;
-        let (
-            store,
-            Scratch {
-                planes,
-                leaves: new_leaves,
-            },
-        ) = (heap.store(), self.scratch);
-        for (keys, results) in self.keys.chunks(GROUP).zip(self.results.chunks_mut(GROUP)) {
-            let mut hashes = [0; GROUP];
-            for (i, key) in keys.iter().enumerate() {
-                let [nw, ne, sw, se] = key.quad();
-                let leaves = [
-                    store.words(nw),
-                    store.words(ne),
-                    store.words(sw),
-                    store.words(se),
-                ];
-                let leaf = &mut new_leaves[i * words..][..words];
-                match &base.stepper {
-                    _ if LIFE => {
-                        let block = V::life(load_plane::<V>(leaves, 0), generations);
-                        V::to_leaf(&block, &mut leaf.as_chunks_mut().0[0]);
+    fn run<V: Lanes>(mut self) -> Result<(), Full> {
+        let (store, generations) = (self.heap.store(), self.generations);
+        let results = std::mem::take(&mut self.results);
+        for (keys, results) in self.keys.chunks(GROUP).zip(results.chunks_mut(GROUP)) {
+            // Each has its own copy of the loops, in which the size of a leaf is mostly a constant.
+            match (&self.base.stepper, store.layout()) {
+                (Stepper::Table(table), _) => {
+                    let new_leaves = self.scratch.leaves.as_chunks_mut::<16>().0;
+                    for (key, leaf) in keys.iter().zip(new_leaves) {
+                        step_bytes(table, leaves::<16>(store, key, 0), generations, leaf);
                     }
-                    Stepper::Bits(rule) => {
-                        let planes = &mut planes[..rule.planes()];
-                        for (number, plane) in planes.iter_mut().enumerate() {
-                            plane.store(&load_plane::<V>(leaves, number));
-                        }
-                        Evolve {
-                            rule,
-                            planes,
-                            odd,
-                            generations,
-                            keep: None,
-                        }
-                        .on(base.kernel);
-                        for (plane, words) in planes.iter().zip(leaf.as_chunks_mut().0) {
-                            V::to_leaf(&plane.load(), words);
-                        }
+                    self.intern(16, results)?;
+                }
+                (Stepper::Bits(_), Layout::Planes(_)) => {
+                    for (key, leaf) in keys.iter().zip(self.scratch.leaves.as_chunks_mut().0) {
+                        let block = V::from_leaves(leaves(store, key, 0));
+                        V::to_leaf(&V::life(block, generations), leaf);
                     }
-                    Stepper::Table(table, _) => step_bytes(table, leaves, generations, leaf),
+                    self.intern(LEAF_WORDS, results)?;
                 }
-                hashes[i] = heap.announce_leaf(leaf);
-                if i > 0 {
-                    heap.expect_leaf(hashes[i - 1]);
+                (Stepper::Bits(rule), Layout::SmallPlanes(1)) => {
+                    self.step_quarters::<V>(rule, 1, keys);
+                    self.intern(SMALL_LEAF_WORDS, results)?;
                 }
-            }
-            for (i, result) in results.iter_mut().enumerate().take(keys.len()) {
-                let leaf = &new_leaves[i * words..][..words];
-                *result = heap.intern_leaf(self.cursors, leaf, hashes[i])?;
+                (Stepper::Bits(rule), layout) => {
+                    self.step_quarters::<V>(rule, layout.planes(), keys);
+                    self.intern(layout.words(), results)?;
+                }
             }
         }
         Ok(())
     }
 }
 
+impl Cases<'_> {
+    /// Puts the centres of `keys`, whose leaves are small and have `depth` planes, in the scratch.
+    #[inline(always)]
+    fn step_quarters<V: Lanes>(&mut self, rule: &BitRule, depth: usize, keys: &[Key]) {
+        let (
+            store,
+            Scratch {
+                planes,
+                leaves: new,
+            },
+        ) = (self.heap.store(), &mut *self.scratch);
+        let together = 4 * (MAX_PLANES / depth);
+        let new = new.as_chunks_mut().0.chunks_mut(together * depth);
+        for (keys, new) in keys.chunks(together).zip(new) {
+            let planes = &mut planes[..keys.len().div_ceil(4) * depth];
+            for (keys, planes) in keys.chunks(4).zip(planes.chunks_exact_mut(depth)) {
+                for (number, plane) in planes.iter_mut().enumerate() {
+                    let mut all = [&[0; SMALL_LEAF_WORDS]; 16];
+                    for (quarter, key) in all.as_chunks_mut().0.iter_mut().zip(keys) {
+                        *quarter = leaves(store, key, number);
+                    }
+                    plane.set_quarters::<V>(all);
+                }
+            }
+            Evolve {
+                rule,
+                planes,
+                odd: self.odd,
+                generations: self.generations,
+                keep: None,
+            }
+            .in_quarters_on(self.base.kernel);
+            for (planes, new) in planes.chunks_exact(depth).zip(new.chunks_mut(4 * depth)) {
+                for (number, plane) in planes.iter().enumerate() {
+                    for (quarter, centre) in plane.centres::<V>().into_iter().enumerate() {
+                        new[quarter * depth + number] = centre;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Finds or makes the leaves in the scratch, which have so many `words`.
+    #[inline(always)]
+    fn intern(&mut self, words: usize, results: &mut [NodeId]) -> Result<(), Full> {
+        let (leaves, mut hashes) = (self.scratch.leaves.chunks_exact(words), [0; GROUP]);
+        let hashes = &mut hashes[..results.len()];
+        for (hash, leaf) in hashes.iter_mut().zip(leaves.clone()) {
+            *hash = self.heap.announce_leaf(leaf);
+        }
+        hashes.iter().for_each(|&hash| self.heap.expect_leaf(hash));
+        for ((result, leaf), &hash) in results.iter_mut().zip(leaves).zip(&*hashes) {
+            *result = self.heap.intern_leaf(self.cursors, leaf, hash)?;
+        }
+        Ok(())
+    }
+}
+
+/// Part `number` of each of a key's leaves, in parts of so many words.
 #[inline(always)]
-fn load_plane<V: Lanes>([nw, ne, sw, se]: [&[u32]; 4], plane: usize) -> [V; 8] {
-    V::from_leaves([
-        &nw.as_chunks().0[plane],
-        &ne.as_chunks().0[plane],
-        &sw.as_chunks().0[plane],
-        &se.as_chunks().0[plane],
-    ])
+fn leaves<'a, const WORDS: usize>(
+    store: &'a Store,
+    key: &Key,
+    number: usize,
+) -> [&'a [u32; WORDS]; 4] {
+    let [nw, ne, sw, se] = key.quad();
+    [
+        &store.words(nw).as_chunks().0[number],
+        &store.words(ne).as_chunks().0[number],
+        &store.words(sw).as_chunks().0[number],
+        &store.words(se).as_chunks().0[number],
+    ]
 }
 
 #[inline(always)]
-fn step_bytes(table: &TableKernel, leaves: [&[u32]; 4], generations: u32, centre: &mut [u32]) {
-    let leaves: [&[u8; 64]; 4] = leaves.map(|words| &cast_slice(words)[0]);
-    let centre: &mut [u8; 64] = &mut cast_slice_mut(centre)[0];
+fn step_bytes(
+    table: &TableKernel,
+    leaves: [&[u32; 16]; 4],
+    generations: u32,
+    centre: &mut [u32; 16],
+) {
+    let leaves: [&[u8; 64]; 4] = leaves.map(cast_ref);
+    let centre: &mut [u8; 64] = cast_mut(centre);
     if generations > 0 {
         *centre = table.step(leaves, generations);
         return;

@@ -104,29 +104,37 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// Claims those of `nodes` whose results are unknown, starts to fetch their children, and
-    /// moves them to the front. Returns how many they are.
-    pub(super) fn claim(&self, level: Level, nodes: &mut [NodeId]) -> usize {
+    /// Claims the `nodes` at these `places` whose results are unknown, starts to fetch their
+    /// children, and lists them in `claimed`. Returns how many they are.
+    #[inline(never)]
+    pub(super) fn claim(
+        &self,
+        level: Level,
+        nodes: &[NodeId],
+        places: &[u16],
+        claimed: &mut [NodeId],
+    ) -> usize {
         let (records, mut claims) = (self.store.records(), 0);
-        for position in 0..nodes.len() {
-            let (node, record) = (nodes[position], records.get(nodes[position]));
-            if record.result() != NodeId::UNKNOWN {
-                continue;
-            } else if !self.task.parallel {
-                record.set_result(NodeId::PENDING);
-            } else if !record.replace_result(NodeId::UNKNOWN, NodeId::PENDING) {
-                continue;
-            }
-            let children = record.key().quad();
+        for node in places.iter().map(|&place| nodes[usize::from(place)]) {
+            let record = records.get(node);
+            let is_new = record.result() == NodeId::UNKNOWN;
+            claimed[claims] = node;
+            // Alone, a thread finds a result unknown or pending, and which cannot be predicted.
+            claims += usize::from(match self.task.parallel {
+                true => is_new && record.replace_result(NodeId::UNKNOWN, NodeId::PENDING),
+                false => {
+                    record.set_result(NodeId::PENDING);
+                    is_new
+                }
+            });
+        }
+        for &node in &claimed[..claims] {
+            let children = records.get(node).key().quad();
             if level == self.base_level {
-                children
-                    .iter()
-                    .for_each(|&leaf| self.store.prefetch_leaf(leaf));
+                (children.iter()).for_each(|&leaf| self.store.prefetch_leaf(leaf));
             } else {
                 children.iter().for_each(|&child| records.prefetch(child));
             }
-            nodes[claims] = node;
-            claims += 1;
         }
         claims
     }

@@ -1,6 +1,5 @@
-//! The nine and the four squares under a node, as searches of the table, and which lack results.
+//! The nine and the four squares under a node, as searches of the table.
 
-use super::MAX_BATCH;
 use crate::tree::{Answers, Batch, Key, NodeId, Records};
 
 /// Asks for the nine squares of each node, in row order. With `own_corners`, the four that are the
@@ -13,16 +12,16 @@ pub(super) fn ask_nine(
     batch: &mut Batch,
     answers: &mut Answers,
 ) {
-    let squares = answers.nodes.as_chunks_mut::<9>().0;
-    let results = answers.results.as_chunks_mut::<9>().0;
-    for (i, ((&node, squares), results)) in nodes.iter().zip(squares).zip(results).enumerate() {
+    // As a local, its fields stay in registers.
+    let mut corners = std::mem::take(answers);
+    for (i, &node) in nodes.iter().enumerate() {
         let children = records.get(node).key().quad();
         let mut keys = [Key::default(); 4];
         for ((key, child), place) in keys.iter_mut().zip(children).zip([0, 2, 6, 8]) {
             let record = records.get(child);
             *key = record.key();
             if own_corners {
-                (squares[place], results[place]) = (child, record.result());
+                corners.set(9 * i + place, child, record.result());
             } else {
                 batch.push(*key, 9 * i + place);
             }
@@ -35,6 +34,7 @@ pub(super) fn ask_nine(
         batch.push(ne.above(se), 9 * i + 5);
         batch.push(south, 9 * i + 7);
     }
+    *answers = corners;
 }
 
 /// Asks for what `select` makes of each quarter of each grid.
@@ -59,33 +59,4 @@ pub(super) fn quarters(grid: &[NodeId; 9]) -> [Key; 4] {
 pub(super) fn centre(records: Records, key: Key) -> Key {
     let child = |corner: usize| records.get(key.quad()[corner]).key();
     child(0).beside(child(1)).above(child(2).beside(child(3)))
-}
-
-/// The places of a batch's results that are not known.
-pub(super) struct Lacking {
-    words: [u64; (9 * MAX_BATCH).div_ceil(64)],
-    len: usize,
-}
-
-impl Lacking {
-    #[inline(always)]
-    pub(super) fn among(results: &[NodeId]) -> Lacking {
-        let mut words = [0; _];
-        for (word, results) in words.iter_mut().zip(results.chunks(64)) {
-            let unknown = results.iter().rev().map(|result| !result.is_known());
-            *word = unknown.fold(0, |bits, unknown| 2 * bits + u64::from(unknown));
-        }
-        let len = results.len().div_ceil(64);
-        Lacking { words, len }
-    }
-
-    #[inline(always)]
-    pub(super) fn for_each(&self, mut visit: impl FnMut(usize)) {
-        for (word, mut bits) in self.words[..self.len].iter().copied().enumerate() {
-            while bits != 0 {
-                visit(64 * word + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
-            }
-        }
-    }
 }

@@ -14,7 +14,7 @@ use super::MAX_BATCH;
 use super::base::{Cases, Scratch};
 use super::job::{Halted, Job, Progress, Stop};
 use super::plan::Step;
-use super::squares::{Lacking, ask_four, ask_nine, centre, quarters};
+use super::squares::{ask_four, ask_nine, centre, quarters};
 use crate::backends::backend::Work;
 use crate::tree::{Answers, Cursors, Heap, Key, Level, Lookups, NodeId, Tag, Tree, deeper};
 
@@ -80,13 +80,19 @@ struct Worker {
     scratch: Box<Scratch>,
     keys: Vec<Key>,
     /// Spare scratch space, one for each level that has been in progress at once.
-    buffers: Vec<Vec<NodeId>>,
+    buffers: Vec<Buffer>,
     /// What the interrupted calls had in hand, for the collector to spare.
     busy: Vec<NodeId>,
     counts: Work,
     /// Where a thread that steals from this worker finds one of its own.
     colleagues: Option<IdleWorkers>,
     unchecked: u64,
+}
+
+#[derive(Default)]
+struct Buffer {
+    nodes: Vec<NodeId>,
+    places: Vec<u16>,
 }
 
 /// A batch's scratch space: for each node, its nine squares, its four and its result.
@@ -99,16 +105,18 @@ struct Rounds<'a> {
 }
 
 impl<'a> Rounds<'a> {
-    /// What it takes of a buffer for each node.
-    const SLOTS: usize = 2 * (9 + 4 + 1) + 9;
+    /// The answers for each node, and what it takes of a buffer's nodes.
+    const ANSWERS: usize = 9 + 4 + 1;
+    const SLOTS: usize = 2 * Self::ANSWERS + 9;
 
     #[inline(always)]
-    fn within(mut buffer: &'a mut [NodeId], count: usize) -> Rounds<'a> {
+    fn within(buffer: &'a mut Buffer, count: usize) -> Rounds<'a> {
+        let mut buffer = (&mut buffer.nodes[..], &mut buffer.places[..]);
         Rounds {
             nine: Answers::take(&mut buffer, 9 * count),
             four: Answers::take(&mut buffer, 4 * count),
             one: Answers::take(&mut buffer, count),
-            claimed: buffer,
+            claimed: buffer.0,
         }
     }
 }
@@ -155,11 +163,12 @@ impl Worker {
             nodes = &unsolved;
         }
         let (mut buffer, count) = (self.buffers.pop().unwrap_or_default(), nodes.len());
-        if buffer.len() < Rounds::SLOTS * count {
-            buffer.resize(Rounds::SLOTS * count, NodeId::EMPTY);
+        if buffer.nodes.len() < Rounds::SLOTS * count {
+            buffer.nodes.resize(Rounds::SLOTS * count, NodeId::EMPTY);
+            buffer.places.resize(Rounds::ANSWERS * count, 0);
         }
         // The answers start as empty.
-        buffer[..(Rounds::SLOTS - 9) * count].fill(NodeId::EMPTY);
+        buffer.nodes[..2 * Rounds::ANSWERS * count].fill(NodeId::EMPTY);
         let outcome = deeper(level, || {
             self.solve_above_base(job, level, step, nodes, progress, &mut buffer)
         });
@@ -179,7 +188,7 @@ impl Worker {
         step: Step,
         nodes: &[NodeId],
         progress: Progress,
-        buffer: &mut [NodeId],
+        buffer: &mut Buffer,
     ) -> Result<(), Halted> {
         let (records, count) = (job.store.records(), nodes.len());
         let full = |full| job.halt(Stop::Full(full));
@@ -194,7 +203,7 @@ impl Worker {
         let table = (job.heap, &mut self.cursors);
         let found = self
             .lookups
-            .find(table, first.tag(), &mut nine, |batch, nine| {
+            .find::<true>(table, first.tag(), &mut nine, |batch, nine| {
                 ask_nine(records, nodes, first == Step::Full, batch, nine);
             });
         found.map_err(full)?;
@@ -205,7 +214,7 @@ impl Worker {
         let centres = if let Some(second) = second {
             let found = self
                 .lookups
-                .find(table, second.tag(), &mut four, |batch, _| {
+                .find::<true>(table, second.tag(), &mut four, |batch, _| {
                     ask_four(grids, batch, |key| key);
                 });
             found.map_err(full)?;
@@ -218,19 +227,23 @@ impl Worker {
             self.step_leaves(job, 0, false, four.nodes)?;
             four.nodes
         } else {
-            let found = self.lookups.find(table, Tag::NODE, &mut four, |batch, _| {
-                ask_four(grids, batch, |key| centre(records, key));
-            });
+            let found = self
+                .lookups
+                .find::<false>(table, Tag::NODE, &mut four, |batch, _| {
+                    ask_four(grids, batch, |key| centre(records, key));
+                });
             found.map_err(full)?;
             four.nodes
         };
 
         let table = (job.heap, &mut self.cursors);
-        let found = self.lookups.find(table, Tag::NODE, &mut one, |batch, _| {
-            for (i, &quad) in centres.as_chunks().0.iter().enumerate() {
-                batch.push(Key::new(quad), i);
-            }
-        });
+        let found = self
+            .lookups
+            .find::<false>(table, Tag::NODE, &mut one, |batch, _| {
+                for (i, &quad) in centres.as_chunks().0.iter().enumerate() {
+                    batch.push(Key::new(quad), i);
+                }
+            });
         found.map_err(full)?;
         for (&node, &result) in nodes.iter().zip(&*one.nodes) {
             records.get(node).set_result(result);
@@ -240,7 +253,7 @@ impl Worker {
     }
 
     /// Computes the results that `answers` lack.
-    #[inline(never)]
+    #[inline(always)]
     fn gather(
         &mut self,
         job: &Job,
@@ -250,21 +263,15 @@ impl Worker {
         claimed: &mut [NodeId],
         progress: Progress,
     ) -> Result<(), Halted> {
-        let (records, nodes, results) =
-            (job.store.records(), &*answers.nodes, &mut *answers.results);
+        let (records, (nodes, results, lacking)) = (job.store.records(), answers.parts());
         if let Some(heat) = job.heat {
             // A base case is the cheapest result to compute again, and the largest to keep.
             heat.warm(nodes, if level == job.base_level { 1 } else { 5 });
         }
-        let (lacking, mut count) = (Lacking::among(results), 0);
-        lacking.for_each(|place| {
-            claimed[count] = nodes[place];
-            count += 1;
-        });
-        if count == 0 {
+        if lacking.is_empty() {
             return Ok(());
         }
-        let claims = job.claim(level, &mut claimed[..count]);
+        let claims = job.claim(level, nodes, lacking, claimed);
         if let Err(Halted) = self.solve_all(job, level, step, &claimed[..claims], progress) {
             for &node in &claimed[..claims] {
                 records
@@ -275,10 +282,10 @@ impl Worker {
         }
         loop {
             let mut complete = true;
-            lacking.for_each(|place| {
+            for place in lacking.iter().map(|&place| usize::from(place)) {
                 results[place] = records.get(nodes[place]).result();
                 complete &= results[place].is_known();
-            });
+            }
             if complete {
                 return Ok(());
             }

@@ -9,7 +9,7 @@ use super::border::{Border, bit_range};
 use super::map::{TileMap, VOID, area, places};
 use crate::geometry::{Area, intersect};
 use crate::kernel::{LEAF_WORDS, leaf_word, tile_word};
-use crate::tree::{Builder, Layout, Square, Tree};
+use crate::tree::{Block, Builder, Layout, Square, Tree};
 use crate::{Control, Error, Grid, Point, Rect, Reservation, Rule};
 
 /// Tiles have machine-sized coordinates: a pattern may span this many binary digits.
@@ -28,9 +28,13 @@ impl Tiles {
         let (origin, window) = frame(tree, rule.grid())?;
         let (store, corner) = (tree.store(), -(1 << (WIDTH_BITS + 1)));
         let mut map = TileMap::new(store.planes(), memory);
+        let mut room = [0; Layout::MAX_WORDS];
         let mut add_leaf = |x: i64, y: i64, leaf| {
             let cells = [x..x + LEAF, y..y + LEAF];
-            let words = store.words(leaf).as_chunks::<LEAF_WORDS>().0;
+            let words = store
+                .packed_block(leaf, &mut room)
+                .as_chunks::<LEAF_WORDS>()
+                .0;
             for place in places(&cells, 0) {
                 let to = area(place, 0);
                 let Some([columns, rows]) = intersect(&cells, &to) else {
@@ -53,7 +57,7 @@ impl Tiles {
                 Ok(())
             }
         };
-        let visited = tree.visit_leaves(&window, |x, y, leaf| {
+        let visited = tree.visit_level(Block::LEVEL, &window, |x, y, leaf| {
             match add_leaf(x + corner, y + corner, leaf) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(error) => ControlFlow::Break(error),
@@ -79,11 +83,7 @@ impl Tiles {
         })
     }
 
-    pub(crate) fn to_tree(
-        &self,
-        builder: &mut Builder,
-        control: &Control,
-    ) -> Result<Square, Error> {
+    pub(crate) fn to_tree(&self, builder: &mut Builder) -> Result<Square, Error> {
         let (map, phase) = (&self.map, self.phase);
         let mut wanted = Vec::new();
         for tile in map.tiles().filter(|&tile| !map.is_empty(phase, tile)) {
@@ -102,14 +102,11 @@ impl Tiles {
         let mut words = [0; Layout::MAX_WORDS];
         let words = &mut words[..map.planes * LEAF_WORDS];
         for (row, column) in wanted {
-            if control.is_cancelled() {
-                return Err(Error::Cancelled);
-            }
             self.read_leaf(column * LEAF, row * LEAF + 1, words);
-            let leaf = builder.packed_leaf(words)?;
+            let leaf = builder.packed_block(words)?;
             leaves.extend((!leaf.is_empty()).then_some(((row, column), leaf)));
         }
-        let square = builder.assemble(leaves)?;
+        let square = builder.assemble_level(Block::LEVEL, leaves)?;
         builder.shift(square, &self.origin.x, &self.origin.y)
     }
 

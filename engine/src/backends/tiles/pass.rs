@@ -1,5 +1,6 @@
 //! One pass over the tiles that are awake.
 
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -7,10 +8,16 @@ use rayon::prelude::*;
 use super::border::Border;
 use super::map::{Place, ROW, Rows, TileMap, VOID, neighbours};
 use crate::kernel::{BitRule, Evolve, Lanes, MAX_PLANES, Plane, VectorWork};
+use crate::tree::{gather, ones};
 use crate::{Control, Kernel};
 
 /// Tiles in a unit of work: a cache line of their flags.
 const RUN: usize = 64;
+
+thread_local! {
+    /// Clearing these for each run would cost as much as stepping a few tiles.
+    static BLOCKS: RefCell<Box<[Plane; MAX_PLANES]>> = RefCell::default();
+}
 
 pub(super) struct Pass<'a> {
     pub(super) rule: &'a BitRule,
@@ -35,6 +42,7 @@ pub(super) struct Report {
 }
 
 /// What all threads read.
+#[derive(Clone, Copy)]
 struct Shared<'a> {
     pass: &'a Pass<'a>,
     places: &'a [Place],
@@ -47,8 +55,10 @@ struct Shared<'a> {
 struct Run<'a> {
     shared: &'a Shared<'a>,
     first: usize,
-    awake: &'a mut [AtomicU8],
+    /// A bit for each that is awake.
+    pending: u64,
     target: &'a mut [Rows],
+    blocks: &'a mut [Plane; MAX_PLANES],
     report: &'a mut Report,
 }
 
@@ -79,12 +89,15 @@ impl Pass<'_> {
              (run, (awake, target)): (usize, (&mut [AtomicU8], &mut [Rows]))| {
                 let any_awake = awake.iter_mut().fold(0, |any, flag| any | *flag.get_mut()) != 0;
                 if any_awake && !self.control.is_cancelled() {
-                    self.kernel.run(Run {
-                        shared: &shared,
-                        first: run * RUN,
-                        awake,
-                        target,
-                        report: &mut report,
+                    BLOCKS.with_borrow_mut(|blocks| {
+                        self.kernel.run(Run {
+                            shared: &shared,
+                            first: run * RUN,
+                            pending: take_flags(awake),
+                            target,
+                            blocks,
+                            report: &mut report,
+                        });
                     });
                 }
                 report
@@ -113,108 +126,150 @@ impl VectorWork for Run<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Lanes>(self) {
-        // Life has its own copy of the loop, which keeps the block in registers.
+    fn run<V: Lanes>(mut self) {
+        self.report.stepped += self.pending.count_ones() as usize;
         let pass = self.shared.pass;
         if pass.rule.is_life() && !pass.border.is_some_and(Border::is_dead) {
-            self.each::<V, true>(1);
+            self.step_life::<V>();
         } else {
-            self.each::<V, false>(pass.rule.planes());
+            self.step_any::<V>();
         }
     }
 }
 
 impl Run<'_> {
+    /// Life keeps the block in registers.
     #[inline(always)]
-    fn each<V: Lanes, const LIFE: bool>(self, planes: usize) {
-        let Shared {
-            pass,
-            places,
-            links,
-            source,
-            woken,
-        } = *self.shared;
-        let Pass {
-            rule,
-            odd,
-            generations,
-            restless,
-            phase,
-            ..
-        } = *pass;
-        let mut blocks = [Plane::default(); MAX_PLANES];
-        let mut pending = 0_u64;
-        for (bit, flag) in self.awake.iter_mut().enumerate() {
-            pending |= u64::from(std::mem::take(flag.get_mut()) != 0) << bit;
-        }
-        self.report.stepped += pending.count_ones() as usize;
-        while pending != 0 {
-            let offset = pending.trailing_zeros() as usize;
-            pending &= pending - 1;
-            let (tile, target) = (
-                self.first + offset,
-                &mut self.target[offset * planes..][..planes],
+    fn step_life<V: Lanes>(&mut self) {
+        let Shared { pass, source, .. } = *self.shared;
+        for offset in ones(self.pending) {
+            let (sources, edge) = (self.sources(offset), self.edge(offset));
+            let block = V::life(
+                load::<V>(source, sources, 1, 0, pass.phase),
+                pass.generations,
             );
-            let [beside, upright, diagonal] = links[tile];
-            let sources = [tile, beside as usize, upright as usize, diagonal as usize];
-            let edge = pass
-                .border
-                .and_then(|border| border.cut(places[tile], phase));
-            let inside = edge.as_ref();
+            let changes = store(
+                &block,
+                &mut self.target[offset],
+                edge.as_ref(),
+                pass.restless,
+            );
+            self.wake(sources, changes, edge.is_some());
+        }
+    }
 
-            let mut changes = V::splat(0);
-            if LIFE {
-                let block = V::life(load::<V>(source, sources, 1, 0, phase), generations);
-                changes = store(&block, &mut target[0], inside, restless);
-            } else {
-                for (plane, block) in blocks[..planes].iter_mut().enumerate() {
-                    block.store(&load::<V>(source, sources, planes, plane, phase));
-                }
-                let keep = inside.filter(|_| pass.border.is_some_and(Border::is_dead));
-                Evolve {
-                    rule,
-                    planes: &mut blocks[..planes],
-                    odd,
-                    generations,
-                    keep,
-                }
-                .on(pass.kernel);
-                for (block, target) in blocks.iter().zip(target) {
-                    changes = changes | store(&block.load(), target, inside, restless);
-                }
+    /// Other rules are stepped several blocks at a time, but for those that a dead edge cuts.
+    #[inline(always)]
+    fn step_any<V: Lanes>(&mut self) {
+        let Shared { pass, source, .. } = *self.shared;
+        let depth = pass.rule.planes();
+        let mut cut = 0;
+        if pass.border.is_some_and(Border::is_dead) {
+            for offset in ones(self.pending) {
+                cut |= u64::from(self.edge(offset).is_some()) << offset;
             }
-
-            // The 16 columns and rows that the neighbours read.
-            let (columns, rows) = if phase == 1 {
-                (0xffff << 32, 0x60)
-            } else {
-                (0xffff, 0x06)
+        }
+        let mut whole = self.pending & !cut;
+        while whole | cut != 0 {
+            let (tiles, most) = match cut {
+                0 => (&mut whole, MAX_PLANES / depth),
+                _ => (&mut cut, 1),
             };
-            let anywhere = changes.nonzero_lanes() & 0x7e;
-            let sideways = (changes & V::splat(columns)).nonzero_lanes() & 0x7e;
-            if anywhere == 0 {
-                continue;
-            }
-            woken[tile].store(1, Relaxed);
-            for (side, reached) in [sideways, anywhere & rows, sideways & rows]
-                .into_iter()
-                .enumerate()
-            {
-                // Without a branch: a neighbour that is not reached is replaced by the tile itself.
-                let other = std::hint::select_unpredictable(reached != 0, sources[side + 1], tile);
-                if other == VOID as usize {
-                    self.report
-                        .missing
-                        .push(neighbours(places[tile], phase)[side]);
-                } else {
-                    woken[other].store(1, Relaxed);
+            let (before, mut len) = (*tiles, 0);
+            for offset in ones(before).take(most) {
+                *tiles &= *tiles - 1;
+                let sources = self.sources(offset);
+                for plane in 0..depth {
+                    self.blocks[len].store(&load::<V>(source, sources, depth, plane, pass.phase));
+                    len += 1;
                 }
             }
-            if edge.is_some() {
-                self.report.changed_edges.push(tile as u32);
+            let taken = before ^ *tiles;
+            let keep = match pass.border.is_some_and(Border::is_dead) {
+                true => self.edge(taken.trailing_zeros() as usize),
+                false => None,
+            };
+            Evolve {
+                rule: pass.rule,
+                planes: &mut self.blocks[..len],
+                odd: pass.odd,
+                generations: pass.generations,
+                keep: keep.as_ref(),
+            }
+            .on(pass.kernel);
+            for (number, offset) in ones(taken).enumerate() {
+                let (edge, mut changes) = (self.edge(offset), V::splat(0));
+                for plane in 0..depth {
+                    let block = self.blocks[number * depth + plane].load();
+                    let target = &mut self.target[offset * depth + plane];
+                    changes = changes | store(&block, target, edge.as_ref(), pass.restless);
+                }
+                self.wake(self.sources(offset), changes, edge.is_some());
             }
         }
     }
+
+    /// A tile, and the three that it is computed from.
+    #[inline(always)]
+    fn sources(&self, offset: usize) -> [usize; 4] {
+        let tile = self.first + offset;
+        let [beside, upright, diagonal] = self.shared.links[tile];
+        [tile, beside as usize, upright as usize, diagonal as usize]
+    }
+
+    /// The part of a tile's block that is inside the grid, unless that is all of it.
+    #[inline(always)]
+    fn edge(&self, offset: usize) -> Option<Plane> {
+        let Shared { pass, places, .. } = *self.shared;
+        pass.border?.cut(places[self.first + offset], pass.phase)
+    }
+
+    /// Wakes what a tile's `changes` matter to.
+    #[inline(always)]
+    fn wake<V: Lanes>(&mut self, sources: [usize; 4], changes: V, is_at_edge: bool) {
+        let (Shared { places, woken, .. }, phase) = (*self.shared, self.shared.pass.phase);
+        // The 16 columns and rows that the neighbours read.
+        let (columns, rows) = if phase == 1 {
+            (0xffff << 32, 0x60)
+        } else {
+            (0xffff, 0x06)
+        };
+        let anywhere = changes.nonzero_lanes() & 0x7e;
+        let sideways = (changes & V::splat(columns)).nonzero_lanes() & 0x7e;
+        if anywhere == 0 {
+            return;
+        }
+        let tile = sources[0];
+        woken[tile].store(1, Relaxed);
+        for (side, reached) in [sideways, anywhere & rows, sideways & rows]
+            .into_iter()
+            .enumerate()
+        {
+            // Without a branch: a neighbour that is not reached is replaced by the tile itself.
+            let other = std::hint::select_unpredictable(reached != 0, sources[side + 1], tile);
+            if other == VOID as usize {
+                (self.report.missing).push(neighbours(places[tile], phase)[side]);
+            } else {
+                woken[other].store(1, Relaxed);
+            }
+        }
+        if is_at_edge {
+            self.report.changed_edges.push(tile as u32);
+        }
+    }
+}
+
+/// Clears up to 64 flags, and returns them as bits.
+#[inline(always)]
+fn take_flags(flags: &mut [AtomicU8]) -> u64 {
+    let mut bytes = [0; RUN];
+    for (byte, flag) in bytes.iter_mut().zip(flags) {
+        *byte = std::mem::take(flag.get_mut());
+    }
+    let eights = bytes.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, &eight| {
+        bits << 8 | u64::from(gather(u64::from_le_bytes(eight)))
+    })
 }
 
 /// One plane of the block around a tile of buffer `phase`, from the other buffer.

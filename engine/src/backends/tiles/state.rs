@@ -118,7 +118,7 @@ impl State for Tiles {
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
         self.map.keep_room_for_tree(false)?;
-        (context.store.heap()).edit(|builder| Tiles::to_tree(self, builder, context.control))
+        (context.store.heap()).edit(|builder| Tiles::to_tree(self, builder))
     }
 
     fn tree_bytes(&self) -> usize {

@@ -23,6 +23,9 @@ use synthesis::synthesize;
 /// millisecond, and the others a few percent of the time that the uses took.
 const TIERS: [(u32, usize); 3] = [(0, 0), (1 << 15, 200_000), (1 << 20, 4_000_000)];
 
+/// The most instructions for eight rows in a short circuit. Totalistic rules are within it on AVX-512.
+const SHORT: usize = 30;
+
 /// The interpreter's registers, each a block.
 pub(super) struct Wires(Vec<Plane>);
 
@@ -31,10 +34,6 @@ impl Wires {
         Wires(Vec::new())
     }
 }
-
-/// A block's values, between the rows above its first and the rows below its last.
-#[repr(align(64))]
-struct Rows([[u64; 8]; 10]);
 
 pub(super) struct Circuit {
     /// By the nine cells in row order, from the high bit down.
@@ -48,7 +47,9 @@ pub(super) struct Circuit {
 pub(super) struct Native {
     pub(super) code: Code,
     /// For [`Lanes::look_up`], where that is faster.
-    pub(super) bytes: Option<[u8; 64]>,
+    pub(super) bytes: Option<[[u8; 64]; 2]>,
+    /// Whether finding the rows that may change would take as long as stepping many.
+    pub(super) is_short: bool,
 }
 
 #[derive(Default)]
@@ -68,43 +69,45 @@ impl Circuit {
         }
     }
 
-    /// Counts a use, and gives its tier with the effort for that.
+    /// Counts so many uses, and gives their tier with the effort for that.
     #[inline(always)]
-    fn tier(&self) -> (&Compiled, usize) {
+    fn tier(&self, more: usize) -> (&Compiled, usize) {
         let uses = self.uses.load(Relaxed);
         let tier = usize::from(uses >= TIERS[1].0) + usize::from(uses >= TIERS[2].0);
         if tier < 2 {
             // A count that another thread overwrites only delays the next tier.
-            self.uses.store(uses + 1, Relaxed);
+            self.uses.store(uses + more as u32, Relaxed);
         }
         (&self.tiers[tier], TIERS[tier].1)
     }
 
-    /// The machine code for this instruction set, if there can be any.
+    /// The machine code for this instruction set, if there can be any, to step so many blocks.
     #[inline(always)]
-    pub(super) fn native<V: Lanes>(&self) -> Option<&Native> {
+    pub(super) fn native<V: Lanes>(&self, blocks: usize) -> Option<&Native> {
         let (gates, registers) = match V::KERNEL {
             Kernel::Avx512 => (Gates::ThreeInputs, 32),
             Kernel::Avx2 => (Gates::TwoInputs, 16),
             _ => return None,
         };
-        let (compiled, effort) = self.tier();
+        let (compiled, effort) = self.tier(blocks);
         let compile = || {
             let program = allocate(&synthesize(&self.table, gates, effort), registers);
             Some(Native {
                 code: Code::new(&program, V::KERNEL, registers)?,
                 bytes: V::prefers_look_up(program.len()).then(|| self.bytes()),
+                is_short: program.len() * V::PARTS <= SHORT,
             })
         };
         compiled.native[V::PARTS - 1].get_or_init(compile).as_ref()
     }
 
     /// The table in bytes, which count cells from the low bit up: the reverse of the rule's order.
-    fn bytes(&self) -> [u8; 64] {
-        let mut bytes = [0; 64];
+    fn bytes(&self) -> [[u8; 64]; 2] {
+        let mut bytes = [[0; 64]; 2];
         for cells in (0..512_u16).filter(|&cells| self.table[cells as usize]) {
             let reversed = usize::from(cells.reverse_bits() >> 7);
-            bytes[reversed % 64] |= 1 << (reversed / 64);
+            bytes[0][reversed / 8] |= 1 << (reversed % 8);
+            bytes[1][reversed % 64] |= 1 << (reversed / 64);
         }
         bytes
     }
@@ -112,32 +115,22 @@ impl Circuit {
     /// One generation.
     #[inline(always)]
     pub(super) fn step<V: Lanes>(&self, block: &[V; 8], wires: &mut Wires) -> [V; 8] {
-        let mut rows = Rows([[0; 8]; 10]);
-        rows.0[0] = block[7].previous_lanes().to_array();
-        for (i, value) in block.iter().enumerate() {
-            rows.0[i + 1] = value.to_array();
-        }
-        rows.0[9] = block[0].next_lanes().to_array();
-        let Some(Native { code, .. }) = self.native::<V>() else {
-            return self.interpret(&rows, wires);
+        let Some(Native { code, .. }) = self.native::<V>(1) else {
+            return self.interpret(block, wires);
         };
-        let (mut next, rows) = (Plane([[0; 8]; 8]), &rows.0);
-        for i in 0..8 {
-            for part in 0..V::PARTS {
-                let around = [
-                    &rows[i][4 * part..],
-                    &rows[i + 1][4 * part..],
-                    &rows[i + 2][4 * part..],
-                ];
-                V::store_part(V::call(code, around), &mut next.0[i], part);
-            }
-        }
+        let (mut now, mut next) = (Plane::default(), Plane::default());
+        now.store(block);
+        code.step_block(&now, &mut next);
         next.load()
     }
 
     #[inline(always)]
-    fn interpret<V: Lanes>(&self, rows: &Rows, Wires(wires): &mut Wires) -> [V; 8] {
-        let (compiled, effort) = self.tier();
+    fn interpret<V: Lanes>(&self, block: &[V; 8], Wires(wires): &mut Wires) -> [V; 8] {
+        // The values, between the rows above the first and the rows below the last.
+        let mut rows = [block[7].previous_lanes(); 10];
+        rows[1..9].copy_from_slice(block);
+        rows[9] = block[0].next_lanes();
+        let (compiled, effort) = self.tier(1);
         let (program, registers) = compiled.interpreted.get_or_init(|| {
             let gates = synthesize(&self.table, Gates::TwoInputs, effort);
             let program = allocate(&gates, gates.len());
@@ -158,7 +151,7 @@ impl Circuit {
                 };
             }
             match gate.kind {
-                Kind::Row(row) => each!(|i, _, _| V::from_array(rows.0[i + usize::from(row)])),
+                Kind::Row(row) => each!(|i, _, _| rows[i + usize::from(row)]),
                 Kind::West => each!(|i, a, _| a.shift_left::<1>()),
                 Kind::East => each!(|i, a, _| a.shift_right::<1>()),
                 Kind::And => each!(|i, a, b| (a & b)),

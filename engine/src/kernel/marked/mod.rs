@@ -15,8 +15,8 @@ mod investigator;
 mod shortcuts;
 mod superset;
 
-use super::circuit::Wires;
 use super::lanes::{any, get, put};
+use super::logic::Scratch;
 use super::{BitRule, Evolve, Kernel, Lanes, Plane, VectorWork};
 use crate::rule::{Neighbours, Variant};
 
@@ -28,12 +28,12 @@ pub(crate) struct Marks {
 }
 
 impl Marks {
-    pub(super) fn evolve(self, evolve: Evolve, kernel: Kernel, wires: &mut Wires) {
+    pub(super) fn evolve(self, evolve: Evolve, kernel: Kernel, scratch: &mut Scratch) {
         let block = Block {
             evolve,
             neighbours: self.neighbours,
             kernel,
-            wires,
+            scratch,
         };
         match self.variant {
             Variant::Super => kernel.run(superset::Super(block)),
@@ -48,7 +48,7 @@ struct Block<'a, 'w> {
     evolve: Evolve<'a>,
     neighbours: Neighbours,
     kernel: Kernel,
-    wires: &'w mut Wires,
+    scratch: &'w mut Scratch,
 }
 
 impl Block<'_, '_> {
@@ -60,7 +60,7 @@ impl Block<'_, '_> {
                 planes,
                 ..self.evolve
             },
-            wires: self.wires,
+            scratch: self.scratch,
             ..*self
         }
     }
@@ -76,7 +76,7 @@ impl Block<'_, '_> {
     ) -> [Plane; 2] {
         self.kernel.run(Trace {
             rule: self.evolve.rule,
-            wires: self.wires,
+            scratch: self.scratch,
             live,
             odd: self.evolve.odd ^ (start % 2 == 1),
             generations,
@@ -144,7 +144,7 @@ struct Limits {
 /// in any of them, and those that were alive in all, the start included.
 struct Trace<'a> {
     rule: &'a BitRule,
-    wires: &'a mut Wires,
+    scratch: &'a mut Scratch,
     live: &'a mut Plane,
     odd: bool,
     generations: u32,
@@ -159,7 +159,13 @@ impl VectorWork for Trace<'_> {
         // Skipping rows takes four transpositions, which one generation does not repay.
         if self.limits.is_none() && self.generations > 1 {
             let mut traces = [Plane::default(); 2];
-            if (self.rule).step_rows::<V>(self.live, self.odd, self.generations, &mut traces) {
+            if (self.rule).step_rows::<V>(
+                self.live,
+                self.odd,
+                self.generations,
+                &mut traces,
+                self.scratch,
+            ) {
                 return traces;
             }
         }
@@ -168,7 +174,7 @@ impl VectorWork for Trace<'_> {
         for generation in 0..self.generations {
             let mut next = self
                 .rule
-                .step(&live, self.odd ^ (generation % 2 == 1), self.wires);
+                .step(&live, self.odd ^ (generation % 2 == 1), self.scratch);
             if let Some(Limits { barren, deadly }) = self.limits {
                 for i in 0..8 {
                     next[i] = next[i].without(get::<V>(barren, i) | (live[i] & get(deadly, i)));

@@ -5,11 +5,11 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::jit::{Code, call_avx512};
-use crate::kernel::lanes::first;
+use crate::kernel::lanes::{ROW_WORDS, first};
 use crate::kernel::{Bits, Kernel, LEAF_WORDS, Lanes, TILE_WORDS};
 
 /// A circuit of so many instructions takes as long for a typical run of rows as looking them up.
-const LOOK_UP_COST: usize = 58;
+const LOOK_UP_COST: usize = 50;
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
@@ -128,15 +128,15 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn look_up(
-        source: &[u64; 64],
-        target: &mut [u64; 64],
+        source: &[u64; ROW_WORDS],
+        target: &mut [u64; ROW_WORDS],
         due: u64,
         columns: u64,
-        table: &[u8; 64],
+        tables: &[[u8; 64]; 2],
     ) -> u64 {
         assert!(is_x86_feature_detected!("avx512vbmi"));
         // SAFETY: VBMI has just been checked, and the rest at the entry point.
-        unsafe { look_up_vbmi(source, target, due, columns, table) }
+        unsafe { look_up_vbmi(source, target, due, columns, tables) }
     }
 
     /// Three rounds, each of which turns the bits of a lane's and a value's number by one place.
@@ -229,15 +229,15 @@ fn row_sums(block: &[Avx512; 8]) -> [[Avx512; 2]; 10] {
     sums
 }
 
-/// A row at a time, a byte for each cell: six neighbours pick a byte of the table, and the other
-/// three pick its bit.
+/// Two rows at a time, a byte for each cell: the six cells in those rows pick a byte of each table,
+/// and the three above or below them pick its bit.
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi,bmi1,bmi2")]
 fn look_up_vbmi(
-    source: &[u64; 64],
-    target: &mut [u64; 64],
+    source: &[u64; ROW_WORDS],
+    target: &mut [u64; ROW_WORDS],
     mut due: u64,
     columns: u64,
-    table: &[u8; 64],
+    tables: &[[u8; 64]; 2],
 ) -> u64 {
     const fn starts(back: usize) -> [u8; 64] {
         let (mut bytes, mut x) = ([0; 64], 0);
@@ -248,19 +248,36 @@ fn look_up_vbmi(
         bytes
     }
     let (low_triple, high_triple) = (cast(const { starts(1) }), cast(const { starts(4) }));
-    let single_bits = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
-    let (table, low_bits, mut changed) = (cast(*table), _mm512_set1_epi8(7), 0);
-    let triples =
-        |shifts, y: usize| _mm512_multishift_epi64_epi8(shifts, Avx512::splat(source[y % 64]).0);
+    // A single bit for each value of the low three bits of an index, and of its high three.
+    let by_low = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+    let by_high = cast([1_u64, 2, 4, 8, 16, 32, 64, 128].map(|bit| bit * 0x0101_0101_0101_0101));
+    let [upper, lower]: [__m512i; 2] = cast(*tables);
+    let low_bits = _mm512_set1_epi8(7);
+    let triples = |shifts, row: u64| _mm512_multishift_epi64_epi8(shifts, Avx512::splat(row).0);
+    let mut changed = 0;
     while due != 0 {
-        let y = due.trailing_zeros() as usize;
-        due &= due - 1;
-        let (top, middle) = (triples(low_triple, y + 63), triples(high_triple, y));
-        let index = _mm512_ternarylogic_epi64::<0xca>(low_bits, top, middle);
-        let outcomes = _mm512_permutexvar_epi8(index, table);
-        let chosen = _mm512_permutexvar_epi8(triples(low_triple, y + 1), single_bits);
-        let row = _mm512_test_epi8_mask(outcomes, chosen);
-        changed |= u64::from((std::mem::replace(&mut target[y], row) ^ row) & columns != 0) << y;
+        let mut y = due.trailing_zeros() as usize;
+        let mut high = triples(high_triple, source[(y + 63) % 64]);
+        let mut low = triples(low_triple, source[y]);
+        loop {
+            y %= 64;
+            let above = _mm512_permutexvar_epi8(high, by_high);
+            high = triples(high_triple, source[y + 1]);
+            let index = _mm512_ternarylogic_epi64::<0xca>(low_bits, low, high);
+            low = triples(low_triple, source[y + 2]);
+            let below = _mm512_permutexvar_epi8(low, by_low);
+            let first = _mm512_test_epi8_mask(_mm512_permutexvar_epi8(index, upper), above);
+            let second = _mm512_test_epi8_mask(_mm512_permutexvar_epi8(index, lower), below);
+            let differs = |old: &mut u64, new| (std::mem::replace(old, new) ^ new) & columns != 0;
+            let pair = u64::from(differs(&mut target[y], first))
+                + 2 * u64::from(differs(&mut target[y + 1], second));
+            changed |= pair << y;
+            due &= !(3 << y);
+            if due & 12 << y == 0 {
+                break;
+            }
+            y += 2;
+        }
     }
     changed
 }

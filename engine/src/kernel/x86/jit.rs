@@ -1,7 +1,8 @@
-//! A circuit as machine code, for one register of rows.
+//! A circuit as machine code, for one register of rows and for a whole block.
 //!
-//! The code has no branch. It reads a register from each of `rdi`, `rsi` and `rdx` (the rows above,
-//! the rows and the rows below), keeps what it must at `rcx`, and leaves the result in register 0.
+//! The code has no branch, and keeps what it must at `rcx`. For one register it reads from `rdi`,
+//! `rsi` and `rdx` (the rows above, the rows and the rows below), and leaves the result in register
+//! 0. For a block it reads the plane at `rdi` and writes the one at `rsi`.
 
 use std::arch::asm;
 use std::arch::x86_64::{__m256i, __m512i};
@@ -9,15 +10,21 @@ use std::mem::MaybeUninit;
 
 use memmap2::{Mmap, MmapMut};
 
-use crate::kernel::Kernel;
 use crate::kernel::circuit::{Instruction, Kind};
+use crate::kernel::{Kernel, Plane};
 
 /// Values that the code may keep in memory. Random tables need about half as many.
 const SLOTS: usize = 63;
 
+/// The values of a block are stepped in this order, so that the first ones of a generation need only
+/// the first ones of the generation before.
+const ORDER: [u32; 8] = [3, 4, 2, 5, 1, 6, 0, 7];
+
 /// Executable memory, which is never writable as well.
 pub(crate) struct Code {
     memory: Mmap,
+    /// Where the code for a block starts.
+    whole: usize,
     kernel: Kernel,
 }
 
@@ -30,22 +37,54 @@ impl Code {
     ) -> Option<Code> {
         const ENDBR64: [u8; 4] = [0xf3, 0x0f, 0x1e, 0xfa];
         const RET: u8 = 0xc3;
+        assert!(matches!(kernel, Kernel::Avx512 | Kernel::Avx2) && kernel.is_available());
         let wide = kernel == Kernel::Avx512;
         let mut text = Assembler {
             bytes: ENDBR64.into(),
             wide,
             registers,
         };
-        for instruction in program {
-            text.instruction(instruction)?;
+        text.program(program, [RDI, RSI, RDX].map(|base| (base, 0)))?;
+        text.bytes.push(RET);
+        let whole = text.bytes.len();
+        text.bytes.extend(ENDBR64);
+        for i in ORDER {
+            for part in (0..64).step_by(if wide { 64 } else { 32 }) {
+                // Beyond the last value lie the lanes of the first, moved by one, and the reverse.
+                let around = match 64 * i {
+                    0 => [448 - 8, 0, 64],
+                    448 => [384, 448, 8],
+                    at => [at - 64, at, at + 64],
+                };
+                text.program(program, around.map(|offset| (RDI, offset + part)))?;
+                let (base, offset) = (RSI, 64 * i + part);
+                text.encode(STORE, 0, 0, Operand::Memory { base, offset });
+            }
         }
         text.bytes.push(RET);
         let mut memory = MmapMut::map_anon(text.bytes.len()).ok()?;
         memory.copy_from_slice(&text.bytes);
         Some(Code {
             memory: memory.make_exec().ok()?,
+            whole,
             kernel,
         })
+    }
+
+    /// One generation of a block.
+    #[inline(always)]
+    pub(in crate::kernel) fn step_block(&self, source: &Plane, target: &mut Plane) {
+        let mut slots = MaybeUninit::<[__m512i; SLOTS]>::uninit();
+        // SAFETY: `new` has checked the instruction set. The code reads the source, writes the target
+        // and the slots, changes only vector registers, and returns.
+        unsafe {
+            asm!(
+                "call {code}",
+                code = in(reg) self.memory.as_ptr().wrapping_add(self.whole),
+                in("rdi") source, in("rsi") target, in("rcx") slots.as_mut_ptr(),
+                clobber_abi("sysv64"),
+            );
+        }
     }
 }
 
@@ -87,8 +126,9 @@ const XOR: Opcode = (1, 1, 0xef);
 const TERNARY: Opcode = (3, 1, 0x25);
 
 const RCX: u8 = 1;
-/// `rdi`, `rsi` and `rdx`.
-const ROWS: [u8; 3] = [7, 6, 2];
+const RDX: u8 = 2;
+const RSI: u8 = 6;
+const RDI: u8 = 7;
 
 #[derive(Clone, Copy)]
 enum Operand {
@@ -114,13 +154,22 @@ impl Assembler {
         }
     }
 
-    fn instruction(&mut self, &Instruction { gate, to }: &Instruction) -> Option<()> {
+    /// `rows` are the register and the offset of each of the three.
+    fn program(&mut self, program: &[Instruction], rows: [(u8, u32); 3]) -> Option<()> {
+        (program.iter()).try_for_each(|instruction| self.instruction(instruction, rows))
+    }
+
+    fn instruction(
+        &mut self,
+        &Instruction { gate, to }: &Instruction,
+        rows: [(u8, u32); 3],
+    ) -> Option<()> {
         use Operand::Vector;
         let [a, b, _] = gate.wires;
         match gate.kind {
             Kind::Row(row) => {
-                let base = ROWS[usize::from(row)];
-                self.encode(LOAD, to, 0, Operand::Memory { base, offset: 0 });
+                let (base, offset) = rows[usize::from(row)];
+                self.encode(LOAD, to, 0, Operand::Memory { base, offset });
             }
             Kind::Copy if to < self.registers => self.encode(LOAD, to, 0, self.place(a)?),
             Kind::Copy => self.encode(STORE, a, 0, self.place(to)?),

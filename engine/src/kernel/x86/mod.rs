@@ -50,6 +50,8 @@ pub(super) fn supports(kernel: Kernel) -> bool {
             is_x86_feature_detected!("avx2")
                 && is_x86_feature_detected!("bmi1")
                 && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("popcnt")
+                && is_x86_feature_detected!("lzcnt")
         }
         Kernel::Neon => false,
         Kernel::Portable => true,
@@ -58,12 +60,12 @@ pub(super) fn supports(kernel: Kernel) -> bool {
 
 #[inline]
 pub(super) fn run<W: VectorWork>(kernel: Kernel, work: W) -> W::Output {
-    #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2")]
+    #[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt,lzcnt")]
     #[inline(never)]
     fn avx512<W: VectorWork>(work: W) -> W::Output {
         work.run::<Avx512>()
     }
-    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
     #[inline(never)]
     fn avx2<W: VectorWork>(work: W) -> W::Output {
         work.run::<Pair<Avx2>>()
