@@ -43,6 +43,15 @@ impl Area {
         }
     }
 
+    pub fn moved(self, (x, y): (i64, i64)) -> Area {
+        Area {
+            left: self.left + x,
+            top: self.top + y,
+            right: self.right + x,
+            bottom: self.bottom + y,
+        }
+    }
+
     pub fn contains(&self, other: &Area) -> bool {
         self.joined(*other) == *self
     }

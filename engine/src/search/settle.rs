@@ -5,11 +5,11 @@
 //! soup is over if it consists of objects that each repeat alone and never come near each other.
 
 use super::catalogue::{Catalogue, Object};
-use super::course::{Area, Course};
-use super::field::{CENTRE, Field, Outgrown, PASS, Stamp};
+use super::course::Course;
+use super::field::{Field, Outgrown, PASS, Stamp};
 use super::lab::Lab;
 use super::ships::{EPOCH, Ships};
-use crate::analysis::{Cell, moved, sort};
+use crate::analysis::{Cell, sort};
 use crate::kernel::BitRule;
 use crate::{Control, Kernel, Rule};
 
@@ -158,23 +158,9 @@ impl Settler {
     }
 
     fn load(&mut self, soup: &[Cell]) -> Result<(), Outgrown> {
-        self.field.clear();
         self.ships.clear();
         (self.time, self.active_until) = (0, 0);
-        let Some(Area {
-            left,
-            top,
-            right,
-            bottom,
-        }) = Area::around(soup)
-        else {
-            return Ok(());
-        };
-        let centre = (
-            CENTRE.0 - left.midpoint(right),
-            CENTRE.1 - top.midpoint(bottom),
-        );
-        self.field.toggle(&moved(soup, centre))
+        self.field.load(soup)
     }
 
     /// Runs an epoch, or its first `passes`.

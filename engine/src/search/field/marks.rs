@@ -43,7 +43,7 @@ impl Marks {
         let old = self.word(word);
         self.bits[word % ROOM] = old | bits;
         self.list[self.len % ROOM] = word as u16;
-        self.len += usize::from((old == 0) & (bits != 0));
+        self.len += usize::from(old < u64::from(bits != 0));
     }
 
     /// Adds pair `first + i` for each bit `i`.
@@ -62,7 +62,10 @@ impl Marks {
         let left = bits & !(((1 << WRITTEN_PAIRS) - 1) << first);
         self.bits[word % ROOM] = left;
         self.len -= usize::from(left == 0);
-        taken.add_word(word, bits);
+        match taken.word(word) {
+            0 => taken.add_word(word, bits),
+            old => taken.bits[word % ROOM] = old | bits,
+        }
         Some(64 * word + first as usize)
     }
 

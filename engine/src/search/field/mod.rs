@@ -18,10 +18,12 @@
 //! every four generations, is the same in both sheets, and costs nothing.
 
 mod marks;
+mod portable;
 mod read;
 mod rows;
 mod stamps;
 mod step;
+mod survey;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -101,6 +103,10 @@ fn place(strip: i64, y: i64) -> usize {
     strip as usize * PAIRS + y as usize / 2 + y as usize % 2 * ODD
 }
 
+fn even_row(strip: i64, pair: usize) -> i64 {
+    2 * (pair as i64 - strip * PAIRS as i64)
+}
+
 impl Field {
     pub fn new(rule: BitRule, kernel: Kernel) -> Field {
         let layer = |_| Layer {
@@ -126,7 +132,7 @@ impl Field {
         ((2 * planes + 1) * size_of::<Sheet>() + 3 * size_of::<Marks>()) as u64
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         for layer in &mut self.layers {
             wipe(&mut layer.now, &self.touched);
             wipe(&mut layer.next, &self.touched);
@@ -135,18 +141,31 @@ impl Field {
         self.touched.clear();
     }
 
+    /// Starts afresh, with these cells in the middle.
+    pub fn load(&mut self, cells: &[Cell]) -> Result<(), Outgrown> {
+        self.clear();
+        Area::around(cells).map_or(Ok(()), |area| {
+            let x = CENTRE.0 - area.left.midpoint(area.right);
+            let y = CENTRE.1 - area.top.midpoint(area.bottom);
+            self.toggle_moved(cells, area, (x, y))
+        })
+    }
+
     /// Adds cells where there are none, or takes away cells that are there.
     pub fn toggle(&mut self, cells: &[Cell]) -> Result<(), Outgrown> {
-        let Some(area) = Area::around(cells) else {
-            return Ok(());
-        };
+        Area::around(cells).map_or(Ok(()), |area| self.toggle_moved(cells, area, (0, 0)))
+    }
+
+    fn toggle_moved(&mut self, cells: &[Cell], area: Area, by: (i64, i64)) -> Result<(), Outgrown> {
+        let area = area.moved(by);
         if !SAFE.contains(&area) {
             return Err(Outgrown);
         }
         for (bit, layer) in self.layers.iter_mut().enumerate() {
             for &(x, y, state) in cells {
-                let column = x as usize % WIDTH as usize + 4;
-                layer.now[place(x / WIDTH, y)] ^= u32::from(state >> bit & 1) << column;
+                let (x, y) = ((x + by.0) as u32, y + by.1);
+                let (strip, column) = (x / WIDTH as u32, x % WIDTH as u32 + 4);
+                layer.now[place(strip.into(), y)] ^= u32::from(state >> bit & 1) << column;
             }
         }
         let area = area.grown(PASS);

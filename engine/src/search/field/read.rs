@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{COLUMNS, Field, Layer, ODD, PAIRS, STRIPS, WIDTH, WORDS_PER_STRIP, place};
+use super::survey::strips;
+use super::{Field, Layer, ODD, PAIRS, WIDTH, WORDS_PER_STRIP, even_row, place};
 use crate::analysis::Cell;
 use crate::search::course::Area;
 
@@ -32,10 +33,6 @@ pub(super) fn span(word: usize, pairs: u64) -> Range<usize> {
     64 * word + pairs.trailing_zeros() as usize..64 * word + 64 - pairs.leading_zeros() as usize
 }
 
-pub(super) fn even_row(strip: i64, pair: usize) -> i64 {
-    2 * (pair as i64 - strip * PAIRS as i64)
-}
-
 impl Field {
     /// The cells of a row that are in any state but 0.
     #[inline]
@@ -55,17 +52,6 @@ impl Field {
             };
             cells.push((strip * WIDTH + column as i64 - 4, y, state));
         }
-    }
-
-    pub fn population(&self) -> u32 {
-        let mut population = 0;
-        for (word, pairs) in self.touched.words() {
-            for at in span(word, pairs) {
-                let pair = u64::from(self.row(at)) << 32 | u64::from(self.row(at + ODD));
-                population += pair.count_ones();
-            }
-        }
-        population
     }
 
     /// An area that holds every cell, in all four phases if the field is quiet.
@@ -95,85 +81,16 @@ impl Field {
         }
     }
 
-    /// Gives `visit` each stretch of a strip that may have cells in `area`, while it returns true:
-    /// the strip, the places of its even rows, and its columns. Areas take in whole pairs of rows.
-    #[inline(always)]
-    fn scan(&self, area: Area, mut visit: impl FnMut(i64, Range<usize>, u32) -> bool) -> bool {
-        let (left, right) = (area.left.max(0), area.right.min(STRIPS as i64 * WIDTH - 1));
-        let (top, bottom) = (area.top.max(0), area.bottom.min(2 * PAIRS as i64 - 1));
-        if left > right || top > bottom {
-            return true;
-        }
-        for strip in left / WIDTH..right / WIDTH + 1 {
-            let from_left = COLUMNS << (left - strip * WIDTH).max(0);
-            let columns = from_left & COLUMNS >> (strip * WIDTH + WIDTH - 1 - right).max(0);
-            let (first, last) = (place(strip, top & !1), place(strip, bottom & !1));
-            for word in first / 64..last / 64 + 1 {
-                let from_first = u64::MAX << first.saturating_sub(64 * word);
-                let to_last = u64::MAX >> (64 * word + 63).saturating_sub(last);
-                let pairs = self.touched.word(word) & from_first & to_last;
-                if pairs != 0 && !visit(strip, span(word, pairs), columns) {
-                    return false;
-                }
-            }
-        }
-        true
-    }
-
-    /// The columns that have a cell in any of these pairs of rows.
-    #[inline(always)]
-    fn occupied(&self, pairs: Range<usize>) -> u32 {
-        let mut columns = 0;
-        for layer in &self.layers {
-            let rows = layer.now[pairs.clone()]
-                .iter()
-                .zip(&layer.now[pairs.start + ODD..]);
-            columns = rows.fold(columns, |columns, (even, odd)| columns | even | odd);
-        }
-        columns
-    }
-
-    pub fn is_empty(&self, area: Area) -> bool {
-        self.scan(area, |_, pairs, columns| {
-            self.occupied(pairs) & columns == 0
-        })
-    }
-
-    /// The bounds of the cells in `area`, in whole pairs of rows, unless there are no cells or a side
-    /// is longer than `side`.
-    pub fn bounds_in(&self, area: Area, side: i64) -> Option<Area> {
-        let mut bounds: Option<Area> = None;
-        let is_small = self.scan(area, |strip, mut pairs, columns| {
-            let columns = columns & self.occupied(pairs.clone());
-            if columns == 0 {
-                return true;
-            }
-            let has_cells = |&pair: &usize| (self.row(pair) | self.row(pair + ODD)) & columns != 0;
-            let first = pairs.find(has_cells).unwrap_or(pairs.start);
-            let last = pairs.rfind(has_cells).unwrap_or(first);
-            let own = Area {
-                left: strip * WIDTH - 4 + i64::from(columns.trailing_zeros()),
-                top: even_row(strip, first),
-                right: strip * WIDTH + 27 - i64::from(columns.leading_zeros()),
-                bottom: even_row(strip, last) + 1,
-            };
-            let all = bounds.map_or(own, |bounds| bounds.joined(own));
-            bounds.insert(all).longest_side() <= side
-        });
-        bounds.filter(|_| is_small)
-    }
-
     /// Lists the cells in `area`, in no order.
     pub fn cells_in(&self, area: Area, cells: &mut Vec<Cell>) {
         cells.clear();
-        self.scan(area, |strip, pairs, columns| {
-            for pair in pairs {
+        for (strip, first, last, columns) in strips(area) {
+            for pair in first..=last {
                 let y = even_row(strip, pair);
                 self.list(strip, y, self.row(pair) & columns, cells);
                 self.list(strip, y + 1, self.row(pair + ODD) & columns, cells);
             }
-            true
-        });
+        }
     }
 
     /// Empties the envelope. For each part of it that is more than two cells from the rest, `visit`

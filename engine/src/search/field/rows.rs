@@ -1,8 +1,8 @@
 //! Sixteen rows of 32 cells, and a generation of Life on two such values.
 
-use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use super::portable::Portable;
 use crate::Kernel;
 
 /// The lanes of a window that are still right after a pass.
@@ -16,9 +16,9 @@ pub(super) trait Rows:
     fn to_array(self) -> [u32; 16];
     fn shift_left<const BITS: u32>(self) -> Self;
     fn shift_right<const BITS: u32>(self) -> Self;
-    /// Lane `j` takes lane `j - 1`. What lane 0 takes is unspecified.
+    /// In a [dealt](Self::dealt) value, lane `j` takes lane `j - 1`. What lane 0 takes is unspecified.
     fn previous_lanes(self) -> Self;
-    /// Lane `j` takes lane `j + 1`. What lane 15 takes is unspecified.
+    /// In a dealt value, lane `j` takes lane `j + 1`. What lane 15 takes is unspecified.
     fn next_lanes(self) -> Self;
     /// Bit `j` is set where lane `j` has one of `columns`.
     fn lanes_with(self, columns: u32) -> u16;
@@ -28,29 +28,46 @@ pub(super) trait Rows:
         Self::from_array([lane; 16])
     }
 
+    /// The lanes in the order in which they are cheapest to move by one.
+    #[inline(always)]
+    fn dealt(self) -> Self {
+        self
+    }
+
+    /// Undoes [`dealt`](Self::dealt).
+    #[inline(always)]
+    fn gathered(self) -> Self {
+        self
+    }
+
+    /// The columns that any lane has.
+    #[inline(always)]
+    fn columns(self) -> u32 {
+        self.to_array().into_iter().fold(0, BitOr::bitor)
+    }
+
     /// Writes the [`INNER_LANES`].
     #[inline(always)]
     fn store_inner(self, lanes: &mut [u32; 16]) {
         lanes[INNER_LANES].copy_from_slice(&self.to_array()[INNER_LANES]);
     }
 
-    /// The low and the high bit of `a + b + c`. Calls that differ only in `c` share gates.
+    /// The low and the high bit of `a + b + c`.
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> [Self; 2] {
         let half = a ^ b;
         [half ^ c, (a & b) | (half & c)]
     }
 
-    /// Life's next state of `centre`, from the sums of the three rows around it. Calls that differ
-    /// only in `third` share gates.
+    /// Life's next state of `centre`, from the sums of three cells above, below and in its `own` row.
     #[inline(always)]
-    fn decide(centre: Self, a: [Self; 2], b: [Self; 2], third: [Self; 2]) -> Self {
-        let (half, [twos, fours]) = (a[0] ^ b[0], Self::add(a[1], b[1], a[0] & b[0]));
-        let ones = half ^ third[0];
-        let [twos, carry] = Self::add(twos, third[1], half & third[0]);
-        // The nine cells add up to 3, or to 4 with a live centre. Eight or nine match neither.
-        let fours = fours ^ carry;
-        (twos ^ fours) & (ones ^ fours) & (ones | centre)
+    fn decide(centre: Self, above: [Self; 2], _own: [Self; 2], below: [Self; 2]) -> Self {
+        // These two are halfway to `own`, so they cost nothing.
+        let (west, east) = (centre.shift_left::<1>(), centre.shift_right::<1>());
+        let [ones, carry] = Self::add(above[0], below[0], west ^ east);
+        // Two or three neighbours make exactly one of these four twos.
+        let [a, b, c, d] = [above[1], below[1], west & east, carry];
+        (ones | centre) & ((a | b) ^ (c | d)) & (a ^ b ^ c ^ d)
     }
 }
 
@@ -69,7 +86,7 @@ pub(super) trait RowsWork: Sized {
     }
 }
 
-/// One generation of Life on a window's even and odd rows.
+/// One generation of Life on a window's even and odd rows, which are [dealt](Rows::dealt).
 #[inline(always)]
 pub(super) fn life<V: Rows>([even, odd]: [V; 2]) -> [V; 2] {
     let upper = V::add(even.shift_left::<1>(), even.shift_right::<1>(), even);
@@ -77,55 +94,7 @@ pub(super) fn life<V: Rows>([even, odd]: [V; 2]) -> [V; 2] {
     let above = [lower[0].previous_lanes(), lower[1].previous_lanes()];
     let below = [upper[0].next_lanes(), upper[1].next_lanes()];
     [
-        V::decide(even, upper, lower, above),
+        V::decide(even, above, upper, lower),
         V::decide(odd, upper, lower, below),
     ]
-}
-
-/// Plain Rust, which the compiler turns into SSE2 or NEON.
-#[derive(Clone, Copy)]
-pub(super) struct Portable([u32; 16]);
-
-macro_rules! lanewise {
-    ($($name:ident $method:ident),*) => {$(
-        impl $name for Portable {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Portable(from_fn(|j| self.0[j].$method(other.0[j])))
-            }
-        }
-    )*};
-}
-lanewise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Rows for Portable {
-    #[inline(always)]
-    fn from_array(lanes: [u32; 16]) -> Self {
-        Portable(lanes)
-    }
-    #[inline(always)]
-    fn to_array(self) -> [u32; 16] {
-        self.0
-    }
-    #[inline(always)]
-    fn shift_left<const BITS: u32>(self) -> Self {
-        Portable(from_fn(|j| self.0[j] << BITS))
-    }
-    #[inline(always)]
-    fn shift_right<const BITS: u32>(self) -> Self {
-        Portable(from_fn(|j| self.0[j] >> BITS))
-    }
-    #[inline(always)]
-    fn previous_lanes(self) -> Self {
-        Portable(from_fn(|j| self.0[(j + 15) % 16]))
-    }
-    #[inline(always)]
-    fn next_lanes(self) -> Self {
-        Portable(from_fn(|j| self.0[(j + 1) % 16]))
-    }
-    #[inline(always)]
-    fn lanes_with(self, columns: u32) -> u16 {
-        (0..16).fold(0, |bits, j| bits | u16::from(self.0[j] & columns != 0) << j)
-    }
 }

@@ -1,9 +1,9 @@
 //! Taking the small objects off the envelope with vector instructions.
 
-use super::read::{even_row, span};
+use super::read::span;
 use super::rows::{Rows, RowsWork};
 use super::step::{load, store, window};
-use super::{COLUMNS, Field, ODD, PAIRS, WIDTH};
+use super::{COLUMNS, Field, ODD, PAIRS, WIDTH, even_row};
 use crate::analysis::Cell;
 
 /// The lane of a window in which a flood starts. An object may reach above it in the next strip.
@@ -56,7 +56,7 @@ impl RowsWork for TakeStamps<'_> {
 
                 let either = part[0] | part[1];
                 let lanes = either.lanes_with(!0);
-                let columns = either.to_array().into_iter().fold(0, |all, row| all | row);
+                let columns = either.columns();
                 let (top, left) = (lanes.trailing_zeros() as usize, columns.trailing_zeros());
                 let is_whole = lanes & !0x3ffc == 0 && columns & !IN_VIEW == 0;
                 if !is_whole || lanes >> top >> 8 != 0 || columns >> left >> 16 != 0 {
@@ -112,6 +112,7 @@ fn erase<V: Rows>(sheet: &mut super::Sheet, at: usize, [even, odd]: [V; 2]) {
 /// for a part that is not whole in the window.
 #[inline(always)]
 fn flood<V: Rows>(all: [V; 2], seed: V) -> [V; 2] {
+    let (all, seed) = ([all[0].dealt(), all[1].dealt()], seed.dealt());
     let mut part = [all[0] & seed, all[1] & seed];
     loop {
         let both = part[0] | part[1];
@@ -124,7 +125,7 @@ fn flood<V: Rows>(all: [V; 2], seed: V) -> [V; 2] {
             *near = all & (wide | wide.shift_left::<1>() | wide.shift_right::<1>());
         }
         if ((near[0] ^ part[0]) | (near[1] ^ part[1])).lanes_with(!0) == 0 {
-            return part;
+            return [part[0].gathered(), part[1].gathered()];
         }
         part = near;
     }

@@ -8,6 +8,7 @@ use crate::kernel::{Evolve, Lanes, Plane, VectorWork};
 /// The columns whose change reaches the strip to the west, and to the east, within a pass.
 const WEST_EDGE: u32 = 0x0000_00f0;
 const EAST_EDGE: u32 = 0x0f00_0000;
+const INSIDE: &str = "a window is inside the field";
 
 /// Up to `count` passes. With `TRACE`, every cell that lives meanwhile is added to the envelope.
 pub(super) struct Passes<'a, const TRACE: bool> {
@@ -57,28 +58,29 @@ fn life_pass<V: Rows, const TRACE: bool>(
     due_next: &mut Marks,
     touched: &mut Marks,
 ) {
-    // One window is a single long chain of instructions, so two go side by side. A window that is
-    // stepped twice gives the same cells twice.
-    while let Some(first) = due.take(touched) {
-        let places = [first - 2, due.take(touched).unwrap_or(first) - 2];
-        let before = [window::<V>(now, places[0]), window(now, places[1])];
-        let (mut after, mut seen) = (before, before);
+    // A window is found one round early and marked one round late. Otherwise the instructions that
+    // wait for those would fill the processor's queues, and leave its vector units idle.
+    let (mut ahead, mut waiting) = (due.take(touched), (2 * PAIRS, 0));
+    while let Some(first) = ahead {
+        let at = first - 2;
+        let before = window::<V>(now, at);
+        ahead = due.take(touched);
+        let dealt = [before[0].dealt(), before[1].dealt()];
+        let (mut after, mut seen) = (dealt, dealt);
         for _ in 0..PASS {
-            after = [life(after[0]), life(after[1])];
-            for (seen, after) in seen.iter_mut().zip(after) {
-                *seen = [seen[0] | after[0], seen[1] | after[1]];
-            }
+            after = life(after);
+            seen = [seen[0] | after[0], seen[1] | after[1]];
         }
-        for i in 0..2 {
-            if TRACE {
-                add(envelope, places[i], seen[i]);
-            }
-            store(next, places[i], after[i]);
+        if TRACE {
+            add(envelope, at, [seen[0].gathered(), seen[1].gathered()]);
         }
-        let changes = [changes(before[0], after[0]), changes(before[1], after[1])];
-        mark(due_next, places[0], changes[0]);
-        mark(due_next, places[1], changes[1]);
+        let after = [after[0].gathered(), after[1].gathered()];
+        store(next, at, after);
+        let lanes = changed_lanes(changes(before, after));
+        mark(due_next, waiting.0, waiting.1);
+        waiting = (at, lanes);
     }
+    mark(due_next, waiting.0, waiting.1);
 }
 
 #[inline(always)]
@@ -131,7 +133,7 @@ fn any_rule_batch<V: Rows, const TRACE: bool>(field: &mut Field) -> bool {
                     add(&mut field.envelope, at, after);
                 }
                 if done + generations == PASS as u32 {
-                    let before = [load::<V>(&layer.now, at), load(&layer.now, at + ODD)];
+                    let before = [load::<V>(&*layer.now, at), load(&*layer.now, at + ODD)];
                     *changed = *changed | changes(before, after);
                     store(&mut layer.next, at, after);
                 }
@@ -139,7 +141,7 @@ fn any_rule_batch<V: Rows, const TRACE: bool>(field: &mut Field) -> bool {
         }
     }
     for (&at, changes) in places.iter().zip(changed) {
-        mark(&mut field.due_next, at, changes);
+        mark(&mut field.due_next, at, changed_lanes(changes));
     }
     true
 }
@@ -195,18 +197,19 @@ impl VectorWork for Unpack<'_> {
 }
 
 #[inline(always)]
-pub(super) fn load<V: Rows>(sheet: &Sheet, at: usize) -> V {
-    V::from_array(*sheet[at..].first_chunk().expect("inside the field"))
+pub(super) fn load<V: Rows>(sheet: &[u32], at: usize) -> V {
+    V::from_array(*sheet[at..].first_chunk().expect(INSIDE))
 }
 
 /// The 32x32 cells from pair `at` down: a strip, and four columns of each neighbour.
 #[inline(always)]
 pub(super) fn window<V: Rows>(sheet: &Sheet, at: usize) -> [V; 2] {
-    assert!((PAIRS..ODD - PAIRS - 16).contains(&at));
+    // One check of the bounds serves all six loads.
+    let near: &[u32; ODD + 2 * PAIRS + 16] = (sheet[at - PAIRS..].first_chunk()).expect(INSIDE);
     let mut rows = [V::splat(0); 2];
-    for (rows, at) in rows.iter_mut().zip([at, at + ODD]) {
-        let (west, east) = (load::<V>(sheet, at - PAIRS), load::<V>(sheet, at + PAIRS));
-        *rows = west.shift_right::<24>() | load(sheet, at) | east.shift_left::<24>();
+    for (rows, at) in rows.iter_mut().zip([PAIRS, PAIRS + ODD]) {
+        let (west, east) = (load::<V>(near, at - PAIRS), load::<V>(near, at + PAIRS));
+        *rows = west.shift_right::<24>() | load(near, at) | east.shift_left::<24>();
     }
     rows
 }
@@ -214,8 +217,9 @@ pub(super) fn window<V: Rows>(sheet: &Sheet, at: usize) -> [V; 2] {
 /// Writes the middle 24x24 cells of a window.
 #[inline(always)]
 pub(super) fn store<V: Rows>(sheet: &mut Sheet, at: usize, rows: [V; 2]) {
-    for (rows, at) in rows.into_iter().zip([at, at + ODD]) {
-        let lanes = sheet[at..].first_chunk_mut().expect("inside the field");
+    let near: &mut [u32; ODD + 16] = sheet[at..].first_chunk_mut().expect(INSIDE);
+    for (rows, at) in rows.into_iter().zip([0, ODD]) {
+        let lanes = near[at..].first_chunk_mut().expect(INSIDE);
         (rows & V::splat(COLUMNS)).store_inner(lanes);
     }
 }
@@ -226,15 +230,22 @@ fn add<V: Rows>(sheet: &mut Sheet, at: usize, [even, odd]: [V; 2]) {
     store(sheet, at, rows);
 }
 
-/// Makes due all that lies within four cells of a change in the middle of the window at `at`.
+/// Sixteen bits each for the west strip, the window's own and the east one: the lanes with a change
+/// that can reach that strip.
 #[inline(always)]
-fn mark<V: Rows>(due: &mut Marks, at: usize, changes: V) {
+fn changed_lanes<V: Rows>(changes: V) -> u64 {
     let own = u64::from(changes.lanes_with(COLUMNS));
     let west = u64::from(changes.lanes_with(WEST_EDGE));
     let east = u64::from(changes.lanes_with(EAST_EDGE));
-    let pairs = (west | own << 16 | east << 32) & 0x3ffc_3ffc_3ffc;
-    let pairs = pairs | pairs << 1 | pairs >> 1;
-    let pairs = pairs | pairs << 1 | pairs >> 1;
+    west | own << 16 | east << 32
+}
+
+/// Makes due all that lies within four cells of a change in the middle of the window at `at`.
+#[inline(always)]
+fn mark(due: &mut Marks, at: usize, changed_lanes: u64) {
+    let pairs = changed_lanes & 0x3ffc_3ffc_3ffc;
+    let wider = pairs | pairs >> 1;
+    let pairs = wider | wider << 2 | pairs >> 2;
     let (word, shift) = (at / 64 - WORDS_PER_STRIP, at % 64);
     let strips = [pairs & 0xffff, pairs >> 16 & 0xffff, pairs >> 32];
     for (strip, pairs) in strips.into_iter().enumerate() {

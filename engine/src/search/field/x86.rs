@@ -116,23 +116,12 @@ impl Rows for Avx512 {
         [Self::gate::<0x96>(a, b, c), Self::gate::<0xe8>(a, b, c)]
     }
     #[inline(always)]
-    fn decide(centre: Self, a: [Self; 2], b: [Self; 2], third: [Self; 2]) -> Self {
+    fn decide(centre: Self, above: [Self; 2], own: [Self; 2], below: [Self; 2]) -> Self {
         // The three gates of the block kernel, on a count of s0 + 2 s1 + 2 t0 + 4 t1.
-        let [s0, s1] = Self::add(a[0], b[0], third[0]);
-        let [t0, t1] = Self::add(a[1], b[1], third[1]);
+        let [s0, s1] = Self::add(above[0], own[0], below[0]);
+        let [t0, t1] = Self::add(above[1], own[1], below[1]);
         let first = Self::gate::<0x3a>(s0, t1, centre);
         Self::gate::<0x84>(s0, first, Self::gate::<0xbc>(s1, t0, t1))
-    }
-}
-
-impl Avx2 {
-    /// Each half with its lanes in this order.
-    #[inline(always)]
-    fn permuted(self, order: [u32; 8]) -> Self {
-        in_registers!(Avx2(
-            _mm256_permutevar8x32_epi32(self.0, cast(order)),
-            _mm256_permutevar8x32_epi32(self.1, cast(order))
-        ))
     }
 }
 
@@ -162,15 +151,30 @@ impl Rows for Avx2 {
             _mm256_srlv_epi32(self.1, by)
         ))
     }
+    /// The first half gets lanes 0, 2, 8, 10, 4, 6, 12 and 14, and the second the lane after each.
+    #[inline(always)]
+    fn dealt(self) -> Self {
+        in_registers!(Avx2(
+            cast(_mm256_shuffle_ps::<0x88>(cast(self.0), cast(self.1))),
+            cast(_mm256_shuffle_ps::<0xdd>(cast(self.0), cast(self.1)))
+        ))
+    }
+    #[inline(always)]
+    fn gathered(self) -> Self {
+        in_registers!(Avx2(
+            _mm256_unpacklo_epi32(self.0, self.1),
+            _mm256_unpackhi_epi32(self.0, self.1)
+        ))
+    }
     #[inline(always)]
     fn previous_lanes(self) -> Self {
-        let Avx2(low, high) = self.permuted([7, 0, 1, 2, 3, 4, 5, 6]);
-        in_registers!(Avx2(low, _mm256_blend_epi32::<0x01>(high, low)))
+        let order = cast([7, 0, 5, 2, 1, 4, 3, 6_u32]);
+        in_registers!(Avx2(_mm256_permutevar8x32_epi32(self.1, order), self.0))
     }
     #[inline(always)]
     fn next_lanes(self) -> Self {
-        let Avx2(low, high) = self.permuted([1, 2, 3, 4, 5, 6, 7, 0]);
-        in_registers!(Avx2(_mm256_blend_epi32::<0x80>(low, high), high))
+        let order = cast([1, 4, 3, 6, 5, 2, 7, 0_u32]);
+        in_registers!(Avx2(self.1, _mm256_permutevar8x32_epi32(self.0, order)))
     }
     #[inline(always)]
     fn lanes_with(self, columns: u32) -> u16 {
