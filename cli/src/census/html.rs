@@ -12,9 +12,10 @@ use super::text::{headline, list, unsettled_heading};
 const PICTURE_SIDE: u32 = 96;
 const STYLE: &str = "\
 body { font: 15px/1.4 system-ui, sans-serif; margin: 2em auto; max-width: 70em; padding: 0 1em }
-table { border-collapse: collapse; width: 100% }
+table { border-collapse: collapse }
 th, td { border-bottom: 1px solid #ddd; padding: .3em .8em; text-align: left }
 .count { text-align: right; font-variant-numeric: tabular-nums }
+.soups { word-spacing: .5em }
 code { overflow-wrap: anywhere }
 img { display: block }";
 
@@ -45,11 +46,13 @@ pub fn page(census: &Census, rule_dirs: &[PathBuf]) -> String {
     );
 
     page += "<h2>Objects</h2>\n<table>\n\
-             <tr><th></th><th class=\"count\">Count</th><th>Object</th><th>Soups</th></tr>\n";
+             <tr><th></th><th class=\"count\">Count</th><th>Object</th>\
+             <th>First soups</th></tr>\n";
     for find in census.finds() {
         let sample = || artist.soup(*find.samples.first()?);
         page += &format!(
-            "<tr><td>{}</td><td class=\"count\">{}</td><td><code>{}</code><br>{}</td><td>{}</td></tr>\n",
+            "<tr><td>{}</td><td class=\"count\">{}</td><td><code>{}</code><br>{}</td>\
+             <td class=\"soups\">{}</td></tr>\n",
             (artist.object(&find.apgcode).or_else(sample)).unwrap_or_default(),
             grouped(find.count),
             escape(&find.apgcode),
@@ -70,7 +73,7 @@ pub fn page(census: &Census, rule_dirs: &[PathBuf]) -> String {
     page += "</table>\n";
     if !census.unsettled().is_empty() {
         let (heading, soups) = (unsettled_heading(census), list(census.unsettled()));
-        page += &format!("<h2>{heading}</h2>\n<p>{soups}</p>\n");
+        page += &format!("<h2>{heading}</h2>\n<p class=\"soups\">{soups}</p>\n");
     }
     page + "</body>\n</html>\n"
 }
@@ -86,20 +89,24 @@ impl Artist<'_> {
         let mut options = ReadOptions::default();
         options.rule = Some(self.rule.clone().filter(|_| apgcode.starts_with('x'))?);
         let pattern = Pattern::from_bytes(apgcode.as_bytes(), apgcode, &options).ok()?;
-        image(&pattern.universe.snapshot(), apgcode)
+        image(&pattern.universe.snapshot(), PICTURE_SIDE, apgcode)
     }
 
     fn soup(&self, number: u64) -> Option<String> {
         let cells = (self.census.symmetry()).soup(&format!("{}{number}", self.census.seed()));
         let mut universe = Universe::new(self.rule.clone()?, &Config::default()).ok()?;
         universe.set_cells(&Point::default(), cells).ok()?;
-        image(&universe.snapshot(), &format!("soup {number}"))
+        let cells = universe.snapshot();
+        // An oblong soup gets two pixels for each cell, and a margin.
+        let length = u32::try_from(&cells.bounds()?.width).ok()?;
+        let width = PICTURE_SIDE.max(3 * length);
+        image(&cells, width, &format!("soup {number}"))
     }
 }
 
-fn image(cells: &Snapshot, label: &str) -> Option<String> {
+fn image(cells: &Snapshot, width: u32, label: &str) -> Option<String> {
     let mut view = View::default();
-    view.size = Some((PICTURE_SIDE, PICTURE_SIDE));
+    view.size = Some((width, PICTURE_SIDE));
     (view.style.theme, view.style.grid_lines) = (Theme::Light, true);
     let mut png = Vec::new();
     view.write_png(cells, &mut png).ok()?;
