@@ -5,36 +5,105 @@ use md5::{Digest, Md5};
 use num_traits::ToPrimitive;
 
 use crate::analysis::{Cell, list, moved};
-use crate::{Control, Error, Identity, Point, Rect, Snapshot, Source, Universe};
+use crate::{Control, Error, Identity, Mechanism, Point, Rect, Snapshot, Source, Universe};
 
 /// The longest period for which every generation's population is counted.
-const MAX_LAP: u64 = 1 << 16;
+pub(super) const MAX_LAP: u64 = 1 << 16;
+/// A source is watched for at least so many generations, to see what moves beside it or behind it.
+const MIN_SPAN: u64 = 256;
 /// The most cells that are counted beside a source.
 const MAX_ASH: usize = 1 << 17;
 
-/// Catagolue's code for what `source` does by itself: the periods of its population and of the gain
-/// in it, the gain in one period, and a digest of two moments. `start` gives the rule.
-pub(super) fn code(
+/// A growing soup, taken apart at the generation of its proof.
+pub(super) struct Parts {
+    /// Each source with some of its stream, and a time in which it repeats.
+    pub sources: Vec<(Snapshot, u64)>,
+    /// All else, unless it is too much to count.
+    pub ash: Option<Snapshot>,
+}
+
+pub(super) fn parts(
     start: &Snapshot,
     identity: &Identity,
-    source: &Source,
+    lap: u64,
+    control: &Control,
+) -> Result<Parts, Error> {
+    let is_gun = |source: &&Source| source.mechanism == Mechanism::Gun;
+    let (guns, mut listed): (Vec<_>, Vec<_>) = identity.sources.iter().partition(is_gun);
+    let mut parts = Parts {
+        sources: Vec::new(),
+        ash: without_trails(start, identity, &listed, control)?,
+    };
+    // With many sources, the lap that they share is far longer than the period of any.
+    let span = |source: &Source| source.period.to_u64().unwrap_or(lap).max(MIN_SPAN).min(lap);
+    if let Some(span) = guns.iter().map(|gun| span(gun)).max() {
+        parts.take_guns(span, lap, control)?;
+        if parts.sources.is_empty() {
+            listed.extend(guns);
+            parts.ash = None;
+        }
+    }
+    for source in listed {
+        let cells = holding(start, identity, &source.cells)?;
+        parts.sources.push((cells, span(source)));
+    }
+    Ok(parts)
+}
+
+impl Parts {
+    /// A gun stands as still as the ash does. But in a period its cells sweep out one piece with those
+    /// of its stream, and only such a piece gains cells in a lap.
+    fn take_guns(&mut self, span: u64, lap: u64, control: &Control) -> Result<(), Error> {
+        let Some(ash) = &mut self.ash else {
+            return Ok(());
+        };
+        let mut universe = Universe::from_snapshot(ash, ash.config())?;
+        let mut envelope = ash.clone();
+        for _ in 0..span {
+            universe.advance_with(&1_u8.into(), control)?;
+            envelope = envelope.union(&universe.try_snapshot()?)?;
+        }
+        universe.advance_with(&(lap - span).into(), control)?;
+        let later = universe.try_snapshot()?;
+        for piece in envelope.components(2 * ash.rule().range())? {
+            let cells = ash.intersection(&piece)?;
+            if later.intersection(&piece)?.population() > cells.population() {
+                *ash = ash.difference(&cells)?;
+                self.sources.push((cells, span));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Catagolue's code for what `source` does by itself: the periods of its population and of the gain
+/// in it, the gain in one period, and a digest of two moments. The periods are sought within `span`,
+/// and then within ever more of `lap`.
+pub(super) fn code(
+    source: &Snapshot,
+    mut span: u64,
+    lap: u64,
     control: &Control,
 ) -> Result<Option<String>, Error> {
-    let Some(lap) = identity.lap.filter(|&lap| lap <= MAX_LAP) else {
-        return Ok(None);
-    };
-    let mut universe = holding(start, identity, &source.cells)?;
+    let mut universe = Universe::from_snapshot(source, source.config())?;
     // Where its stream was cut off, something may still have to die down.
     universe.advance_with(&lap.into(), control)?;
     let mut populations = Vec::new();
-    for _ in 0..3 * lap {
-        populations.extend(universe.snapshot().population().to_i64());
-        universe.advance_with(&1_u8.into(), control)?;
+    loop {
+        while (populations.len() as u64) < 3 * span {
+            let population = universe.try_snapshot()?.population().to_i64();
+            populations.push(population.unwrap_or(i64::MAX));
+            universe.advance_with(&1_u8.into(), control)?;
+        }
+        let code = linear_code(&populations);
+        if code.is_some() || span == lap {
+            return Ok(code);
+        }
+        span = lap.min(2 * span);
     }
-    Ok(linear_code(&populations))
 }
 
-/// From the populations in three laps.
+/// From the populations in three times the longest period that is sought.
 fn linear_code(populations: &[i64]) -> Option<String> {
     let lap = populations.len() / 3;
     let gain = |time: usize, span: usize| populations[time + span] - populations[time];
@@ -50,11 +119,12 @@ fn linear_code(populations: &[i64]) -> Option<String> {
     (total != 0).then(|| format!("yl{period}_{beat}_{total}_{digest:032x}"))
 }
 
-/// What is left without the sources and their streams, which are the parts that come back when a
-/// source does, moved as it has. `None` beside a gun, where that is true of the ash as well.
-pub(super) fn ash(
+/// What is left without these moving sources and their streams, which are the parts that come back
+/// when a source does, moved as it has.
+fn without_trails(
     start: &Snapshot,
     identity: &Identity,
+    sources: &[&Source],
     control: &Control,
 ) -> Result<Option<Snapshot>, Error> {
     let mut universe = Universe::from_snapshot(start, start.config())?;
@@ -62,11 +132,8 @@ pub(super) fn ash(
     let now = universe.snapshot();
     // The streams may be millions of cells long, so they are taken away on the tree.
     let mut others = now.clone();
-    for source in &identity.sources {
+    for source in sources {
         let by = &source.displacement;
-        if *by == Point::default() {
-            return Ok(None);
-        }
         universe.restore(&now)?;
         let mut returning = now.clone();
         // Two periods, since a piece of ash may have one double by chance.
@@ -87,7 +154,7 @@ pub(super) fn ash(
     let reach = 2 * start.rule().range();
     for index in 0..MAX_ASH {
         let Some(&(x, y, _)) = cells.get(index) else {
-            return Ok(Some(holding(start, identity, &cells)?.snapshot()));
+            return holding(start, identity, &cells).map(Some);
         };
         let (corner, side) = ((x - i64::from(reach), y - i64::from(reach)), 2 * reach + 1);
         let near = now.cells(&Rect::new(corner.0, corner.1, side, side), usize::MAX)?;
@@ -100,9 +167,9 @@ pub(super) fn ash(
     Ok(None)
 }
 
-fn holding(start: &Snapshot, identity: &Identity, cells: &[Cell]) -> Result<Universe, Error> {
+fn holding(start: &Snapshot, identity: &Identity, cells: &[Cell]) -> Result<Snapshot, Error> {
     let mut universe = Universe::new(start.rule().clone(), start.config())?;
     universe.set_generation(identity.generation.clone());
     universe.set_cells(&Point::default(), cells.iter().copied())?;
-    Ok(universe)
+    universe.try_snapshot()
 }

@@ -106,9 +106,13 @@ fn growing(
     options: &IdentifyOptions,
     control: &Control,
 ) -> Result<Fate, Error> {
+    let Some(lap) = identity.lap.filter(|&lap| lap <= growth::MAX_LAP) else {
+        return Ok(Fate::Unsettled(LINEAR));
+    };
+    let parts = growth::parts(start, identity, lap, control)?;
     let mut objects = Vec::new();
-    for source in &identity.sources {
-        let Some(apgcode) = growth::code(start, identity, source, control)? else {
+    for (source, span) in &parts.sources {
+        let Some(apgcode) = growth::code(source, *span, lap, control)? else {
             return Ok(Fate::Unsettled(LINEAR));
         };
         objects.push(CensusEntry {
@@ -117,7 +121,7 @@ fn growing(
             count: 1,
         });
     }
-    if let Some(ash) = growth::ash(start, identity, control)? {
+    if let Some(ash) = parts.ash {
         let rest = ash.identify(options, control)?;
         // If it changes once the streams are gone, it was busy with one of them.
         if rest.since() == Some(&identity.generation) {

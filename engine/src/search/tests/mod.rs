@@ -1,11 +1,16 @@
-//! The search against a universe, against `identify`, and against figures from apgsearch 5.2.
+//! The search against a universe, and against `identify`.
+
+mod peers;
 
 use std::collections::BTreeMap;
 
+use super::course::Area;
+use super::field::Field;
 use super::lab::Lab;
 use super::settle::{Settler, Stop};
 use super::*;
 use crate::analysis::{Cell, moved, sort};
+use crate::kernel::BitRule;
 use crate::{Config, Control, Error, IdentifyOptions, Kernel, Point, Rule, Snapshot, Universe};
 
 type Counts = BTreeMap<String, u64>;
@@ -88,44 +93,6 @@ fn identified(rule: &Rule, cells: &[Cell]) -> (Counts, u64) {
 }
 
 #[test]
-fn soups_are_those_of_catagolue() {
-    // The population and a moment of lifelib's `hashsoup`, which draws each soup mirrored.
-    let expected = [
-        ("C1", 123, 117211),
-        ("C2_1", 245, 1895256),
-        ("C2_2", 246, 2048580),
-        ("C2_4", 246, 2125653),
-        ("C4_1", 469, 2828052),
-        ("C4_4", 492, 3251005),
-        ("D2_+1", 237, 397098),
-        ("D2_+2", 246, 424353),
-        ("D2_x", 132, 124254),
-        ("D4_+1", 457, 2764224),
-        ("D4_+2", 474, 3046986),
-        ("D4_+4", 492, 3251967),
-        ("D4_x1", 469, 2900500),
-        ("D4_x4", 492, 3333670),
-        ("D8_1", 493, 2960496),
-        ("D8_4", 528, 3468824),
-        ("8x32", 123, 289633),
-        ("4x64", 123, 781253),
-        ("2x128", 123, 2222593),
-        ("1x256", 123, 8044839),
-    ];
-    let measure = |name: &str, id| {
-        let cells = name.parse::<Symmetry>().unwrap().soup(id);
-        let area = course::Area::around(&cells).unwrap();
-        let term = |&(x, y, _): &Cell| (x - area.left + 1).pow(2) * (y - area.top + 3);
-        (cells.len(), cells.iter().map(term).sum::<i64>())
-    };
-    assert_eq!(Symmetry::all().count(), expected.len());
-    for (name, population, moment) in expected {
-        assert_eq!(measure(name, "alpha0"), (population, moment), "{name}");
-    }
-    assert_eq!(measure("C2_2", "l_alpha0"), (244, 1986345));
-}
-
-#[test]
 fn the_field_has_the_cells_of_a_universe_on_every_kernel() {
     let rules = [
         ("B3/S23", 1500),
@@ -159,6 +126,33 @@ fn the_field_has_the_cells_of_a_universe_on_every_kernel() {
                 let cells = moved(&cells, (soup[0].0 - first.0, soup[0].1 - first.1));
                 assert!(cells == expected, "{text}, round {round}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_survey_of_the_field_finds_the_cells_that_were_put_there() {
+    let rng = &mut fastrand::Rng::with_seed(2);
+    let lab = Lab::of(&"23/3/4".parse().unwrap()).unwrap();
+    for kernel in Kernel::available() {
+        let mut field = Field::new(BitRule::new(&lab.tables, lab.states), kernel);
+        let places = (0..40).map(|row| (rng.i64(200..300), 200 + 3 * row, rng.u8(1..4)));
+        let cells: Vec<Cell> = places.collect();
+        assert!(field.toggle(&cells).is_ok());
+        assert_eq!(field.population(), 40);
+        for _ in 0..500 {
+            let (left, top) = (rng.i64(170..310), 2 * rng.i64(85..165));
+            let (right, bottom) = (left + rng.i64(0..80), top + 2 * rng.i64(0..40) + 1);
+            let area = Area::around(&[(left, top, 1), (right, bottom, 1)]).unwrap();
+            let mut inside = cells.clone();
+            inside.retain(|&cell| area.contains(&Area::around(&[cell]).unwrap()));
+            assert_eq!(field.is_empty(area), inside.is_empty());
+            let mut bounds = Area::around(&inside);
+            if let Some(Area { top, bottom, .. }) = &mut bounds {
+                (*top, *bottom) = (*top & !1, *bottom | 1);
+            }
+            let small = bounds.filter(|bounds| bounds.longest_side() <= 50);
+            assert_eq!(field.bounds_in(area, 50), small, "{area:?}");
         }
     }
 }
@@ -245,20 +239,6 @@ fn pseudo_objects_come_apart_and_strict_ones_do_not() {
 }
 
 #[test]
-fn a_census_is_that_of_apgsearch() {
-    let expected = counts(
-        "1684 xs4_33, 883 xs6_696, 331 xs7_2596, 292 xq5_27, 275 xq4_153, 197 xs5_253, \
-         138 xs8_6996, 117 xs8_69ic, 55 xs6_356, 52 xs4_252, 44 xs8_33cc, 36 xp160_3v, \
-         23 xs12_4alla4, 22 xq4_1ba4, 19 xp4_69f, 8 xs7_25ac, 8 xs14_6970796, 7 xp2_7e, \
-         6 xs12_g8o653z11, 3 xs8_25ak8, 3 xs10_33cko, 2 xs6_25a4, 2 xs16_ciddiczw11, 1 xs8_35ac, \
-         1 xs12_o4q552z01",
-    );
-    let census = search("B3/S2-i34q", "C1").run(0..1000).unwrap();
-    assert_eq!(counts_of(&census), expected);
-    assert_eq!(census.finds()[0].samples, [0, 1, 2, 4, 5, 8, 9, 10, 11, 12]);
-}
-
-#[test]
 fn threads_and_shares_do_not_change_a_census() {
     let mut search = search("B3/S23", "C1");
     let whole = search.run(0..400).unwrap();
@@ -337,13 +317,4 @@ fn a_rule_that_the_field_cannot_run_is_searched_all_the_same() {
     assert!(objects(&expected) > 0);
     assert_eq!(objects(&census), objects(&expected));
     assert_eq!(census.longest(), expected.longest());
-}
-
-#[test]
-fn a_switch_engine_has_its_catagolue_code_and_its_ash_is_counted() {
-    let census = search("B3/S23", "C1").run(41_872..41_873).unwrap();
-    let counts = counts_of(&census);
-    assert_eq!(counts["yl144_1_16_afb5f3db909e60548f086e22ee3353ac"], 1);
-    assert_eq!((counts["xp2_7"], counts["xs14_g88m952z121"]), (67, 2));
-    assert!(census.unsettled().is_empty());
 }
