@@ -43,15 +43,16 @@ jobs:
         if: github.ref_type == 'tag'
         run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
 
-      # Without CI set, a test that needs Golly, Xvfb, tmux or lifelib skips itself. `.ci/run` has those.
+      # Without CI set, a test that needs Golly, Xvfb, tmux, lifelib or a graphics adapter skips itself.
+      # `.ci/run` has those.
       - name: Test the workspace
-        run: env -u CI cargo test --locked --workspace --no-fail-fast
+        run: env -u CI cargo test --locked --workspace --features gpu --no-fail-fast
 
       - name: Build and try the binary
         env:
           CARGO_PROFILE_RELEASE_STRIP: symbols
         run: |
-          cargo build --locked --release --package hashlife
+          cargo build --locked --release --package hashlife --features gpu
           target/release/hashlife run acorn --gens 2^100 --json | grep '"population": *"633"'
           target/release/hashlife render breeder --gens 2^100 --out "$RUNNER_TEMP/breeder.png"
 

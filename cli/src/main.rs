@@ -6,6 +6,7 @@ mod census;
 mod checkpoint;
 mod commands;
 mod destination;
+mod drivers;
 mod interrupt;
 mod mark;
 mod output;
@@ -38,6 +39,7 @@ Examples:
 
 fn main() -> ExitCode {
     allocator::spare_address_space();
+    drivers::ask_no_desktop();
     status::report(run())
 }
 

@@ -69,6 +69,14 @@ pub enum Error {
         /// Why not.
         reason: &'static str,
     },
+    /// [`Engine::Gpu`](crate::Engine::Gpu) is forced, and there is no adapter, it has too little
+    /// memory, or it was lost.
+    #[error("the GPU engine cannot run: {reason}; use the engine `auto`")]
+    #[non_exhaustive]
+    Gpu {
+        /// What happened.
+        reason: String,
+    },
 }
 
 impl Error {

@@ -77,3 +77,8 @@ pub use {
     formats::{AtomicFile, ViewLabel, ViewScript},
     raster::Raster,
 };
+
+// For the benchmark.
+#[cfg(feature = "gpu")]
+#[doc(hidden)]
+pub use backends::gpu::GpuFacts;

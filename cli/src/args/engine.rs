@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use hashlife_engine::{Budget, Config, Engine, Kernel};
 use indicatif::HumanBytes;
@@ -36,7 +36,7 @@ pub struct EngineArgs {
     /// Memory limit, such as 512MiB or 4G, taken only as needed [default: half of the machine's]
     #[arg(long, value_name = "SIZE", help_heading = "Engine", value_parser = values::bytes)]
     memory: Option<u64>,
-    /// Hashlife for patterns that repeat, tiles for chaos, or whichever is faster at the moment
+    /// Hashlife for patterns that repeat, tiles or a GPU for chaos, or whichever is faster at the moment
     #[arg(
         long,
         value_enum,
@@ -52,14 +52,24 @@ enum EngineName {
     Auto,
     Hash,
     Tile,
+    Gpu,
 }
 
 impl EngineArgs {
+    pub fn forces_gpu(&self) -> bool {
+        matches!(self.engine, EngineName::Gpu)
+    }
+
     pub fn config(&self) -> Result<Config> {
         let mut config = Config::default().engine(match self.engine {
             EngineName::Auto => Engine::Auto,
             EngineName::Hash => Engine::Hash,
             EngineName::Tile => Engine::Tile,
+            EngineName::Gpu if cfg!(feature = "gpu") => Engine::Gpu,
+            EngineName::Gpu => bail!(
+                "this build has no GPU engine; use a released binary, or build with `--features gpu`, \
+                 as in `cargo install --locked --path cli --features gpu`"
+            ),
         });
         if let Some(threads) = self.threads {
             config = config.threads(threads.into());

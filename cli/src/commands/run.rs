@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use hashlife_engine::{BigUint, Format, IdentifyOptions, Until, parse_count};
+use hashlife_engine::{BigUint, Error, Format, IdentifyOptions, Until, parse_count};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::checkpoint::Checkpoint;
@@ -102,6 +102,12 @@ pub fn run(args: Args) -> Result<()> {
     }
     let time = started.elapsed();
 
+    // If the card were lost by now, `snapshot` would do all its work again on the processor.
+    if args.engine.forces_gpu()
+        && let Err(loss @ Error::Gpu { .. }) = pattern.universe.try_snapshot()
+    {
+        return Err(loss.into());
+    }
     // The result may have taken days: one file's failure costs neither the other nor the report.
     let snapshot = pattern.universe.snapshot();
     let kept = checkpoint.map_or(Ok(()), |checkpoint| checkpoint.save(&snapshot));

@@ -5,6 +5,8 @@ mod checkpoint;
 mod failures;
 mod files;
 mod first_release;
+#[cfg(feature = "gpu")]
+mod gpu;
 #[cfg(target_os = "linux")]
 mod limits;
 mod run;

@@ -26,6 +26,9 @@ pub enum Engine {
     Hash,
     /// Tiles, a generation after another: fastest on chaos. Not for rule tables.
     Tile,
+    /// Every generation on a graphics card, for two-state and Generations rules on a plane or a
+    /// torus. It runs only with the cargo feature `gpu`.
+    Gpu,
 }
 
 pub(crate) trait Backend: Sync {

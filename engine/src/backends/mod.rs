@@ -2,6 +2,8 @@
 
 mod backend;
 pub(crate) mod cells;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
 pub(crate) mod hashlife;
 pub(crate) mod islands;
 mod ranged;
@@ -24,4 +26,6 @@ pub(crate) const ALL: &[&dyn Backend] = &[
     &cells::Cells,
     &islands::Islands,
     &ranged::Patching,
+    #[cfg(feature = "gpu")]
+    &gpu::GPU,
 ];

@@ -61,6 +61,8 @@ mod native {
     }
 }
 
+#[cfg(feature = "gpu")]
+pub(crate) use circuit::wgsl::RowFunction;
 pub(crate) use lanes::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS, leaf_word, tile_word};
 pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, is_life};
 pub(crate) use marked::Marks;

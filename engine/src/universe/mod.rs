@@ -55,7 +55,7 @@ pub struct Stats {
     pub kernel: Kernel,
     /// The most threads that it uses.
     pub threads: usize,
-    /// The engine that ran last: [`Engine::Hash`] or [`Engine::Tile`].
+    /// The engine that ran last: [`Engine::Hash`], [`Engine::Tile`] or [`Engine::Gpu`].
     pub engine: Engine,
     /// The memory in use, garbage and memoized results included.
     pub memory_bytes: u64,

@@ -17,9 +17,9 @@ impl Backend for Patching {
         Engine::Tile
     }
 
-    /// Its rules have no other back end, so there is no choice to force.
-    fn answers_to(&self, _: Engine) -> bool {
-        true
+    /// Its rules have no other back end, so there is no choice to force. But it is not a card.
+    fn answers_to(&self, engine: Engine) -> bool {
+        engine != Engine::Gpu
     }
 
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {

@@ -141,7 +141,7 @@ impl Tiles {
 }
 
 /// The origin for a tree's tiles, and a window around it that holds the cells.
-fn frame(tree: &Tree, grid: Option<&Grid>) -> Result<(Point, Rect), Error> {
+pub(crate) fn frame(tree: &Tree, grid: Option<&Grid>) -> Result<(Point, Rect), Error> {
     let mut origin = Point::default();
     if let Some(bounds) = (u64::from(tree.level()) > WIDTH_BITS)
         .then(|| tree.bounds())

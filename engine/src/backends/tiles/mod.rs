@@ -23,6 +23,8 @@ mod pass;
 mod state;
 
 use border::Border;
+#[cfg(feature = "gpu")]
+pub(crate) use convert::frame;
 use map::TileMap;
 use pass::Pass;
 pub(crate) use state::Tiling;

@@ -8,6 +8,8 @@ mod features;
 mod lowering;
 mod network;
 mod synthesis;
+#[cfg(feature = "gpu")]
+pub(super) mod wgsl;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

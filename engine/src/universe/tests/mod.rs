@@ -3,6 +3,8 @@
 mod algebra;
 mod editing;
 mod families;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod naive;
 mod pressure;
 mod selection;

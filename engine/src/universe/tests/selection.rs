@@ -117,10 +117,10 @@ const LOST: Error = Error::EngineUnsuited {
 };
 
 /// Gives a universe these back ends, and a clock with these ticks in seconds.
-pub(super) fn observe(
+pub(super) fn observe<const N: usize>(
     universe: &mut Universe,
     backends: &[&'static dyn Backend],
-    ticks: [f64; 2],
+    ticks: [f64; N],
 ) -> Arc<Runs> {
     let runs = Arc::new(Runs {
         ticks: Mutex::new(ticks.to_vec()),

@@ -90,6 +90,12 @@ pub(super) fn agree_under(rule: &Rule, rng: &mut Rng, seed: u64, bounded: bool) 
             ));
         }
     }
+    #[cfg(feature = "gpu")]
+    if gpu::runs(&rule) {
+        let mut universe = universe(&rule, &Config::default().engine(Engine::Gpu), &cells);
+        universe.set_generation(generation.into());
+        universes.push((format!("seed {seed}, {text}, Gpu"), universe));
+    }
     for round in 0..4 {
         let edit = if round == 0 || rng.u8(..3) == 0 {
             patch(rng, &rule, 24)
