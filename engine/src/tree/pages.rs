@@ -7,10 +7,9 @@ use std::ops::{Deref, Range};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicPtr, AtomicU8};
 
-use memmap2::{MmapOptions, MmapRaw};
-
 use super::buckets::Bucket;
 use super::node::Record;
+use system::{Map, map};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// A multiple of the page size.
@@ -40,7 +39,7 @@ unsafe impl<T> Shared for AtomicPtr<T> {}
 unsafe impl Shared for UnsafeCell<u32> {}
 
 pub(super) struct Pages<T> {
-    map: MmapRaw,
+    map: Map,
     start: NonNull<T>,
     len: usize,
     /// Where in the map huge pages are wanted from.
@@ -62,7 +61,7 @@ impl<T: Shared> Pages<T> {
             false => bytes.max(1),
         };
         let map = map(padded).filter(|_| bytes <= SMALL || can_map(HEADROOM))?;
-        let address = map.as_ptr().addr();
+        let address = map.as_mut_ptr().addr();
         let huge_from = huge.then(|| (address + sparse).next_multiple_of(HUGE_PAGE) - address);
         let offset = huge_from.map_or(0, |boundary| boundary - sparse);
         let pages = Pages {
@@ -97,7 +96,7 @@ impl<T: Shared> Pages<T> {
         let from = span.start.addr().next_multiple_of(PAGE);
         let to = span.end.addr() / PAGE * PAGE;
         // SAFETY: the pages lie in the range, for which the caller answers.
-        if from >= to || !unsafe { self.discard(from - self.map.as_ptr().addr(), to - from) } {
+        if from >= to || !unsafe { self.discard(from - self.map.as_mut_ptr().addr(), to - from) } {
             return 0..0;
         }
         let start = self.start.addr().get();
@@ -120,9 +119,18 @@ impl<T: Shared> Pages<T> {
     /// As for `release`, of these bytes of the map.
     #[cfg(windows)]
     unsafe fn discard(&self, offset: usize, len: usize) -> bool {
-        use windows_sys::Win32::System::Memory::DiscardVirtualMemory;
+        use windows_sys::Win32::System::Memory::{
+            MEM_RESET, PAGE_READWRITE, VirtualAlloc, VirtualUnlock,
+        };
+        // What `DiscardVirtualMemory` is for, which Wine lacks.
         // SAFETY: the bytes are committed and writable, hold only integers, and are not being read.
-        unsafe { DiscardVirtualMemory(self.map.as_mut_ptr().add(offset).cast(), len) == 0 }
+        unsafe {
+            let start = self.map.as_mut_ptr().add(offset).cast();
+            let reset = !VirtualAlloc(start, len, MEM_RESET, PAGE_READWRITE).is_null();
+            // On pages that are not locked this fails, and takes them out of the working set.
+            VirtualUnlock(start, len);
+            reset
+        }
     }
 }
 
@@ -137,9 +145,46 @@ impl<T: Shared> Deref for Pages<T> {
     }
 }
 
-fn map(bytes: usize) -> Option<MmapRaw> {
-    let map = MmapOptions::new().len(bytes).no_reserve_swap().map_anon();
-    map.ok().map(MmapRaw::from)
+#[cfg(unix)]
+mod system {
+    pub(super) use memmap2::MmapRaw as Map;
+
+    pub(super) fn map(bytes: usize) -> Option<Map> {
+        let mut options = memmap2::MmapOptions::new();
+        let map = options.len(bytes).no_reserve_swap().map_anon();
+        map.ok().map(Map::from)
+    }
+}
+
+/// Private memory, where `memmap2` would make a shared section. Windows never overcommits, so a
+/// piece is reserved and committed at once, and a refusal comes here and not at a later write.
+#[cfg(windows)]
+mod system {
+    use windows_sys::Win32::System::Memory::{
+        MEM_COMMIT, MEM_RELEASE, MEM_RESERVE, PAGE_READWRITE, VirtualAlloc, VirtualFree,
+    };
+
+    pub(super) struct Map(*mut u8);
+
+    pub(super) fn map(bytes: usize) -> Option<Map> {
+        let kind = MEM_RESERVE | MEM_COMMIT;
+        // SAFETY: the system chooses the address, so no memory in use is touched.
+        let start = unsafe { VirtualAlloc(std::ptr::null(), bytes, kind, PAGE_READWRITE) };
+        (!start.is_null()).then(|| Map(start.cast()))
+    }
+
+    impl Map {
+        pub(super) fn as_mut_ptr(&self) -> *mut u8 {
+            self.0
+        }
+    }
+
+    impl Drop for Map {
+        fn drop(&mut self) {
+            // SAFETY: this is the whole of an allocation, and nothing borrows it any more.
+            unsafe { VirtualFree(self.0.cast(), 0, MEM_RELEASE) };
+        }
+    }
 }
 
 /// Whether `bytes` more of address space can be had.
