@@ -25,13 +25,11 @@ pub(crate) fn is_pattern_name(name: &str) -> bool {
 /// Lists a folder as the user has typed it; an empty name is the current folder.
 pub(crate) fn list(typed: &str) -> Listing {
     let path = expand_home(if typed.is_empty() { "." } else { typed });
-    let (folder, entries) = match path
-        .canonicalize()
-        .and_then(|folder| Ok((fs::read_dir(&folder)?, folder)))
-    {
-        Ok((entries, folder)) => (Ok(folder), Some(entries)),
-        Err(error) => (Err(words::plain(&format!("{typed}: {error}"))), None),
-    };
+    let (folder, entries) =
+        match dunce::canonicalize(&path).and_then(|folder| Ok((fs::read_dir(&folder)?, folder))) {
+            Ok((entries, folder)) => (Ok(folder), Some(entries)),
+            Err(error) => (Err(words::plain(&format!("{typed}: {error}"))), None),
+        };
     let named = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok();
         let name = name.filter(|name| !name.starts_with('.') && words::plain(name) == *name)?;

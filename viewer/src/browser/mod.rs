@@ -258,7 +258,7 @@ impl Browser {
     }
 
     fn show_collection(&mut self, path: &Path) {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let known = (self.shelves.iter()).position(|shelf| shelf.root.as_ref() == Some(&path));
         let shelf = known.unwrap_or(self.shelves.len());
         if known.is_none() {

@@ -15,6 +15,6 @@ pub(in crate::window) enum Input {
 pub(super) enum Heard {
     Input(Input),
     /// Where the next key belongs among the mouse's events.
-    #[cfg_attr(not(all(unix, not(target_os = "macos"))), allow(dead_code))]
+    #[cfg_attr(target_os = "macos", allow(dead_code))]
     KeyPress,
 }

@@ -5,12 +5,16 @@ mod keyboard;
 #[cfg(target_os = "macos")]
 mod mac;
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "x11/mod.rs")]
-#[cfg_attr(not(all(unix, not(target_os = "macos"))), path = "polled.rs")]
+#[cfg_attr(target_os = "macos", path = "polled.rs")]
+#[cfg_attr(windows, path = "win32.rs")]
 mod native;
+#[cfg(any(test, windows, target_os = "macos"))]
+#[cfg_attr(test, allow(dead_code))]
+mod plain;
 // Each system uses only its own part.
 #[allow(dead_code)]
 mod platform;
-// Compiled by the tests on every system, so that a change here cannot break the others unseen.
+// Compiled by the tests on X11 too, so that a change there cannot break macOS unseen.
 #[cfg(all(test, unix, not(target_os = "macos")))]
 #[allow(dead_code)]
 mod polled;

@@ -8,8 +8,8 @@ pub(super) enum Platform {
     Mac,
 }
 
-/// What minifb reports for a notch of the wheel on Windows.
-const WINDOWS_NOTCH: f32 = 12.0;
+/// What Windows reports for a notch of the wheel.
+const WINDOWS_NOTCH: f32 = 120.0;
 
 impl Platform {
     pub const THIS: Platform = if cfg!(windows) {
@@ -20,14 +20,15 @@ impl Platform {
         Platform::X11
     };
 
-    /// Whether a window that was asked to close must be opened again now. Windows and macOS have
-    /// removed it, so no question can be asked in it. X11 leaves it, but minifb reports only one
-    /// request to close, so there it is replaced once the user has decided to stay.
+    /// Whether a window that was asked to close must be opened again now. macOS has removed it,
+    /// so no question can be asked in it. X11 leaves it, but minifb reports only one request to
+    /// close, so there it is replaced once the user has decided to stay. On Windows minifb is
+    /// never told.
     pub fn reopens(self, deciding: bool) -> bool {
         self != Platform::X11 || !deciding
     }
 
-    /// The notches in one frame's scrolling, from -1 to 1.
+    /// The notches in one report of scrolling, from -1 to 1.
     fn notches(self, (x, y): (f32, f32), shift: bool) -> f32 {
         let notches = match self {
             Platform::Windows => y / WINDOWS_NOTCH,
@@ -47,7 +48,7 @@ pub(super) struct Wheel {
 }
 
 impl Wheel {
-    /// Takes in a frame's scrolling, and returns the whole notch that it completes: -1, 0 or 1.
+    /// Takes in a report of scrolling, and returns the whole notch that it completes: -1, 0 or 1.
     pub fn turn(&mut self, platform: Platform, scroll: Option<(f32, f32)>, shift: bool) -> i32 {
         let part = scroll.map_or(0.0, |scroll| platform.notches(scroll, shift));
         let starts = !std::mem::replace(&mut self.was_turning, part != 0.0);
@@ -79,9 +80,9 @@ mod tests {
             let frames: Vec<_> = frames.iter().map(|&y| (0.0, y)).collect();
             notches(Platform::Windows, false, &frames)
         };
-        assert_eq!(turned(&[12.0, 0.0, -12.0]), [1, 0, -1]);
-        assert_eq!(turned(&[3.0; 5]), [0, 0, 0, 1, 0]);
-        assert_eq!(turned(&[9.0, -12.0]), [0, -1]);
+        assert_eq!(turned(&[120.0, 0.0, -120.0]), [1, 0, -1]);
+        assert_eq!(turned(&[30.0; 5]), [0, 0, 0, 1, 0]);
+        assert_eq!(turned(&[90.0, -120.0]), [0, -1]);
     }
 
     #[test]
@@ -95,8 +96,8 @@ mod tests {
 
     #[test]
     fn a_window_that_its_system_removes_is_back_before_the_question_is_answered() {
-        let all = [Platform::X11, Platform::Windows, Platform::Mac];
-        assert_eq!(all.map(|it| it.reopens(true)), [false, true, true]);
-        assert_eq!(all.map(|it| it.reopens(false)), [true; 3]);
+        let all = [Platform::X11, Platform::Mac];
+        assert_eq!(all.map(|it| it.reopens(true)), [false, true]);
+        assert_eq!(all.map(|it| it.reopens(false)), [true; 2]);
     }
 }

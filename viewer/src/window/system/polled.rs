@@ -1,8 +1,10 @@
-//! The mouse where there is no X11: events made from minifb's state once a frame.
+//! The mouse on macOS: events made from minifb's state once a frame.
 
 use minifb::{Key, MouseButton, MouseMode};
 
 use super::input::{Heard, Input};
+#[cfg_attr(not(target_os = "macos"), allow(unused_imports))]
+pub(super) use super::plain::{Canvas, has_display, lacks_input_method};
 use super::platform::{Platform, Wheel};
 use crate::explorer::{Button, Pointer};
 
@@ -19,31 +21,6 @@ pub(super) struct Mouse {
     down: [bool; 3],
     shift: bool,
     wheel: Wheel,
-}
-
-/// There is none: minifb shows the frames.
-pub(super) enum Canvas {}
-
-impl Canvas {
-    pub fn attach(_: &minifb::Window) -> Option<Canvas> {
-        None
-    }
-
-    pub fn forget(&mut self) {
-        match *self {}
-    }
-
-    pub fn show(&mut self, _: &[u32], _: usize) -> Result<(), Box<dyn std::error::Error>> {
-        match *self {}
-    }
-}
-
-pub(super) fn has_display() -> bool {
-    true
-}
-
-pub(super) fn lacks_input_method() -> bool {
-    false
 }
 
 /// The system stretches the whole frame to its own scale.
