@@ -6,6 +6,8 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 /// Keys that come closer together than this were not typed.
 pub(super) const PASTE_GAP: Duration = Duration::from_millis(8);
+/// A paste that has begun may pause for this long. What came after a cut would run as commands.
+pub(super) const LONGEST_STALL: Duration = Duration::from_millis(200);
 /// The shortest pattern, `o!`, is also a slip of two fingers.
 const SHORTEST_PASTE: usize = 3;
 
@@ -32,14 +34,24 @@ pub(super) fn typed(event: &Event) -> Option<char> {
     }
 }
 
-/// Makes one paste of the text in events that came in a burst, unless it is one key repeating.
-pub(super) fn gather(mut burst: Vec<Event>) -> Vec<Event> {
+fn text(burst: &[Event]) -> impl Iterator<Item = char> {
     let is_press =
         |event: &&Event| matches!(event, Event::Key(key) if key.kind != KeyEventKind::Release);
-    let text: Vec<char> = burst.iter().filter(is_press).filter_map(typed).collect();
-    if text.len() >= SHORTEST_PASTE && text.iter().any(|&other| other != text[0]) {
+    burst.iter().filter(is_press).filter_map(typed)
+}
+
+/// Whether events that came in a burst are text, and not one key repeating.
+pub(super) fn is_paste(burst: &[Event]) -> bool {
+    let first = text(burst).next();
+    text(burst).nth(SHORTEST_PASTE - 1).is_some() && text(burst).any(|other| Some(other) != first)
+}
+
+/// Makes one paste of the text in a burst, if it is one.
+pub(super) fn gather(mut burst: Vec<Event>) -> Vec<Event> {
+    if is_paste(&burst) {
+        let paste = Event::Paste(text(&burst).collect());
         burst.retain(|event| typed(event).is_none());
-        burst.insert(0, Event::Paste(text.into_iter().collect()));
+        burst.insert(0, paste);
     }
     burst
 }

@@ -126,15 +126,32 @@ impl Drop for Tty {
 
 /// The next event, if one comes soon. On Windows, with all the text that follows it at once.
 fn read_burst() -> io::Result<Vec<Event>> {
-    let (mut burst, mut patience) = (Vec::new(), READER_PATIENCE);
-    while event::poll(patience)? {
+    let (mut burst, mut more) = (Vec::new(), event::poll(READER_PATIENCE)?);
+    let mut pasting = false;
+    while more {
         burst.push(event::read()?);
         if !cfg!(windows) || burst.last().and_then(paste::typed).is_none() {
             break;
         }
-        patience = paste::PASTE_GAP;
+        pasting = pasting || paste::is_paste(&burst);
+        more = follows(if pasting {
+            paste::LONGEST_STALL
+        } else {
+            paste::PASTE_GAP
+        })?;
     }
     Ok(paste::gather(burst))
+}
+
+/// Whether an event comes within `gap`. Crossterm drops the modifiers' own presses and releases,
+/// and on a busy machine that may use the time up, so it gets a further look for each of them.
+fn follows(gap: Duration) -> io::Result<bool> {
+    for wait in [gap].into_iter().chain([Duration::ZERO; 4]) {
+        if event::poll(wait)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 pub(super) fn usable((columns, rows): (u16, u16)) -> (u16, u16) {
