@@ -92,6 +92,14 @@ fn golly_carries_on_from_a_checkpoint() {
     assert_eq!(folder.cells("golly.mc"), folder.cells("ours.mc"));
 }
 
+/// The generation in the checkpoint, or 0 while there is none.
+pub fn saved_generation(folder: &Folder) -> u64 {
+    let text = std::fs::read_to_string(folder.path("c.mc")).unwrap_or_default();
+    text.lines()
+        .find_map(|line| line.strip_prefix("#G "))
+        .map_or(0, |n| n.parse().unwrap())
+}
+
 #[cfg(unix)]
 mod unix {
     use std::io::{BufRead, BufReader};
@@ -100,14 +108,6 @@ mod unix {
     use super::*;
     use crate::failures::{ENDLESS, with_full_disk};
     use crate::support::{BINARY, Running, failed, wait_until};
-
-    /// The generation in the checkpoint, or 0 while there is none.
-    fn saved_generation(folder: &Folder) -> u64 {
-        let text = std::fs::read_to_string(folder.path("c.mc")).unwrap_or_default();
-        text.lines()
-            .find_map(|line| line.strip_prefix("#G "))
-            .map_or(0, |n| n.parse().unwrap())
-    }
 
     #[test]
     fn a_run_killed_at_random_moments_ends_with_the_cells_of_an_undisturbed_one() {

@@ -2,6 +2,8 @@
 
 mod analysis;
 mod checkpoint;
+#[cfg(windows)]
+mod console;
 mod failures;
 mod files;
 mod first_release;

@@ -315,6 +315,7 @@ fn it_starts_with_a_dead_input_method_and_keeps_its_edits_through_a_signal() {
     desktop.wait_for("recovered* - generation 0, population 6");
 }
 
+#[cfg(all(unix, not(target_os = "macos")))]
 #[test]
 fn with_no_display_the_message_points_to_run() {
     for line in ["", "view glider", "glider"] {
