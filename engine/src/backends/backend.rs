@@ -172,7 +172,7 @@ pub(crate) struct Estimate {
 #[derive(Clone, Copy)]
 pub(crate) enum Cost {
     Known(f64),
-    /// It must be measured: on twice this many generations, after as many to warm up.
+    /// It must be measured: on twice this many generations or more, after as many to warm up.
     Measure(u32),
     /// It finishes the job at a stroke, or gives up, and nothing tells when. It runs beside the lead
     /// for a share of the time, which is then what its `patience` says.

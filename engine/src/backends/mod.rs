@@ -12,8 +12,10 @@ pub(crate) mod streams;
 pub(crate) mod tiles;
 
 pub use backend::Engine;
+#[cfg(test)]
+pub(crate) use backend::Estimate;
 pub(crate) use backend::{
-    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work, approximate,
+    Backend, Context, Cost, End, Outcome, Outlook, Request, State, Work, approximate,
 };
 pub(crate) use rule_store::RuleStore;
 

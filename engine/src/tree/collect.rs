@@ -17,7 +17,7 @@ use crate::{Control, Error};
 const SMALL_INDEX: usize = 1 << 20;
 /// How much of the free memory a collection fills with results. More would mean less to compute
 /// again, but more collections.
-const MEMO_SIXTEENTHS: usize = 11;
+const MEMO_SIXTEENTHS: usize = 8;
 /// The same in a collection that the limit does not force.
 const EARLY_MEMO_SIXTEENTHS: usize = 6;
 /// A heap is not collected before the limit forces that while it is smaller than this, or than this

@@ -8,6 +8,7 @@ use super::present::{Loaded, Present};
 use super::recurrence::Recurrence;
 use crate::backends::{Backend, Context, End, Outcome, Request, Work, approximate};
 use crate::clock::Deadline;
+use crate::tree::Tree;
 use crate::{Engine, Error};
 
 /// While someone watches, the seconds of work that a cancel may lose: at least this, and else this
@@ -128,12 +129,21 @@ impl<'a> Drive<'a> {
     /// The present in a new state of a back end, or `None` if no cell lives.
     pub(super) fn load(&mut self, backend: usize) -> Result<Option<Loaded>, Error> {
         let now = self.snapshot()?;
-        if now.is_empty() {
+        self.load_tree(backend, now.tree(), now.generation())
+    }
+
+    /// The same for the cells of any generation.
+    pub(super) fn load_tree(
+        &self,
+        backend: usize,
+        tree: &Tree,
+        generation: &BigUint,
+    ) -> Result<Option<Loaded>, Error> {
+        if tree.is_empty() {
             return Ok(None);
         }
-        let odd = now.generation().bit(0);
         Ok(Some(Loaded {
-            state: self.backends[backend].load(&self.context, now.tree(), odd)?,
+            state: self.backends[backend].load(&self.context, tree, generation.bit(0))?,
             backend,
             can_run: true,
         }))

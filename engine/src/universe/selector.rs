@@ -8,15 +8,17 @@
 //! best rival's. It gets some patience, but little where it finds that nothing repeats. If it is
 //! still behind, the rival runs for a while, longer each time, and then the lead gets another trial.
 //!
-//! A *long shot* is a back end whose cost is unknown too. It runs in the pauses of a trial, from the
-//! generation where it began, and takes over only by reaching the target.
+//! A pattern may change its nature in the middle of one long jump, as when a glider stream turns
+//! back along itself. So rivals are measured again from time to time, on the cells that the jump has
+//! come to.
 
 use num_bigint::BigUint;
 
 use super::drive::Drive;
-use super::present::Loaded;
+use super::long_shots::{LongShots, Verdict};
+use super::probe::Probe;
 use super::trial::{Rival, Trial};
-use crate::backends::{Cost, End, Estimate, Outlook, Request, Work, approximate};
+use crate::backends::{Cost, Outlook, Work, approximate};
 use crate::clock::Deadline;
 use crate::{Engine, Error};
 
@@ -24,11 +26,13 @@ use crate::{Engine, Error};
 const FIRST_LOOK: f64 = 200e-6;
 /// Each pause costs a descent of the tree, which is too dear for a count of more binary digits.
 const MOST_COMPARED_BITS: u64 = 1000;
-/// A long shot gets the least of these: some seconds, and a share of the time that the job has
-/// taken. So it starts after a millisecond, and its share dwindles. Its patience is the last share.
-const LONG_SHOT_TIMES: [(f64, f64); 2] = [(-LONG_SHOT_WAIT, 1.0), (5e-3, 1.0 / 12.0)];
-const LONG_SHOT_WAIT: f64 = 1e-3;
-const LONG_SHOT_SECONDS: f64 = 12e-3;
+/// A rival is measured for about this share of the time that the job has taken.
+const MEASURING_SHARE: f64 = 1.0 / 24.0;
+/// That is done again when the job has taken so many times as long as it had, these seconds, and so
+/// many times as long as the rival takes to load.
+const MEASURING_INTERVAL: f64 = 2.0;
+const LEAST_REMEASURED: f64 = 0.4;
+const REMEASURING_MARGIN: f64 = 8.0;
 
 /// What has been learnt since the lead last finished a job. It outlives a call, so that many small
 /// steps add up.
@@ -42,22 +46,16 @@ pub(super) struct Selector {
     rates: Vec<(usize, f64)>,
     /// Those that have failed on this pattern.
     failed: Vec<usize>,
-    /// Long shots since one last won, in any job. Each makes the next wait twice as long.
+    /// [`LongShots::misses`], which outlives a job.
     misses: u8,
 }
 
-/// A rival's state that was run to measure it.
-struct Probe {
-    loaded: Loaded,
-    /// The generation that it started from, and how far it got.
-    start: BigUint,
-    ahead: BigUint,
-}
-
-/// A long shot that has begun in this advance.
-struct LongShot {
-    probe: Probe,
-    spent: f64,
+/// A rival that has been measured in this trial.
+struct Measured {
+    backend: usize,
+    /// When the job has taken this long, it is measured again.
+    due: f64,
+    probe: Option<Probe>,
 }
 
 /// Whether another back end might do what one has failed at.
@@ -75,7 +73,7 @@ impl Selector {
         if engine != Engine::Auto || is_endless && drive.context.rule.grid().is_none() {
             return self.run_alone(drive, lead);
         }
-        let mut long_shots = Vec::new();
+        let mut long_shots = LongShots::after(self.misses);
         while !drive.is_done() {
             match self.turn {
                 Some((rival, credit)) => self.run_rival(drive, rival, credit)?,
@@ -144,10 +142,10 @@ impl Selector {
         &mut self,
         drive: &mut Drive,
         lead: usize,
-        long_shots: &mut Vec<LongShot>,
+        long_shots: &mut LongShots,
     ) -> Result<(), Error> {
         let clock = drive.context.clock;
-        let (mut squares, mut probes, mut work) = (None, Vec::new(), Work::default());
+        let (mut squares, mut measured, mut work) = (None, Vec::new(), Work::default());
         let mut trial = Trial {
             unbounded: drive.context.rule.grid().is_none(),
             rival_time: self.rival_time,
@@ -183,26 +181,26 @@ impl Selector {
                 chaotic: trial.is_chaotic(),
                 spent: trial.spent + trial.rival_time,
             };
-            for &backend in &able {
-                if self.try_long_shot(drive, backend, &outlook, long_shots)? {
-                    self.forget();
-                    return Ok(());
-                }
+            if self.try_long_shots(drive, &able, &outlook, long_shots)? {
+                self.forget();
+                return Ok(());
             }
-            let Some((backend, rival)) =
-                self.best_rival(drive, &able, &outlook, &trial, &mut probes)?
-            else {
+            for &backend in &able {
+                self.measure(drive, [lead, backend], (&outlook, &trial), &mut measured)?;
+            }
+            let Some((backend, rival)) = self.best_rival(drive, &able, &outlook, &trial) else {
                 continue;
             };
             if !trial.is_lost(&rival) {
                 continue;
             }
             let credit = trial.credit(&rival);
-            let probe = (probes.drain(..).filter_map(|(_, probe)| probe)).find(|probe: &Probe| {
-                probe.loaded.backend == backend && probe.start == *drive.generation()
-            });
-            if let Some(probe) = probe {
-                drive.arrive(probe.loaded, &probe.ahead)?;
+            let mut probes = measured.drain(..).filter_map(|measured| measured.probe);
+            let probe = probes.find(|probe| probe.loaded.backend == backend);
+            drop(probes);
+            if let Some(probe) = probe.filter(|probe| probe.reached > *drive.generation()) {
+                let ahead = probe.reached - drive.generation();
+                drive.arrive(probe.loaded, &ahead)?;
             } else if trial.is_worth_keeping(&rival) {
                 let started = clock.now();
                 if keep_progress(drive, lead, &mut trial)? {
@@ -221,164 +219,123 @@ impl Selector {
         }
     }
 
-    /// Gives a back end its time, if it is a long shot. Says whether it has reached the target.
-    fn try_long_shot(
-        &mut self,
-        drive: &mut Drive,
-        backend: usize,
-        outlook: &Outlook,
-        begun: &mut Vec<LongShot>,
-    ) -> Result<bool, Error> {
-        let estimate = drive.backends()[backend].estimate(&drive.context, outlook);
-        let Some(Estimate {
-            generation: Cost::Unknown,
-            patience,
-            ..
-        }) = estimate
-        else {
-            return Ok(false);
-        };
-        let limits = LONG_SHOT_TIMES
-            .into_iter()
-            .chain([(LONG_SHOT_SECONDS, patience)]);
-        let allowed = limits
-            .map(|(seconds, share)| seconds + share * outlook.spent)
-            .fold(f64::INFINITY, f64::min);
-        let place = begun
-            .iter()
-            .position(|shot| shot.probe.loaded.backend == backend);
-        let (clock, spent) = (
-            drive.context.clock,
-            place.map_or(0.0, |place| begun[place].spent),
-        );
-        let wait = LONG_SHOT_WAIT * f64::from(1 << self.misses.min(8));
-        if allowed <= spent || place.is_none() && outlook.spent < wait {
-            return Ok(false);
-        }
-        self.misses = self.misses.saturating_add(place.is_none().into());
-        let (started, start) = (clock.now(), drive.generation().clone());
-        let mut probe = match place.map(|place| begun.swap_remove(place)) {
-            Some(shot) => shot.probe,
-            None => match drive.load(backend) {
-                Ok(Some(loaded)) => Probe {
-                    loaded,
-                    start,
-                    ahead: BigUint::ZERO,
-                },
-                Err(Error::Cancelled) => return Err(Error::Cancelled),
-                Ok(None) | Err(_) => {
-                    self.failed.push(backend);
-                    return Ok(false);
-                }
-            },
-        };
-        let (reached, remaining) = (&probe.start + &probe.ahead, drive.remaining());
-        let left = drive.generation() + &remaining - &reached;
-        let request = Request {
-            generations: &left,
-            odd: reached.bit(0),
-            deadline: Deadline::at(clock, started + allowed - spent),
-            grain: None,
-            report: &|_| (),
-        };
-        let outcome = probe.loaded.state.run(&drive.context, &request);
-        if outcome.generations == left {
-            (probe.loaded.can_run, self.misses) = (false, 0);
-            return drive.arrive(probe.loaded, &remaining).map(|()| true);
-        }
-        probe.ahead += outcome.generations;
-        match outcome.end {
-            End::Paused => begun.push(LongShot {
-                probe,
-                spent: spent + clock.now() - started,
-            }),
-            End::Failed(Error::Cancelled) => return Err(Error::Cancelled),
-            End::Failed(_) | End::Spent => self.failed.push(backend),
-        }
-        Ok(false)
-    }
-
-    /// The rival that would finish first. One whose cost must be measured is, once in a trial, when
-    /// the job has taken longer than that would.
-    fn best_rival(
+    /// Gives the long shots their time. Says whether one has reached the target.
+    fn try_long_shots(
         &mut self,
         drive: &mut Drive,
         able: &[usize],
         outlook: &Outlook,
-        trial: &Trial,
-        probes: &mut Vec<(usize, Option<Probe>)>,
-    ) -> Result<Option<(usize, Rival)>, Error> {
-        let mut rivals = Vec::new();
+        long_shots: &mut LongShots,
+    ) -> Result<bool, Error> {
         for &backend in able {
-            let Some(estimate) = drive.backends()[backend].estimate(&drive.context, outlook) else {
-                continue;
-            };
-            let conversion = estimate.conversion * trial.node_time();
-            let guess = match estimate.generation {
-                Cost::Known(cost) => Some(1.0 / (cost * trial.node_time())),
-                Cost::Unknown => None,
-                Cost::Measure(generations) => {
-                    let is_new = self.rate(backend).is_none()
-                        && probes.iter().all(|probe| probe.0 != backend);
-                    if is_new
-                        && outlook.spent > conversion
-                        && outlook.remaining > 3.0 * f64::from(generations)
-                    {
-                        probes.push((backend, self.probe(drive, backend, generations)?));
-                    }
-                    self.rate(backend)
+            let estimate = drive.backends()[backend].estimate(&drive.context, outlook);
+            if let Some(estimate) = estimate
+                && let Cost::Unknown = estimate.generation
+            {
+                let verdict = long_shots.run(drive, backend, estimate.patience, outlook.spent)?;
+                self.misses = long_shots.misses;
+                match verdict {
+                    Verdict::Won => return Ok(true),
+                    Verdict::Open => {}
+                    Verdict::Lost => self.failed.push(backend),
                 }
-            };
-            rivals.extend(guess.map(|guess| {
-                let (rate, patience) = (self.rate(backend).unwrap_or(guess), estimate.patience);
-                (
-                    backend,
-                    Rival {
-                        rate,
-                        guess,
-                        conversion,
-                        patience,
-                        is_guessed: matches!(estimate.generation, Cost::Known(_)),
-                    },
-                )
-            }));
+            }
         }
-        Ok(rivals
-            .into_iter()
-            .min_by(|a, b| trial.finish(&a.1).total_cmp(&trial.finish(&b.1))))
+        Ok(false)
     }
 
-    fn probe(
+    /// Measures a rival that asks for it, once the job has taken longer than that would.
+    fn measure(
         &mut self,
         drive: &mut Drive,
-        backend: usize,
-        generations: u32,
-    ) -> Result<Option<Probe>, Error> {
-        let (clock, start) = (drive.context.clock, drive.generation().clone());
-        let mut loaded = match drive.load(backend) {
-            Ok(Some(loaded)) => loaded,
-            Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Ok(None) | Err(_) => return Ok(None),
+        [lead, backend]: [usize; 2],
+        (outlook, trial): (&Outlook, &Trial),
+        measured: &mut Vec<Measured>,
+    ) -> Result<(), Error> {
+        let last = measured.iter().position(|last| last.backend == backend);
+        // How many times as long as the conversion the job must have taken.
+        let margin = match last {
+            None if self.rate(backend).is_none() => 1.0,
+            Some(last) if outlook.spent > measured[last].due => REMEASURING_MARGIN,
+            _ => return Ok(()),
         };
-        let (mut ahead, mut rate) = (BigUint::ZERO, None);
-        for count in [generations, 2 * generations] {
-            let started = clock.now();
-            let outcome = drive.run_aside(&mut loaded, &ahead, &count.into(), Deadline::NEVER);
-            match outcome.end {
-                End::Paused => {
-                    rate = Some(approximate(&outcome.generations) / (clock.now() - started))
-                }
-                End::Failed(Error::Cancelled) => return Err(Error::Cancelled),
-                End::Failed(_) | End::Spent => return Ok(None),
+        let generations = |drive: &Drive, outlook: &Outlook| {
+            let estimate = drive.backends()[backend].estimate(&drive.context, outlook)?;
+            let Cost::Measure(generations) = estimate.generation else {
+                return None;
+            };
+            let is_worth_it = outlook.spent > margin * estimate.conversion * trial.node_time()
+                && outlook.remaining > 3.0 * f64::from(generations);
+            is_worth_it.then_some(generations)
+        };
+        let Some(count) = generations(drive, outlook) else {
+            return Ok(());
+        };
+        let seconds = MEASURING_SHARE * outlook.spent;
+        let due = (MEASURING_INTERVAL * outlook.spent).max(LEAST_REMEASURED);
+        let mut later = None;
+        if let (Some(last), Some(part)) = (last, finished_part(trial.in_flight)) {
+            measured[last].due = due;
+            let deadline = Deadline::after(drive.context.clock, 2.0 * seconds);
+            if let Some(probe) = Probe::of_present(drive, lead)? {
+                later = probe.look_ahead(drive, &part, deadline)?;
             }
-            ahead += outcome.generations;
+            let squares = later.as_ref().map(|(tree, _)| tree.occupied_squares());
+            let outlook = squares.map(|squares| Outlook {
+                squares,
+                ..*outlook
+            });
+            if outlook
+                .and_then(|outlook| generations(drive, &outlook))
+                .is_none()
+            {
+                return Ok(());
+            }
         }
+        measured.retain(|last| last.backend != backend);
+        let mut probe = match later {
+            Some(later) => Probe::of_tree(drive, backend, &later)?,
+            None => Probe::of_present(drive, backend)?,
+        };
+        let rate = match &mut probe {
+            Some(probe) => probe.measure(drive, count, seconds)?,
+            None => None,
+        };
         self.set_rate(backend, rate);
-        Ok(Some(Probe {
-            loaded,
-            start,
-            ahead,
-        }))
+        measured.push(Measured {
+            backend,
+            due,
+            probe: probe.filter(|_| rate.is_some()),
+        });
+        Ok(())
+    }
+
+    /// The rival that would finish first.
+    fn best_rival(
+        &self,
+        drive: &Drive,
+        able: &[usize],
+        outlook: &Outlook,
+        trial: &Trial,
+    ) -> Option<(usize, Rival)> {
+        let rival = |&backend: &usize| {
+            let estimate = drive.backends()[backend].estimate(&drive.context, outlook)?;
+            let guess = match estimate.generation {
+                Cost::Known(cost) => 1.0 / (cost * trial.node_time()),
+                Cost::Measure(_) => self.rate(backend)?,
+                Cost::Unknown => return None,
+            };
+            let rival = Rival {
+                rate: self.rate(backend).unwrap_or(guess),
+                guess,
+                conversion: estimate.conversion * trial.node_time(),
+                patience: estimate.patience,
+                is_guessed: matches!(estimate.generation, Cost::Known(_)),
+            };
+            Some((backend, rival))
+        };
+        let rivals = able.iter().filter_map(rival);
+        rivals.min_by(|a, b| trial.finish(&a.1).total_cmp(&trial.finish(&b.1)))
     }
 }
 
@@ -423,17 +380,18 @@ fn run_window(
     Ok(())
 }
 
+/// The longest jump whose results a paused one has memoized, unless that is too short to matter.
+fn finished_part(in_flight: f64) -> Option<BigUint> {
+    (in_flight >= 32.0).then(|| BigUint::from(1_u8) << in_flight.log2() as u32)
+}
+
 /// Turns what a paused jump has done into a shorter jump that is finished. That is mostly memoized,
 /// so it is quick. Says whether it worked.
 fn keep_progress(drive: &mut Drive, lead: usize, trial: &mut Trial) -> Result<bool, Error> {
-    let reached = std::mem::take(&mut trial.in_flight);
-    if reached < 32.0 {
+    let Some(limit) = finished_part(std::mem::take(&mut trial.in_flight)) else {
         return Ok(false);
-    }
-    let (before, limit) = (
-        drive.generation().clone(),
-        BigUint::from(1_u8) << reached.log2() as u32,
-    );
+    };
+    let before = drive.generation().clone();
     let deadline = Deadline::after(drive.context.clock, trial.spent / 2.0);
     drive.run(lead, deadline, Some(limit))?;
     Ok(*drive.generation() != before)

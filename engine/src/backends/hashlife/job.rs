@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use parking_lot::Mutex;
+
 use super::base::Base;
 use super::plan::Plan;
 use crate::Control;
@@ -46,6 +48,9 @@ pub(super) struct Job<'a> {
     pub(super) stop: OnceLock<Stop>,
     /// The bits of an `f64` that is not negative, which order as the numbers do.
     reached: AtomicU64,
+    /// How far each *strand* has got: the first thread's work, and each part that was stolen. The jump
+    /// is as far as the last of them. A free place is infinite.
+    strands: Mutex<Vec<f64>>,
 }
 
 /// Where a batch lies in the jump, for reporting progress.
@@ -78,6 +83,7 @@ impl<'a> Job<'a> {
             base_level: heap.store().leaf_level() + 1,
             stop: OnceLock::new(),
             reached: AtomicU64::new(reached.to_bits()),
+            strands: Mutex::new(vec![0.0]),
         }
     }
 
@@ -91,10 +97,27 @@ impl<'a> Job<'a> {
         Halted
     }
 
+    pub(super) fn add_strand(&self, start: f64) -> usize {
+        let mut strands = self.strands.lock();
+        let free = strands.iter().position(|place| place.is_infinite());
+        let strand = free.unwrap_or_else(|| {
+            strands.push(start);
+            strands.len() - 1
+        });
+        strands[strand] = start;
+        strand
+    }
+
+    pub(super) fn move_strand(&self, strand: usize, to: f64) {
+        self.strands.lock()[strand] = to;
+    }
+
     #[cold]
-    pub(super) fn check_in(&self, progress: Progress) -> Result<(), Halted> {
-        if self.reached.fetch_max(progress.start.to_bits(), Relaxed) < progress.start.to_bits() {
-            (self.task.report)(progress.start);
+    pub(super) fn check_in(&self, strand: usize, progress: Progress) -> Result<(), Halted> {
+        self.move_strand(strand, progress.start);
+        let last = (self.strands.lock().iter()).fold(progress.start, |last, &at| last.min(at));
+        if self.reached.fetch_max(last.to_bits(), Relaxed) < last.to_bits() {
+            (self.task.report)(last);
         }
         if self.task.deadline.has_passed() {
             return Err(self.halt(Stop::Deadline));

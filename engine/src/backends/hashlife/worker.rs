@@ -34,10 +34,10 @@ const FORK_WEIGHT: usize = 64;
 pub(super) struct IdleWorkers(Arc<Mutex<Vec<Worker>>>);
 
 impl IdleWorkers {
-    fn employ<R>(&self, work: impl FnOnce(&mut Worker) -> R) -> R {
+    fn employ<R>(&self, strand: usize, work: impl FnOnce(&mut Worker) -> R) -> R {
         let worker = self.0.lock().pop();
         let mut worker = worker.unwrap_or_default();
-        worker.colleagues = Some(self.clone());
+        (worker.colleagues, worker.strand) = (Some(self.clone()), strand);
         let outcome = work(&mut worker);
         worker.colleagues = None;
         self.0.lock().push(worker);
@@ -53,8 +53,10 @@ impl IdleWorkers {
                 start: 0.0,
                 share: 1.0,
             };
-            self.employ(|worker| worker.solve(job, top.level(), step, &[top.root()], progress))
-                .map_err(|Halted| *job.stop.wait())?;
+            self.employ(0, |worker| {
+                worker.solve(job, top.level(), step, &[top.root()], progress)
+            })
+            .map_err(|Halted| *job.stop.wait())?;
         }
         Ok(record.result())
     }
@@ -87,6 +89,8 @@ struct Worker {
     /// Where a thread that steals from this worker finds one of its own.
     colleagues: Option<IdleWorkers>,
     unchecked: u64,
+    /// Its place among the job's strands.
+    strand: usize,
 }
 
 #[derive(Default)]
@@ -140,7 +144,7 @@ impl Worker {
         self.unchecked += nodes.len() as u64;
         if self.unchecked >= CLOCK_INTERVAL {
             self.unchecked = 0;
-            job.check_in(progress)?;
+            job.check_in(self.strand, progress)?;
         }
         if level == job.base_level {
             // In small pieces, so that a thread that helps soon sees what is done.
@@ -345,30 +349,43 @@ impl Worker {
             return self.solve(job, level, step, nodes, progress);
         }
         let (front, back) = nodes.split_at(nodes.len() / 2);
-        let early = Progress {
-            share: progress.share / 2.0,
-            ..progress
-        };
-        let late = early.after(job.task.plan.length(level, step));
+        let length = job.task.plan.length(level, step);
         if !fork {
+            let early = Progress {
+                share: progress.share / 2.0,
+                ..progress
+            };
             let before = self.counts.span;
             self.solve_all(job, level, step, front, early)?;
             let after_front = std::mem::replace(&mut self.counts.span, before);
-            let outcome = self.solve_all(job, level, step, back, late);
+            let outcome = self.solve_all(job, level, step, back, early.after(length));
             self.counts.span = self.counts.span.max(after_front);
             return outcome;
         }
+        // Side by side, both halves go through the same generations.
+        let solve = |worker: &mut Worker, nodes| {
+            let outcome = worker.solve_all(job, level, step, nodes, progress);
+            if outcome.is_ok() {
+                job.move_strand(worker.strand, progress.after(length).start);
+            }
+            outcome
+        };
         let colleagues = self.colleagues.clone().unwrap_or_default();
         let (front, stolen) = rayon::join_context(
-            |_| self.solve_all(job, level, step, front, early),
+            |_| solve(self, front),
             |context| {
-                let solve =
-                    |worker: &mut Worker| worker.solve_all(job, level, step, back, progress);
-                context.migrated().then(|| colleagues.employ(solve))
+                let strand = context.migrated().then(|| job.add_strand(progress.start))?;
+                Some((
+                    strand,
+                    colleagues.employ(strand, |worker| solve(worker, back)),
+                ))
             },
         );
         front?;
-        stolen.unwrap_or_else(|| self.solve_all(job, level, step, back, late))
+        let Some((strand, outcome)) = stolen else {
+            return self.solve_all(job, level, step, back, progress);
+        };
+        outcome.map(|()| job.move_strand(strand, f64::INFINITY))
     }
 
     // Inlined, its array would be on the stack at every level.

@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 /// Strides are 2 to these powers. A zone of the shortest is two leaves wide.
-pub(super) const EXPONENTS: RangeInclusive<u32> = 7..=13;
+pub(super) const EXPONENTS: RangeInclusive<u32> = 7..=16;
 const FIRST: u32 = 9;
 /// Halving a stride about doubles the share, so these are further apart than that.
 const SHARES: RangeInclusive<f64> = 0.16..=0.42;

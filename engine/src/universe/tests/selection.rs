@@ -169,6 +169,66 @@ fn chaos_goes_to_tiles_and_its_ash_comes_back() {
     assert_eq!(*runs.log.lock(), *run().log.lock(), "a run can be replayed");
 }
 
+/// Tiles that must be measured, and that refuse the first pattern that they are offered.
+struct Choosy(Mutex<Option<Tree>>);
+
+impl Backend for Choosy {
+    fn engine(&self) -> Engine {
+        Engine::Tile
+    }
+
+    fn can_run(&self, context: &Context) -> Result<(), &'static str> {
+        Tiling.can_run(context)
+    }
+
+    fn estimate(&self, _: &Context, _: &Outlook) -> Option<Estimate> {
+        Some(Estimate {
+            generation: Cost::Measure(8),
+            conversion: 0.0,
+            patience: 1.0 / 16.0,
+        })
+    }
+
+    fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
+        match self.0.lock().get_or_insert(tree.clone()).same_cells(tree) {
+            true => Err(LOST),
+            false => Tiling.load(context, tree, odd),
+        }
+    }
+}
+
+#[test]
+fn a_rival_is_offered_the_cells_that_a_long_jump_has_come_to() {
+    let (mut universe, rival) = (soup(Engine::Auto), Box::leak(Box::new(Choosy(None.into()))));
+    let runs = observe(&mut universe, &[&Hashlife, rival], [5e-3, 1e-6]);
+    universe.advance(1_u32 << 13).unwrap();
+    assert_exact(&universe.snapshot());
+    assert!(runs.generations(1) > 1 << 12, "{:?}", runs.log.lock());
+}
+
+#[test]
+fn threads_that_finish_the_easy_parts_of_a_jump_report_no_progress_for_them() {
+    let config = Config::default().threads(2).engine(Engine::Hash);
+    let mut universe = Universe::new("B2/S".parse().unwrap(), &config).unwrap();
+    // Chaos that grows without end, and far from it a few cells that die at once.
+    for (corner, side) in [(0, 40_u32), (1 << 28, 1), (-1 << 27, 1)] {
+        let area = Rect::new(corner, corner, side, side);
+        universe
+            .fill_random(&area, if side > 1 { 0.3 } else { 1.0 }, 1)
+            .unwrap();
+    }
+    let control = Control::default();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(Duration::from_millis(200));
+            control.cancel();
+        });
+        let outcome = universe.advance_with(&(1_u32 << 30).into(), &control);
+        assert_eq!(outcome, Err(Error::Cancelled));
+    });
+    assert!(control.progress() < 1e-3, "{}", control.progress());
+}
+
 #[test]
 fn small_steps_on_tiles_make_no_tree_until_one_is_asked_for() {
     let mut universe = soup(Engine::Tile);
