@@ -135,6 +135,11 @@ impl Work {
     pub(crate) fn shows_chaos(self) -> bool {
         5 * self.base_cases > 4 * self.nodes
     }
+
+    /// Whether little has repeated but the smallest squares, as where chaos burns in ash.
+    pub(crate) fn shows_novelty(self) -> bool {
+        8 * self.base_cases > 5 * self.nodes
+    }
 }
 
 impl AddAssign for Work {
@@ -153,6 +158,8 @@ pub(crate) struct Outlook {
     pub(crate) remaining: f64,
     /// Whether the lead finds that nothing repeats.
     pub(crate) chaotic: bool,
+    /// Whether it finds that little does.
+    pub(crate) novel: bool,
     /// Seconds that the job has taken, since the lead last finished one.
     pub(crate) spent: f64,
 }

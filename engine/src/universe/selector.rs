@@ -28,11 +28,12 @@ const FIRST_LOOK: f64 = 200e-6;
 const MOST_COMPARED_BITS: u64 = 1000;
 /// A rival is measured for about this share of the time that the job has taken.
 const MEASURING_SHARE: f64 = 1.0 / 24.0;
-/// That is done again when the job has taken so many times as long as it had, these seconds, and so
-/// many times as long as the rival takes to load.
+/// That is done again when the job has taken so many times as long as it had, and so many times as long
+/// as the rival takes to load.
 const MEASURING_INTERVAL: f64 = 2.0;
-const LEAST_REMEASURED: f64 = 0.4;
 const REMEASURING_MARGIN: f64 = 8.0;
+/// A rival that has refused the pattern is not asked again before the job has taken these seconds.
+const AFTER_REFUSAL: f64 = 0.4;
 
 /// What has been learnt since the lead last finished a job. It outlives a call, so that many small
 /// steps add up.
@@ -175,10 +176,12 @@ impl Selector {
                 Some(size) => size,
                 None => *squares.insert(drive.snapshot()?.tree().occupied_squares()),
             };
+            trial.squares = size;
             let outlook = Outlook {
                 squares: size,
                 remaining: trial.remaining,
                 chaotic: trial.is_chaotic(),
+                novel: trial.is_novel(),
                 spent: trial.spent + trial.rival_time,
             };
             if self.try_long_shots(drive, &able, &outlook, long_shots)? {
@@ -206,7 +209,7 @@ impl Selector {
                 if keep_progress(drive, lead, &mut trial)? {
                     // The pattern may have outgrown the figures that it was judged by.
                     let now = *squares.insert(drive.snapshot()?.tree().occupied_squares());
-                    if trial.expected_lead_rate() >= rival.rate.min(rival.guess * size / now) {
+                    if trial.expected_lead_rate(&rival) >= rival.rate * (size / now).min(1.0) {
                         self.set_rate(backend, None);
                         trial.spent += clock.now() - started;
                         continue;
@@ -252,12 +255,23 @@ impl Selector {
         (outlook, trial): (&Outlook, &Trial),
         measured: &mut Vec<Measured>,
     ) -> Result<(), Error> {
+        let interval = MEASURING_INTERVAL * outlook.spent;
         let last = measured.iter().position(|last| last.backend == backend);
         // How many times as long as the conversion the job must have taken.
         let margin = match last {
-            None if self.rate(backend).is_none() => 1.0,
             Some(last) if outlook.spent > measured[last].due => REMEASURING_MARGIN,
-            _ => return Ok(()),
+            Some(_) => return Ok(()),
+            None if self.rate(backend).is_none() => 1.0,
+            // Its own turn has just measured it.
+            None => {
+                let (due, probe) = (interval, None);
+                measured.push(Measured {
+                    backend,
+                    due,
+                    probe,
+                });
+                return Ok(());
+            }
         };
         let generations = |drive: &Drive, outlook: &Outlook| {
             let estimate = drive.backends()[backend].estimate(&drive.context, outlook)?;
@@ -272,23 +286,25 @@ impl Selector {
             return Ok(());
         };
         let seconds = MEASURING_SHARE * outlook.spent;
-        let due = (MEASURING_INTERVAL * outlook.spent).max(LEAST_REMEASURED);
         let mut later = None;
-        if let (Some(last), Some(part)) = (last, finished_part(trial.in_flight)) {
-            measured[last].due = due;
+        if let Some(part) = finished_part(trial.in_flight) {
             let deadline = Deadline::after(drive.context.clock, 2.0 * seconds);
             if let Some(probe) = Probe::of_present(drive, lead)? {
                 later = probe.look_ahead(drive, &part, deadline)?;
             }
-            let squares = later.as_ref().map(|(tree, _)| tree.occupied_squares());
-            let outlook = squares.map(|squares| Outlook {
-                squares,
-                ..*outlook
-            });
-            if outlook
-                .and_then(|outlook| generations(drive, &outlook))
+            later.take_if(|(tree, _)| {
+                let squares = tree.occupied_squares();
+                generations(
+                    drive,
+                    &Outlook {
+                        squares,
+                        ..*outlook
+                    },
+                )
                 .is_none()
-            {
+            });
+            if let (Some(last), None) = (last, &later) {
+                measured[last].due = interval;
                 return Ok(());
             }
         }
@@ -304,7 +320,7 @@ impl Selector {
         self.set_rate(backend, rate);
         measured.push(Measured {
             backend,
-            due,
+            due: interval.max(if rate.is_some() { 0.0 } else { AFTER_REFUSAL }),
             probe: probe.filter(|_| rate.is_some()),
         });
         Ok(())
@@ -327,9 +343,9 @@ impl Selector {
             };
             let rival = Rival {
                 rate: self.rate(backend).unwrap_or(guess),
-                guess,
                 conversion: estimate.conversion * trial.node_time(),
                 patience: estimate.patience,
+                is_even: outlook.novel && self.rate(backend).is_some(),
                 is_guessed: matches!(estimate.generation, Cost::Known(_)),
             };
             Some((backend, rival))
@@ -373,6 +389,7 @@ fn run_window(
     (trial.spent, trial.nodes) = (trial.spent + seconds, work.nodes);
     trial.generations += done;
     trial.lead_rate = done / seconds;
+    trial.novelty = work.shows_novelty() && stretch.work.shows_novelty();
     trial.chaos_lately = stretch.work.shows_chaos();
     // Machinery that is being learnt hovers about the line, while chaos stays above it.
     trial.windows[usize::from(trial.chaos_lately)] += 1;

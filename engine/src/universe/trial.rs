@@ -2,6 +2,10 @@
 
 /// Machinery also looks like chaos at first, but for fewer generations than this.
 const LEARNING_GENERATIONS: f64 = 512.0;
+/// Nothing repeats much in these first seconds of a job, whatever is to come.
+const LEARNING_TIME: f64 = 0.015;
+/// A pattern of so few squares has yet to show what it will be.
+const SEED: f64 = 8.0;
 /// A pattern that is small at first says little about what a rival would come to cost. So the lead
 /// gets its share of this at least.
 const LEAST_FIRST_JOB: f64 = 0.1;
@@ -21,11 +25,15 @@ pub(super) struct Trial {
     /// Whether next to nothing has repeated, lately and over the whole trial.
     pub(super) chaos_lately: bool,
     pub(super) chaos_throughout: bool,
+    /// Whether little has, both lately and throughout.
+    pub(super) novelty: bool,
     /// The stretches between pauses in which something has repeated, and those in which not.
     pub(super) windows: [u32; 2],
     /// Generations from the present to the target, and how many of them the paused jump has done.
     pub(super) remaining: f64,
     pub(super) in_flight: f64,
+    /// The occupied squares of the present.
+    pub(super) squares: f64,
     pub(super) unbounded: bool,
     /// How long rivals have run since the lead last won.
     pub(super) rival_time: f64,
@@ -34,14 +42,15 @@ pub(super) struct Trial {
 /// A back end that could take over.
 #[derive(Clone, Copy)]
 pub(super) struct Rival {
-    /// Generations a second: as measured if they have been, and as guessed from the pattern's size.
+    /// Generations a second: as measured if they have been, and else as guessed from the pattern's size.
     pub(super) rate: f64,
-    pub(super) guess: f64,
     pub(super) conversion: f64,
     /// That of its estimate.
     pub(super) patience: f64,
     /// Whether its cost is taken from the size of the pattern, which may yet grow.
     pub(super) is_guessed: bool,
+    /// Whether it has been measured, on a pattern of which the lead is learning little.
+    pub(super) is_even: bool,
 }
 
 impl Trial {
@@ -53,17 +62,22 @@ impl Trial {
         self.chaos_lately && (self.chaos_throughout || self.spent > LONG_TRIAL)
     }
 
+    pub(super) fn is_novel(&self) -> bool {
+        self.novelty && self.spent + self.rival_time > LEARNING_TIME
+    }
+
     /// How long a rival would take for the rest.
     pub(super) fn finish(&self, rival: &Rival) -> f64 {
         self.remaining / rival.rate + rival.conversion
     }
 
     /// Out of chaos, the lead is still gaining speed, and its progress comes in bursts.
-    pub(super) fn expected_lead_rate(&self) -> f64 {
+    pub(super) fn expected_lead_rate(&self, rival: &Rival) -> f64 {
         if self.is_chaotic() {
             return self.lead_rate;
         }
-        2.0 * self.lead_rate.max(self.generations / self.spent)
+        let gain = if rival.is_even { 1.0 } else { 2.0 };
+        gain * self.lead_rate.max(self.generations / self.spent)
     }
 
     /// How long the lead may be behind: a share of the time that the rival would need for the rest,
@@ -73,6 +87,7 @@ impl Trial {
         let within =
             |share: f64, seconds: f64| (share * finish).min(seconds.max(share * self.rival_time));
         match (self.is_chaotic(), self.unbounded) {
+            (true, true) if self.squares <= SEED && self.rival_time == 0.0 => LEARNING_TIME,
             (true, _) if self.generations >= LEARNING_GENERATIONS => 0.0,
             (true, _) => within(1.0 / 32.0, 0.25),
             (_, true) if finish > A_DAY => f64::INFINITY,
@@ -84,7 +99,7 @@ impl Trial {
 
     pub(super) fn is_lost(&self, rival: &Rival) -> bool {
         self.spent >= self.patience(rival)
-            && self.expected_lead_rate() * self.finish(rival) < self.remaining - self.in_flight
+            && self.expected_lead_rate(rival) * self.finish(rival) < self.remaining - self.in_flight
     }
 
     /// A rival redoes a little chaos sooner than the lead could save it.
@@ -112,10 +127,10 @@ mod tests {
 
     const TILES: Rival = Rival {
         rate: 26_000.0,
-        guess: 26_000.0,
         conversion: 0.003,
         patience: 0.5,
         is_guessed: true,
+        is_even: false,
     };
 
     /// A tenth of a second into a jump that tiles would do in about a second, far behind them.
@@ -126,6 +141,7 @@ mod tests {
             generations: 100.0,
             lead_rate: 1000.0,
             remaining: 26_000.0,
+            squares: 5000.0,
             unbounded: true,
             ..Trial::default()
         }
@@ -145,6 +161,25 @@ mod tests {
                 spent: 3.0,
                 nodes: 6_000_000,
                 ..behind()
+            }
+            .is_lost(&TILES)
+        );
+    }
+
+    #[test]
+    fn a_seed_is_not_taken_for_chaos_at_once() {
+        let soup = Trial {
+            spent: 0.002,
+            generations: 600.0,
+            chaos_lately: true,
+            chaos_throughout: true,
+            ..behind()
+        };
+        assert!(soup.is_lost(&TILES));
+        assert!(
+            !Trial {
+                squares: 1.0,
+                ..soup
             }
             .is_lost(&TILES)
         );

@@ -17,8 +17,12 @@ const GENERATION_COST: f64 = 0.6 / 8.0;
 const CONVERSION_COST: f64 = 6.0;
 /// On chaos Hashlife takes only two or three times as long as tiles.
 const PATIENCE: f64 = 0.5;
+/// It has less to gain where it is learning little.
+const MIXED_PATIENCE: f64 = 1.0 / 5.0;
 /// On a bounded grid its jumps are short, and it gains much only by finding a cycle.
 const BOUNDED_PATIENCE: f64 = 1.0 / 8.0;
+/// Generations after which the tiles that are at rest have gone to sleep.
+const TRIED: u32 = 32;
 
 pub(crate) struct Tiling;
 
@@ -48,13 +52,18 @@ impl Backend for Tiling {
 
     fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
         let (tiles, share) = size(context, outlook.squares);
+        // Where only a part of the pattern is restless, its size says little of what tiles cost.
+        let is_mixed = outlook.novel && !outlook.chaotic;
         (share <= 0.5).then_some(Estimate {
-            generation: Cost::Known(tiles * GENERATION_COST),
+            generation: match is_mixed {
+                true => Cost::Measure(TRIED),
+                false => Cost::Known(tiles * GENERATION_COST),
+            },
             conversion: tiles * CONVERSION_COST,
-            patience: if context.rule.grid().is_some() {
-                BOUNDED_PATIENCE
-            } else {
-                PATIENCE
+            patience: match context.rule.grid() {
+                Some(_) => BOUNDED_PATIENCE,
+                None if is_mixed => MIXED_PATIENCE,
+                None => PATIENCE,
             },
         })
     }

@@ -203,7 +203,8 @@ fn a_rival_is_offered_the_cells_that_a_long_jump_has_come_to() {
     let runs = observe(&mut universe, &[&Hashlife, rival], [5e-3, 1e-6]);
     universe.advance(1_u32 << 13).unwrap();
     assert_exact(&universe.snapshot());
-    assert!(runs.generations(1) > 1 << 12, "{:?}", runs.log.lock());
+    assert_eq!(runs.switches(), [0, 1]);
+    assert!((1000..1 << 13).contains(&runs.generations(1)));
 }
 
 #[test]
