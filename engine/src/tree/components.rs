@@ -10,6 +10,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::build::Square;
+use super::sort::sort_by;
 use super::{Block, Builder, Level, NodeId, Reservation, Tree};
 use crate::{Control, Error, Point};
 
@@ -26,19 +27,27 @@ struct Run {
     end: i64,
 }
 
+impl Run {
+    /// The row and column of its leaf. No run crosses the edge of one.
+    fn leaf(&self, level: Level) -> (i64, i64) {
+        (self.y >> level, self.start >> level)
+    }
+}
+
 /// The lines where regions start on one axis: each as it is, and closed up.
 struct Lines(Vec<(BigInt, i64)>);
 
 impl Lines {
-    fn new(mut starts: Vec<BigInt>) -> Lines {
-        starts.sort_unstable();
-        starts.dedup();
+    fn new(mut starts: Vec<&BigInt>, control: &Control) -> Result<Lines, Error> {
+        sort_by(&mut starts, &Ord::cmp, control)?;
         let mut lines: Vec<(BigInt, i64)> = Vec::with_capacity(starts.len());
         for start in starts {
+            control.check()?;
             let closed = match lines.last() {
+                Some((last, _)) if last == start => continue,
                 Some((last, closed)) => {
                     closed
-                        + (&start - last)
+                        + (start - last)
                             .to_i64()
                             .unwrap_or(i64::MAX)
                             .min(2 << REGION_LEVEL)
@@ -46,9 +55,9 @@ impl Lines {
                 // Near the origin nothing moves, which saves moving the parts back.
                 None => start.to_i32().map_or(0, i64::from),
             };
-            lines.push((start, closed));
+            lines.push((start.clone(), closed));
         }
-        Lines(lines)
+        Ok(Lines(lines))
     }
 
     fn close(&self, start: &BigInt) -> i64 {
@@ -64,7 +73,7 @@ impl Lines {
 
 /// The connected parts of a tree, in the order of their first cells.
 pub(crate) struct Components {
-    /// Part by part.
+    /// Part by part, and in each leaf by leaf.
     runs: Vec<(u32, Run)>,
     /// Rows are counted from the tree's centre, which is the top of row 1.
     lines: [Lines; 2],
@@ -93,15 +102,16 @@ impl Components {
             ));
         }
         let lines = [
-            Lines::new(regions.iter().map(|region| region.0.x.clone()).collect()),
-            Lines::new(regions.iter().map(|region| region.0.y.clone()).collect()),
+            Lines::new(regions.iter().map(|region| &region.0.x).collect(), &control)?,
+            Lines::new(regions.iter().map(|region| &region.0.y).collect(), &control)?,
         ];
         let mut runs = Vec::new();
         for (corner, node) in &regions {
             let (left, top) = (lines[0].close(&corner.x), lines[1].close(&corner.y));
             let mut add_leaf = |x: i64, y: i64, leaf| {
                 let before = runs.len();
-                add_runs(&mut runs, tree.store().bits(leaf), left + x, top + y);
+                let rows = tree.store().bits(leaf);
+                add_runs(&mut runs, rows, (left + x, top + y), reach > 0);
                 control.check()?;
                 memory.resize(memory.bytes() + BYTES_PER_RUN * (runs.len() - before) as u64)
             };
@@ -124,14 +134,17 @@ impl Components {
                 limit: u32::MAX.into(),
             });
         }
-        runs.sort_unstable();
-        let mut runs: Vec<_> = label(&runs, reach.into(), &control)?
-            .into_iter()
-            .zip(runs)
-            .collect();
-        runs.sort_unstable();
+        sort_by(&mut runs, &Run::cmp, &control)?;
+        let mut labelled = Vec::with_capacity(runs.len());
+        for pair in label(&runs, reach.into(), &control)?.into_iter().zip(runs) {
+            control.check()?;
+            labelled.push(pair);
+        }
+        let leaf_level = tree.store().leaf_level();
+        let order = |(part, run): &(u32, Run)| (*part, run.leaf(leaf_level));
+        sort_by(&mut labelled, &|a, b| order(a).cmp(&order(b)), &control)?;
         Ok(Components {
-            runs,
+            runs: labelled,
             lines,
             _memory: memory,
         })
@@ -147,34 +160,37 @@ impl Components {
 
     fn build(&self, builder: &mut Builder, runs: &[(u32, Run)]) -> Result<Square, Error> {
         let level = builder.store().leaf_level();
-        // No run crosses the edge of a leaf.
-        let place = |run: &Run| (run.y >> level, run.start >> level);
-        let mut runs: Vec<Run> = runs.iter().map(|run| run.1).collect();
-        runs.sort_by_key(place);
-        let mut leaves = Vec::new();
-        for runs in runs.chunk_by(|a, b| place(a) == place(b)) {
+        let (control, mut leaves) = (Control::current(), Vec::new());
+        for runs in runs.chunk_by(|a, b| a.1.leaf(level) == b.1.leaf(level)) {
+            control.check()?;
             let (mut block, within) = (Block::EMPTY, (1 << level) - 1);
-            for run in runs {
+            for (_, run) in runs {
                 block.planes[0][(run.y & within) as usize] |=
                     u32::MAX >> (31 - (run.end - run.start)) << (run.start & within);
             }
-            leaves.push((place(&runs[0]), builder.leaf(&block)?));
+            leaves.push((runs[0].1.leaf(level), builder.leaf(&block)?));
         }
         let square = builder.assemble(leaves)?;
         builder.shift(
             square,
-            &self.lines[0].offset(runs[0].start),
-            &self.lines[1].offset(runs[0].y),
+            &self.lines[0].offset(runs[0].1.start),
+            &self.lines[1].offset(runs[0].1.y),
         )
     }
 }
 
-fn add_runs(runs: &mut Vec<Run>, rows: [u32; 32], left: i64, top: i64) {
+/// Unless cells `join` their neighbours, each is a run by itself.
+fn add_runs(runs: &mut Vec<Run>, rows: [u32; 32], (left, top): (i64, i64), join: bool) {
     for (y, row) in (top..).zip(rows) {
         let mut row = u64::from(row);
         while row != 0 {
             let start = row.trailing_zeros();
-            let past = start + (row >> start).trailing_ones();
+            let past = start
+                + if join {
+                    (row >> start).trailing_ones()
+                } else {
+                    1
+                };
             row &= u64::MAX << past;
             runs.push(Run {
                 y,
@@ -205,9 +221,9 @@ fn label(runs: &[Run], reach: i64, control: &Control) -> Result<Vec<u32>, Error>
             .rev()
             .take_while(|above| row[0].y - runs[above.start].y <= reach)
         {
-            control.check()?;
             let mut nearest = above.start;
             for (own, run) in (first..).zip(row) {
+                control.check()?;
                 while nearest < above.end && runs[nearest].end + reach < run.start {
                     nearest += 1;
                 }
@@ -221,6 +237,7 @@ fn label(runs: &[Run], reach: i64, control: &Control) -> Result<Vec<u32>, Error>
         }
     }
     for run in 0..runs.len() {
+        control.check()?;
         parents[run] = find(&mut parents, run) as u32;
     }
     Ok(parents)

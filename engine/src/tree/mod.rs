@@ -33,6 +33,7 @@ mod reshape;
 mod segments;
 mod shared;
 mod slots;
+mod sort;
 mod store;
 #[cfg(test)]
 mod tests;

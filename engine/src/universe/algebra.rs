@@ -136,27 +136,13 @@ impl Snapshot {
     pub fn components(&self, halo: u32) -> Result<Vec<Snapshot>, Error> {
         let heap = self.home().heap();
         let (mut parts, mut memory) = (Vec::new(), heap.account().open());
-        let mut add = |tree: Tree| {
-            memory.resize(memory.bytes() + SNAPSHOT_BYTES)?;
-            parts.push(self.with_tree(tree, self.generation().clone()));
-            Ok(())
-        };
-        if halo == 0 {
-            for (at, state) in self.iter_cells() {
-                let empty = heap.empty_tree().square();
-                add(heap
-                    .edit(|builder| builder.set_cells(empty, (&at.x, &at.y), &[(0, 0, state)]))?)?;
-            }
-            parts.sort_by_cached_key(|part| {
-                part.bounds().map(|cell| (cell.y.clone(), cell.x.clone()))
-            });
-            return Ok(parts);
-        }
         for mask in Components::of(self.tree(), halo, heap.account().open())?.iter() {
-            add(heap.edit(|builder| match mask(builder)? {
+            let tree = heap.edit(|builder| match mask(builder)? {
                 mask if self.rule().states() == 2 => Ok(mask),
                 mask => builder.merge(self.tree().square(), mask, Merge::Mask),
-            })?)?;
+            })?;
+            memory.resize(memory.bytes() + SNAPSHOT_BYTES)?;
+            parts.push(self.with_tree(tree, self.generation().clone()));
         }
         Ok(parts)
     }
