@@ -1,26 +1,33 @@
 //! The comment that ties a checkpoint to its job:
 //!
 //! ```text
-//! #C hashlife checkpoint v1 <32 hex digits>
+//! #C hashlife checkpoint v2 <32 hex digits>
 //! ```
 //!
-//! The digits are the XXH3-128 of the first pattern as macrocell (cells, rule and generation),
-//! followed by `to <target generation>`. A job must outlive an upgrade, so a test pins one digest: if
-//! the macrocell writer ever changes its bytes, `v1` marks still have to be recognised.
+//! The digits are the XXH3-128 of the first pattern's digest, rule and generation, and the target.
+//! A job must outlive an upgrade, so tests pin a mark of each version.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
 use hashlife_engine::{BigUint, Format, Metadata, Snapshot};
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
-const PREFIX: &str = "hashlife checkpoint v1";
+const PREFIX: &str = "hashlife checkpoint v";
 
-pub fn of_job(first: &Snapshot, target: &BigUint) -> Result<String> {
+pub fn of_job(first: &Snapshot, target: &BigUint) -> String {
+    let (cells, rule, start) = (first.digest(), first.rule(), first.generation());
+    let job = format!("{cells:016x} {rule} from {start} to {target}");
+    format!("{PREFIX}2 {:032x}", xxh3_128(job.as_bytes()))
+}
+
+/// The mark that release 0.1.0 wrote, from the first pattern as macrocell. It is only recognised,
+/// since those bytes differ where a large pattern is written in little memory.
+pub fn of_first_release(first: &Snapshot, target: &BigUint) -> Result<String> {
     let mut digest = Digest::default();
     first.write(&mut digest, Format::Macrocell, &Metadata::default())?;
     write!(digest, "to {target}")?;
-    Ok(format!("{PREFIX} {:032x}", digest.hasher.digest128()))
+    Ok(format!("{PREFIX}1 {:032x}", digest.hasher.digest128()))
 }
 
 /// A pattern made from a checkpoint is not one itself.
@@ -33,7 +40,7 @@ pub fn removed(metadata: &Metadata) -> Metadata {
 }
 
 /// Skips the first line, which names our version, and the `#@` lines of a rule that came with the
-/// pattern, which the first release did not write: a job must outlive an upgrade.
+/// pattern, which the first release did not write.
 #[derive(Default)]
 struct Digest {
     hasher: Xxh3Default,

@@ -33,7 +33,7 @@ impl<'a> Checkpoint<'a> {
         destination::check_writable(path)?;
         let first = pattern.universe.snapshot();
         let target = first.generation() + generations;
-        let mark = mark::of_job(&first, &target)?;
+        let mark = mark::of_job(&first, &target);
         let mut metadata = mark::removed(&pattern.metadata);
         metadata.comments.insert(0, mark.clone());
         let checkpoint = Checkpoint {
@@ -47,6 +47,7 @@ impl<'a> Checkpoint<'a> {
             return Ok(checkpoint);
         }
 
+        let marks = [mark, mark::of_first_release(&first, &checkpoint.target)?];
         let mut options = ReadOptions::default();
         options.config = pattern.universe.config().clone();
         options.rule = Some(first.rule().clone());
@@ -57,7 +58,9 @@ impl<'a> Checkpoint<'a> {
             .context("cannot resume from the checkpoint")?;
         let generation = saved.universe.generation();
         ensure!(
-            saved.metadata.comments.contains(&mark)
+            marks
+                .iter()
+                .any(|mark| saved.metadata.comments.contains(mark))
                 && (&checkpoint.start..=&checkpoint.target).contains(&generation),
             "{} is not a checkpoint of this pattern, rule and --gens; remove it or name another file",
             path.display()

@@ -20,19 +20,34 @@ fn a_finished_job_resumes_at_its_target_and_goes_no_further() {
 }
 
 #[test]
-fn a_checkpoint_of_the_first_release_is_resumed() {
+fn a_checkpoint_of_the_first_release_or_of_this_one_is_resumed() {
+    for mark in [
+        "v1 54b9caa5bc684e8d67930a71affc7edf",
+        "v2 7ebb22cec413f23cbc1cec0f6e0cb258",
+    ] {
+        let folder = Folder::new();
+        folder.write("glider.rle", GLIDER);
+        // Generation 4 of this job, but with the glider one cell too far, to show where the run began.
+        let checkpoint = format!(
+            "[M2] (hashlife 0.1.0)\n#R B3/S23\n#G 4\n#C hashlife checkpoint {mark}\n\
+             $...*$....*$..***$\n4 1 0 0 0\n5 2 0 0 0\n6 0 0 0 3\n"
+        );
+        folder.write("c.mc", &checkpoint);
+        let report = folder.json("run glider.rle --gens 8 --checkpoint c.mc");
+        assert_eq!(report["generation"], "8");
+        assert_eq!(report["bounds"]["x"], "3");
+    }
+}
+
+#[test]
+fn a_large_job_that_began_in_little_memory_is_resumed_in_more() {
     let folder = Folder::new();
-    folder.write("glider.rle", GLIDER);
-    // Generation 4 of this job, but with the glider one cell too far, to show where the run began.
-    folder.write(
-        "c.mc",
-        "[M2] (hashlife 0.1.0)\n#R B3/S23\n#G 4\n\
-         #C hashlife checkpoint v1 54b9caa5bc684e8d67930a71affc7edf\n\
-         $...*$....*$..***$\n4 1 0 0 0\n5 2 0 0 0\n6 0 0 0 3\n",
-    );
-    let report = folder.json("run glider.rle --gens 8 --checkpoint c.mc");
-    assert_eq!(report["generation"], "8");
-    assert_eq!(report["bounds"]["x"], "3");
+    // In 12 MiB, the macrocell writer forgets squares of this soup that come again.
+    folder.ok("soup --size 6000x6000 --density 9% --seed 1 --out soup.rle");
+    let job = "run soup.rle --gens 0 --checkpoint c.mc --memory";
+    let begun = folder.json(&format!("{job} 12M"));
+    let resumed = folder.json(&format!("{job} 500M"));
+    assert_eq!(resumed["population"], begun["population"]);
 }
 
 #[test]

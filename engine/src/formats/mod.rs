@@ -9,6 +9,7 @@
 
 mod atomic;
 mod catagolue;
+mod digest;
 mod error;
 mod format;
 mod layers;

@@ -51,7 +51,7 @@ impl Store {
     }
 
     /// The cells of a node no larger than a block.
-    pub(super) fn gather(&self, node: NodeId, level: Level) -> Block {
+    pub(crate) fn gather(&self, node: NodeId, level: Level) -> Block {
         if level == self.leaf_level() {
             return self.block(node);
         }
