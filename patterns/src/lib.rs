@@ -37,3 +37,13 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
         .iter()
         .find(|pattern| pattern.name.eq_ignore_ascii_case(&name))
 }
+
+/// The text of the pattern that a word stands for: a built-in's RLE, or the word itself if it is
+/// meant as an apgcode, such as `xq4_153`, rather than as a file's name.
+#[doc(hidden)] // For the command line and Python.
+pub fn text_of(word: &str) -> Option<&str> {
+    let is_apgcode = word.starts_with('x')
+        && word.contains('_')
+        && (word.bytes()).all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    (find(word).map(|builtin| builtin.rle)).or(is_apgcode.then_some(word))
+}

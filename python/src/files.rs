@@ -61,24 +61,21 @@ pub fn builtin_names() -> Vec<&'static str> {
 
 /// `rule` is also looked for near the file.
 fn read_options(session: &Session, source: &Path, rule: Option<&str>) -> Result<ReadOptions> {
-    let near = source.parent().into_iter().flat_map(Rule::dirs_near);
-    let dirs = Vec::from_iter(session.rule_dirs.iter().cloned().chain(near));
+    let dirs = Rule::dirs_for(source.parent(), &session.rule_dirs);
     Ok(session.read_options(rule.map(|rule| Rule::find(rule, &dirs)).transpose()?))
 }
 
 /// The text of a built-in pattern or an apgcode, unless `source` is a file or lies in a zip.
 fn named(source: &Path) -> Result<Option<String>> {
     let name = source.to_string_lossy();
-    let is_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
-    Ok(match hashlife_patterns::find(&name) {
+    Ok(match hashlife_patterns::text_of(&name) {
         _ if source
             .ancestors()
             .any(|path| path.exists() && !path.is_dir()) =>
         {
             None
         }
-        Some(builtin) => Some(builtin.rle.into()),
-        None if is_word && name.starts_with('x') && name.contains('_') => Some(name.into()),
+        Some(text) => Some(text.into()),
         None if source.is_dir() => None,
         None => {
             let message = format!("{name}: no such file or built-in pattern");

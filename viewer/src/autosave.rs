@@ -208,8 +208,7 @@ impl Autosave {
                     .file
                     .as_deref()
                     .and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-                let near = beside.map(|folder| Rule::dirs_near(&folder));
-                for folder in near.iter().flatten().chain(rule_dirs) {
+                for folder in Rule::dirs_for(beside.as_deref(), rule_dirs) {
                     writeln!(slot.lock, "{}", std::path::absolute(folder)?.display())?;
                 }
             }

@@ -59,9 +59,7 @@ impl RuleArgs {
                 dir.display()
             );
         }
-        let mut dirs = Vec::from_iter(beside.map(Path::to_owned));
-        dirs.extend(self.dirs.iter().cloned());
-        dirs.extend(beside.into_iter().flat_map(Rule::dirs_near));
+        let dirs = Rule::dirs_for(beside, &self.dirs);
         Ok(self
             .rule
             .as_ref()
@@ -180,22 +178,12 @@ fn checked(read: Result<Pattern, FormatError>) -> Result<Pattern> {
 /// The text of a built-in pattern or an apgcode.
 fn named(path: &Path) -> Result<String> {
     let name = path.to_string_lossy();
-    match (hashlife_patterns::find(&name), path.metadata()) {
-        (Some(builtin), _) => Ok(builtin.rle.into()),
-        _ if is_apgcode(&name) => Ok(name.into()),
+    match (hashlife_patterns::text_of(&name), path.metadata()) {
+        (Some(text), _) => Ok(text.into()),
         (_, Ok(_)) => bail!("{name} is a folder, not a pattern"),
         (_, Err(error)) if error.kind() != io::ErrorKind::NotFound => bail!("{name}: {error}"),
         _ => bail!("{name}: no such file or built-in pattern; `hashlife patterns` lists those"),
     }
-}
-
-/// Whether a word is meant as an apgcode, such as `xq4_153`, rather than as a file's name.
-fn is_apgcode(word: &str) -> bool {
-    word.starts_with('x')
-        && word.contains('_')
-        && word
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 fn clipboard() -> Result<String> {

@@ -9,7 +9,7 @@ use super::{
 };
 
 /// The largest rule file, in bytes.
-pub(super) const MAX_RULE_FILE_BYTES: usize = 32 << 20;
+pub(crate) const MAX_RULE_FILE_BYTES: usize = 32 << 20;
 /// The longest name of a rule file's rule, in bytes: a file name's limit, less the extension.
 const MAX_NAME_LENGTH: usize = 250;
 

@@ -48,6 +48,7 @@ pub use appearance::Lattice;
 pub(crate) use conditions::Neighbours;
 pub(crate) use decision::{DecisionTree, Layer};
 pub use error::RuleError;
+pub(crate) use file::MAX_RULE_FILE_BYTES;
 pub use icons::Icon;
 pub(crate) use invariance::{Matrix, ORIENTATIONS, turned};
 pub(crate) use jvn::Author;
@@ -205,10 +206,11 @@ impl Rule {
         })
     }
 
-    /// The folders that may hold the rule of a pattern in `folder`, nearest first.
+    /// The folders that may hold the rule of a pattern in `folder`, with those that the user has
+    /// `given`, in the order of the search.
     #[doc(hidden)]
-    pub fn dirs_near(folder: &Path) -> Vec<PathBuf> {
-        search::dirs_near(folder)
+    pub fn dirs_for(folder: Option<&Path>, given: &[PathBuf]) -> Vec<PathBuf> {
+        search::dirs_for(folder, given)
     }
 
     /// Compiles the contents of a Golly `.rule` file. `file_name` is for error messages.

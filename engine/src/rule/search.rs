@@ -15,10 +15,12 @@ pub(super) const RULE: Kind = ("rule", None);
 /// What Golly had before `.rule` files.
 pub(super) const OLD_KINDS: [Kind; 2] = [("table", Some("@TABLE")), ("tree", Some("@TREE"))];
 
-/// The folder, the one above it, and the `Rules` beside each `Patterns` that it lies in.
-pub(super) fn dirs_near(folder: &Path) -> Vec<PathBuf> {
-    let mut dirs = vec![Path::new(".").join(folder)];
-    if let Ok(folder) = dirs[0].canonicalize() {
+/// A pattern's folder, the `given` ones, the folder above the pattern's, and the `Rules` beside
+/// each `Patterns` that it lies in.
+pub(super) fn dirs_for(folder: Option<&Path>, given: &[PathBuf]) -> Vec<PathBuf> {
+    let mut dirs = Vec::from_iter(folder.map(PathBuf::from));
+    dirs.extend_from_slice(given);
+    if let Some(Ok(folder)) = folder.map(|folder| Path::new(".").join(folder).canonicalize()) {
         dirs.extend(folder.parent().map(PathBuf::from));
         let is_patterns = |name: &std::ffi::OsStr| name.eq_ignore_ascii_case("Patterns");
         let collections =

@@ -164,35 +164,21 @@ enum Track {
 impl Track {
     /// The room that a frame with `bounds` needs, as seen from the camera of the first frame.
     fn room(&self, bounds: &Rect, elapsed: &BigUint) -> Rect {
-        let Rect {
-            x,
-            y,
-            width,
-            height,
-        } = bounds.clone();
+        let (width, height) = (bounds.width.clone(), bounds.height.clone());
         match self {
-            Track::Fixed | Track::Fit => Rect {
-                x,
-                y,
-                width,
-                height,
-            },
+            Track::Fixed | Track::Fit => bounds.clone(),
             Track::Centre => Rect::new(0, 0, width, height),
             Track::Steady { by, period } => {
-                let axis = |start: BigInt, length: BigUint, by: &BigInt| {
+                let axis = |start: &BigInt, length: BigUint, by: &BigInt| {
                     let travelled = by * BigInt::from(elapsed.clone());
                     (
                         start - travelled.div_ceil(period),
                         length + u8::from(!travelled.is_multiple_of(period)),
                     )
                 };
-                let ((x, width), (y, height)) = (axis(x, width, &by.x), axis(y, height, &by.y));
-                Rect {
-                    x,
-                    y,
-                    width,
-                    height,
-                }
+                let (x, width) = axis(&bounds.x, width, &by.x);
+                let (y, height) = axis(&bounds.y, height, &by.y);
+                Rect::new(x, y, width, height)
             }
         }
     }

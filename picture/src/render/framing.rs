@@ -115,10 +115,5 @@ pub(super) fn union(a: &Rect, b: &Rect) -> Rect {
     };
     let (x, width) = axis((&a.x, &a.width), (&b.x, &b.width));
     let (y, height) = axis((&a.y, &a.height), (&b.y, &b.height));
-    Rect {
-        x,
-        y,
-        width,
-        height,
-    }
+    Rect::new(x, y, width, height)
 }

@@ -92,7 +92,6 @@ impl Files {
     }
 
     fn rule_dirs(&self, beside: &Document) -> Vec<PathBuf> {
-        let near = beside.file().and_then(Path::parent).map(Rule::dirs_near);
-        [near.unwrap_or_default(), self.0.rule_dirs.clone()].concat()
+        Rule::dirs_for(beside.file().and_then(Path::parent), &self.0.rule_dirs)
     }
 }

@@ -12,7 +12,7 @@ use super::comments::tagged;
 use super::fault::Fault;
 use super::input::Input;
 use super::rule_blocks::Place;
-use super::text::{strip_prefix, words};
+use super::text::{is_remark, strip_prefix, words};
 use super::{rle_header, sniff};
 use crate::formats::Format;
 use crate::formats::metadata::NAME_LABEL;
@@ -118,7 +118,7 @@ impl Remarks {
         }
         // These hold MCell's cells, and end or include Xlife's.
         let is_content = matches!(tagged(line), Some((b'L' | b'E' | b'I', _)));
-        if !is_content && matches!(line, [] | [b'#' | b'!', ..]) {
+        if !is_content && is_remark(line) {
             self.start.get_or_insert(start);
             if is_name(line) {
                 self.name.get_or_insert(start);

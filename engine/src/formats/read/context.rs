@@ -169,13 +169,7 @@ impl Context {
         if let Some((_, rule)) = self.known.as_ref().filter(|known| known.0 == named.text) {
             return Ok(rule.clone());
         }
-        let mut dirs = Vec::from_iter(self.folder.clone());
-        dirs.extend(self.options.rule_dirs.iter().cloned());
-        dirs.extend(
-            self.folder
-                .iter()
-                .flat_map(|folder| Rule::dirs_near(folder)),
-        );
+        let dirs = Rule::dirs_for(self.folder.as_deref(), &self.options.rule_dirs);
         let Blocks { text, first_line } = &self.blocks;
         let found = Rule::find_embedded(&named.text, text, &self.name, *first_line, &dirs);
         let zipped = match &found {

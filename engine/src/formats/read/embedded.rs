@@ -16,7 +16,7 @@ pub(super) fn read_leading(input: &mut Input, context: &mut Context) -> Result<b
     let is_content = |line: &[u8]| {
         Place::opens(line)
             || sniff::opens_file(line)
-            || !matches!(line, [] | [b'#' | b'!', ..])
+            || !text::is_remark(line)
                 && (sniff::might_be_cells(line) || rle_header::find_header(line).is_some())
     };
     let first = text::lines(input.text(), 0).find(|line| is_content(line.text));

@@ -2,9 +2,10 @@
 
 use super::input::Input;
 use super::text::{self, Line, strip_prefix, words};
+use crate::rule::MAX_RULE_FILE_BYTES;
 
 /// The text of the blocks is cut here, which is past the limit for a rule.
-const MAX_BLOCK_BYTES: usize = 33 << 20;
+const MAX_BLOCK_BYTES: usize = MAX_RULE_FILE_BYTES + (1 << 20);
 
 /// Where a line lies.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -101,6 +101,11 @@ pub(super) fn strip_prefix<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]>
     head.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
 }
 
+/// Whether a line is blank, or starts with `#` or `!`.
+pub(super) fn is_remark(line: &[u8]) -> bool {
+    matches!(line, [] | [b'#' | b'!', ..])
+}
+
 /// The runs of `text` between blanks and commas.
 pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let separates = |byte: &u8| matches!(byte, b' ' | b'\t' | b',' | 0xc2 | 0xa0);
@@ -165,9 +170,8 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// Whether it is blank, or starts with `#` or `!`.
     pub fn is_remark(&self) -> bool {
-        matches!(self.text, [] | [b'#' | b'!', ..])
+        is_remark(self.text)
     }
 
     /// The number of spaces just before its text, in the `file` that it was read from.

@@ -13,13 +13,14 @@ use super::fault::Fault;
 use super::input::Input;
 use super::source::{Source, Unpacked, most_unpacked};
 use crate::formats::Format;
+use crate::rule::MAX_RULE_FILE_BYTES;
 use crate::{Config, Reservation};
 
 /// How many patterns a message lists when the user has to choose.
 const CHOICES_SHOWN: usize = 12;
 
 /// How much of a rule file is read, which is enough to show that it is too large.
-const MAX_RULE_BYTES: u64 = 33 << 20;
+const MAX_RULE_BYTES: u64 = MAX_RULE_FILE_BYTES as u64 + 1;
 
 /// Cheap to clone, and each clone can have a file open.
 #[derive(Clone)]

@@ -71,9 +71,17 @@ fn a_rule_is_found_above_the_pattern_and_beside_its_collection() {
         ("Patterns/Far.rule", &grow("Far")),
         ("Rules/Beside.rule", &grow("Beside")),
     ]);
-    let dirs = Rule::dirs_near(&root.path().join("Patterns/a/b"));
+    let dirs = Rule::dirs_for(Some(&root.path().join("Patterns/a/b")), &[]);
     let found = ["Above", "Beside", "Far"].map(|name| Rule::find(name, &dirs).is_ok());
     assert_eq!(found, [true, true, false]);
+}
+
+#[test]
+fn a_given_folder_comes_after_the_patterns_own_and_before_the_one_above() {
+    let root = folder(&[("a/p.rle", "")]);
+    let (own, given) = (root.path().join("a"), root.path().join("given"));
+    let dirs = Rule::dirs_for(Some(&own), std::slice::from_ref(&given));
+    assert_eq!(dirs, [own, given, root.path().canonicalize().unwrap()]);
 }
 
 #[test]
