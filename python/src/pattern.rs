@@ -50,9 +50,13 @@ impl Pattern {
         }
     }
 
-    pub fn with_metadata(self, metadata: Metadata) -> Pattern {
-        let metadata = Some(metadata.into());
-        Pattern { metadata, ..self }
+    /// Gives Python a pattern that has been read, and its warnings.
+    pub fn from_read(py: Python, session: &Session, read: Read) -> Result<Pattern> {
+        files::warn(py, read.warnings)?;
+        Ok(Pattern {
+            cells: Held::new(session, read.cells),
+            metadata: Some(read.metadata.into()),
+        })
     }
 
     fn metadata(&self) -> Metadata {
@@ -122,7 +126,7 @@ impl Pattern {
             let rule = rule.map(|rule| session.rule(Some(rule)));
             Read::text(&session, text, rule.transpose()?)
         })?;
-        read.finish(py, &session)
+        Pattern::from_read(py, &session, read)
     }
 
     /// The pattern of these cells, each `(x, y)` or `(x, y, state)`.

@@ -1,14 +1,14 @@
 //! Notations that other programs run and we do not, so that they are refused by name.
 
-use super::{lookup, notation, variant};
+use super::{notation, variant};
 
-/// The family of a rule string that we could not read, if it is valid elsewhere.
-pub(super) fn family(text: &str) -> Option<&'static str> {
+/// The family of a rule string that we could not read, if it is valid elsewhere. `states` gives
+/// those of a string that we can read.
+pub(super) fn family(text: &str, states: impl Fn(&str) -> Option<u16>) -> Option<&'static str> {
     let text = text
         .split_whitespace()
         .collect::<String>()
         .to_ascii_lowercase();
-    let states = |text: &str| lookup::spelled(text).map(|definition| definition.states());
     let is_notation = |text: &str| notation::parse(text.trim_end_matches('/')).is_ok();
     let only = |text: &str, others: &str| {
         text.chars()

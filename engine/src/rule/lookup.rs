@@ -10,7 +10,7 @@ use super::file::RuleFile;
 use super::notation::{self, Spelled};
 use super::search::{self, OLD_KINDS, RULE, find_file};
 use super::{
-    Definition, Rule, RuleError, builtin, catagolue, foreign, partitioned, ranged, variant,
+    Definition, Rule, RuleError, Variant, builtin, catagolue, foreign, partitioned, ranged, variant,
 };
 use crate::geometry::Grid;
 
@@ -47,7 +47,7 @@ pub(super) fn resolve(
                 (Some(found), Some(Ok(spelled))) => variant::faster_of(found, spelled),
                 (Some(found), _) => found,
                 (None, Some(Ok(spelled))) => spelled,
-                (None, later) => match builtin::later_name(name) {
+                (None, later) => match builtin::later_name(name, spelled) {
                     Some(definition) => definition,
                     None => return Err(refusal(name, later.and_then(Result::err), cause, invalid)),
                 },
@@ -81,7 +81,7 @@ fn find_named(
     if let Some(definition) = find_file(name, RULE, given)? {
         return Ok(Some(definition));
     }
-    if let Some(definition) = builtin::first_name(name)? {
+    if let Some(definition) = builtin::first_name(name, spelled)? {
         return Ok(Some(definition));
     }
     let old = [given, standard].map(|dirs| OLD_KINDS.map(|kind| (kind, dirs)));
@@ -98,7 +98,8 @@ fn refusal(
     invalid: impl FnOnce(String) -> RuleError,
 ) -> RuleError {
     let rule = excerpt(name);
-    match (foreign::family(name), later_cause) {
+    let states = |text: &str| spelled(text).map(|definition| definition.states());
+    match (foreign::family(name, states), later_cause) {
         (Some(family), _) => RuleError::Unsupported { rule, family },
         (None, Some(cause)) => invalid(cause),
         (None, None) if notation::resembles(name) => invalid(cause),
@@ -107,7 +108,7 @@ fn refusal(
 }
 
 /// A rule in any notation.
-pub(super) fn spelled(text: &str) -> Option<Definition> {
+fn spelled(text: &str) -> Option<Definition> {
     (notation::parse(text).ok()).or_else(|| later_notation(text)?.ok())
 }
 
@@ -155,4 +156,31 @@ fn one_rule(text: &str, marked: bool) -> Option<Result<Spelled, String>> {
     let spelling = reordered.as_deref().or(builtin::notation_of(text));
     let spelled = notation::read(spelling.unwrap_or(text), marked);
     (!text.is_empty() && (spelled.is_ok() || notation::resembles(text))).then_some(spelled)
+}
+
+impl Rule {
+    /// Another form of the same two-state rule, on the same grid. `None` if it has no such form.
+    ///
+    /// ```
+    /// use hashlife_engine::{Rule, Variant};
+    ///
+    /// let history = Rule::life().to_variant(Variant::History).unwrap();
+    /// assert_eq!(history.to_string(), "LifeHistory");
+    /// assert_eq!(history.to_variant(Variant::Plain), Some(Rule::life()));
+    /// ```
+    pub fn to_variant(&self, variant: Variant) -> Option<Rule> {
+        let own = self.variant()?;
+        if own == variant {
+            return Some(self.clone());
+        }
+        let halves = self.definition.name.split('|').map(|half| {
+            let base = half.strip_suffix(own.suffix()).unwrap_or(half);
+            match own == Variant::Plain || variant == Variant::Plain {
+                true => notation::with_other_map_order(base),
+                false => base.into(),
+            }
+        });
+        let text = halves.collect::<Vec<_>>().join("|") + variant.suffix();
+        Some(Rule::unbounded(spelled(&text)?).with_grid(self.grid))
+    }
 }

@@ -5,8 +5,8 @@
 use ahash::AHashSet;
 
 use super::hensel::CENTRE;
-use super::notation::{self, Spelled};
-use super::{DecisionTree, Definition, Dynamics, Rule, Transitions, lookup};
+use super::notation::Spelled;
+use super::{DecisionTree, Definition, Dynamics, Rule, Transitions};
 
 /// One of the forms that every two-state rule of range 1 has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +56,7 @@ impl Variant {
         }
     }
 
-    fn suffix(self) -> &'static str {
+    pub(super) fn suffix(self) -> &'static str {
         match self {
             Plain => "",
             History => "History",
@@ -194,31 +194,6 @@ impl Rule {
             Dynamics::Marked { variant, .. } => Some(*variant),
             _ => None,
         }
-    }
-
-    /// Another form of the same two-state rule, on the same grid. `None` if it has no such form.
-    ///
-    /// ```
-    /// use hashlife_engine::{Rule, Variant};
-    ///
-    /// let history = Rule::life().to_variant(Variant::History).unwrap();
-    /// assert_eq!(history.to_string(), "LifeHistory");
-    /// assert_eq!(history.to_variant(Variant::Plain), Some(Rule::life()));
-    /// ```
-    pub fn to_variant(&self, variant: Variant) -> Option<Rule> {
-        let own = self.variant()?;
-        if own == variant {
-            return Some(self.clone());
-        }
-        let halves = self.definition.name.split('|').map(|half| {
-            let base = half.strip_suffix(own.suffix()).unwrap_or(half);
-            match own == Plain || variant == Plain {
-                true => notation::with_other_map_order(base),
-                false => base.into(),
-            }
-        });
-        let text = halves.collect::<Vec<_>>().join("|") + variant.suffix();
-        Some(Rule::unbounded(lookup::spelled(&text)?).with_grid(self.grid))
     }
 
     /// What a cell in `state` becomes when its pattern is put under the rule `to`.

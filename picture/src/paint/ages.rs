@@ -5,7 +5,7 @@
 use hashlife_engine::{BigInt, BigUint, Point, Snapshot};
 use num_traits::ToPrimitive;
 
-use super::source::Values;
+use super::values::Values;
 use crate::camera::{Samples, Window};
 
 /// The value of a square that has just come alive. Older ones count up from it, and the trail of a

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hashlife_engine::{Rule, Snapshot};
 
-use super::source::Values;
+use super::values::Values;
 use super::{Color, GRID_ZOOM, Palette};
 use crate::camera::{Camera, Samples};
 

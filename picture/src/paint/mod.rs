@@ -13,6 +13,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod values;
 
 use std::convert::Infallible;
 use std::ops::Range;

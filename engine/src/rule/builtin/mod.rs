@@ -5,7 +5,6 @@
 mod names;
 
 use super::file::RuleFile;
-use super::lookup::spelled;
 use super::{Definition, RuleError, jvn};
 
 /// These beat the files in the user's and Golly's folders, several of which are slower tables of
@@ -37,6 +36,9 @@ const FIRST: &[(&str, &str)] = &[
     ("lifehistory", "B3/S23History"),
 ];
 
+/// Reads the notation that a name stands for.
+type Reader = fn(&str) -> Option<Definition>;
+
 fn key(name: &str) -> String {
     (name.replace([' ', '-', '_', '&', '\'', '’'], "")).to_ascii_lowercase()
 }
@@ -48,9 +50,9 @@ fn look_in(list: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
         .map(|entry| entry.1)
 }
 
-pub(super) fn first_name(name: &str) -> Result<Option<Definition>, RuleError> {
+pub(super) fn first_name(name: &str, read: Reader) -> Result<Option<Definition>, RuleError> {
     if key(name) != "wireworld" {
-        return Ok(look_in(FIRST, name).and_then(spelled));
+        return Ok(look_in(FIRST, name).and_then(read));
     }
     let compiled = RuleFile::new(include_bytes!("WireWorld.rule"), name)?.definition()?;
     Ok(compiled.map(|definition| Definition {
@@ -60,8 +62,8 @@ pub(super) fn first_name(name: &str) -> Result<Option<Definition>, RuleError> {
 }
 
 /// The rule of a name that any file beats.
-pub(super) fn later_name(name: &str) -> Option<Definition> {
-    jvn::named(&key(name)).or_else(|| spelled(look_in(names::LATER, name)?))
+pub(super) fn later_name(name: &str, read: Reader) -> Option<Definition> {
+    jvn::named(&key(name)).or_else(|| read(look_in(names::LATER, name)?))
 }
 
 /// The notation that a name stands for.
