@@ -50,7 +50,7 @@ pub struct Args {
     /// Draw squares even if the rule's cells are hexagons or triangles
     #[arg(long)]
     square_cells: bool,
-    /// The number of frames [default: one loop of an oscillator or spaceship, otherwise 100]
+    /// The number of frames [default: one loop of an oscillator, spaceship or gun, otherwise 100]
     #[arg(long, value_name = "N", help_heading = "Animation",
           value_parser = values::count_in(0..=u32::MAX))]
     frames: Option<u32>,
