@@ -1,15 +1,18 @@
 //! Our apgcodes, restated as Catagolue has them.
 
 use super::layers::Layers;
-use super::{FormatError, Pattern, ReadOptions};
+use super::{Format, FormatError, Pattern, ReadOptions};
 use crate::analysis::wechsler;
 use crate::rule::turned;
-use crate::{Config, Error, Rule};
+use crate::{Config, Rule};
 
 /// Catagolue spells out a phase if its box, with a margin of one cell, has no more cells than this,
 const MAX_AREA: i64 = 40_000;
 /// and if its code is no longer than this.
 const MAX_CODE_LENGTH: usize = 1280;
+
+/// Why some cells have no code.
+pub(super) const NO_WALLS: &str = "Catagolue has no state 6 in a History rule";
 
 impl Rule {
     /// Catagolue's code for the object that [`Snapshot::identify`](crate::Snapshot::identify) calls
@@ -53,7 +56,7 @@ impl Rule {
             let cells = phase.cells(bounds, usize::MAX).map_err(failed)?;
             for matrix in &symmetries {
                 let turn = |&(x, y, state)| (turned(matrix, x, y), state);
-                let code = spell(cells.iter().map(turn).collect(), layers).map_err(failed)?;
+                let code = spell(cells.iter().map(turn).collect(), layers)?;
                 best =
                     (best.into_iter().chain(code)).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
             }
@@ -67,7 +70,7 @@ impl Rule {
 }
 
 /// The code of one phase and orientation, if Catagolue would spell it out.
-fn spell(cells: Vec<((i64, i64), u8)>, layers: Layers) -> Result<Option<String>, Error> {
+fn spell(cells: Vec<((i64, i64), u8)>, layers: Layers) -> Result<Option<String>, FormatError> {
     let least = |axis: fn(&(i64, i64)) -> i64| cells.iter().map(|c| axis(&c.0)).min().unwrap_or(0);
     let (left, top) = (least(|at| at.0), least(|at| at.1));
     let (right, bottom) = (-least(|at| -at.0), -least(|at| -at.1));
@@ -77,30 +80,41 @@ fn spell(cells: Vec<((i64, i64), u8)>, layers: Layers) -> Result<Option<String>,
     let moved = cells
         .iter()
         .map(|&((x, y), state)| (x - left, y - top, state));
-    let code = encode(&moved.collect::<Vec<_>>(), layers)?;
+    let code =
+        encode(&moved.collect::<Vec<_>>(), layers).ok_or_else(|| FormatError::Unwritable {
+            format: Format::Catagolue,
+            reason: NO_WALLS.into(),
+        })?;
     Ok(Some(code).filter(|code| code.len() <= MAX_CODE_LENGTH))
 }
 
-/// The layers of these `(x, y, state)` cells as they lie. No coordinate is negative.
-pub(super) fn encode(cells: &[(i64, i64, u8)], layers: Layers) -> Result<String, Error> {
-    let mut values = Vec::with_capacity(cells.len());
-    for &(x, y, state) in cells {
-        let states = state.into();
-        values.push((
-            x,
-            y,
-            layers
-                .value(state)
-                .ok_or(Error::BadState { state, states })?,
-        ));
-    }
+/// The layers of these `(x, y, state)` cells as they lie, unless a state has none. No coordinate is
+/// negative.
+pub(super) fn encode(cells: &[(i64, i64, u8)], layers: Layers) -> Option<String> {
+    let values = (cells.iter()).map(|&(x, y, state)| Some((x, y, layers.value(state)?)));
+    let values: Vec<_> = values.collect::<Option<_>>()?;
     let highest = values.iter().fold(1, |highest, cell| cell.2.max(highest));
     let layer = |bit: u32| {
         let set = values.iter().filter(|cell| cell.2 >> bit & 1 == 1);
         wechsler::encode(&set.map(|&(x, y, _)| (x, y, 1)).collect::<Vec<_>>())
     };
-    Ok((0..=highest.ilog2())
-        .map(layer)
-        .collect::<Vec<_>>()
-        .join("_"))
+    Some(
+        (0..=highest.ilog2())
+            .map(layer)
+            .collect::<Vec<_>>()
+            .join("_"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_history_wall_is_refused_as_one_that_catagolue_lacks() {
+        let history: Rule = "LifeHistory".parse().unwrap();
+        let wall = history.catagolue_code("xs1_0_1_1", &Config::default());
+        let message = wall.unwrap_err().to_string();
+        assert!(message.contains("Catagolue has no state 6"), "{message}");
+    }
 }

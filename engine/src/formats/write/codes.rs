@@ -48,7 +48,7 @@ pub(super) fn write_apgcode(
         Ok(())
     })?;
     let code = catagolue::encode(&cells, Layers::of(snapshot.rule(), as_catagolue))
-        .map_err(|_| Stop::Refused("Catagolue has no state 6 in a History rule; use RLE".into()))?;
+        .ok_or_else(|| Stop::Refused(format!("{}; use RLE", catagolue::NO_WALLS)))?;
     Ok(writeln!(out, "xp0_{code}")?)
 }
 
