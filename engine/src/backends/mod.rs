@@ -2,6 +2,7 @@
 
 mod backend;
 pub(crate) mod cells;
+mod compiled;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 pub(crate) mod hashlife;

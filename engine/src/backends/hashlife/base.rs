@@ -2,28 +2,15 @@
 
 use bytemuck::{cast_mut, cast_ref};
 
-use crate::backends::backend::Context;
+use crate::backends::compiled::{CompiledRule, Stepper};
 use crate::kernel::{
-    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Marks, Plane, SMALL_LEAF_WORDS, TableKernel,
+    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Plane, SMALL_LEAF_WORDS, TableKernel,
     VectorWork,
 };
-use crate::rule::Dynamics;
 use crate::tree::{Cursors, Full, Heap, Key, Layout, NodeId, Store};
-use crate::{Kernel, Rule};
 
 /// Leaves computed before any is interned, so that their searches' cache misses overlap.
 const GROUP: usize = 32;
-
-/// A rule, compiled for one instruction set.
-pub(crate) struct Base {
-    pub(crate) kernel: Kernel,
-    stepper: Stepper,
-}
-
-enum Stepper {
-    Bits(Box<BitRule>),
-    Table(Box<TableKernel>),
-}
 
 /// Room for a group of new leaves, on cache-line boundaries, and for the blocks that make them.
 #[repr(C)]
@@ -41,47 +28,9 @@ impl Default for Scratch {
     }
 }
 
-impl Base {
-    /// The context's rule, compiled once for its store.
-    pub(crate) fn of(context: &Context) -> std::sync::Arc<Base> {
-        (context.store).compiled(|| Base::new(context.rule, context.store.kernel()))
-    }
-
-    fn new(rule: &Rule, kernel: Kernel) -> Base {
-        let stepper = match rule.dynamics() {
-            Dynamics::Bits { tables, states } => {
-                Stepper::Bits(Box::new(BitRule::new(tables, *states)))
-            }
-            &Dynamics::Marked {
-                ref tables,
-                neighbours,
-                variant,
-            } => {
-                let marks = Marks {
-                    variant,
-                    neighbours,
-                };
-                Stepper::Bits(Box::new(BitRule::marked(tables, marks)))
-            }
-            Dynamics::VonNeumann(author) => Stepper::Bits(Box::new(BitRule::von_neumann(*author))),
-            Dynamics::Ranged(_) => unreachable!("no back end that needs a base case runs it"),
-            Dynamics::Table(tree) => Stepper::Table(Box::new(TableKernel::new(tree, kernel))),
-        };
-        Base { kernel, stepper }
-    }
-
-    /// The rule, unless it is a table.
-    pub(crate) fn bit_rule(&self) -> Option<&BitRule> {
-        match &self.stepper {
-            Stepper::Bits(rule) => Some(rule),
-            Stepper::Table(..) => None,
-        }
-    }
-}
-
 /// A batch of base cases.
 pub(super) struct Cases<'a> {
-    pub(super) base: &'a Base,
+    pub(super) rule: &'a CompiledRule,
     pub(super) heap: &'a Heap,
     pub(super) cursors: &'a mut Cursors,
     pub(super) scratch: &'a mut Scratch,
@@ -101,7 +50,7 @@ impl VectorWork for Cases<'_> {
         let results = std::mem::take(&mut self.results);
         for (keys, results) in self.keys.chunks(GROUP).zip(results.chunks_mut(GROUP)) {
             // Each has its own copy of the loops, in which the size of a leaf is mostly a constant.
-            match (&self.base.stepper, store.layout()) {
+            match (&self.rule.stepper, store.layout()) {
                 (Stepper::Table(table), _) => {
                     let new_leaves = self.scratch.leaves.as_chunks_mut::<16>().0;
                     for (key, leaf) in keys.iter().zip(new_leaves) {
@@ -161,7 +110,7 @@ impl Cases<'_> {
                 generations: self.generations,
                 keep: None,
             }
-            .in_quarters_on(self.base.kernel);
+            .in_quarters_on(self.rule.kernel);
             for (planes, new) in planes.chunks_exact(depth).zip(new.chunks_mut(4 * depth)) {
                 for (number, plane) in planes.iter().enumerate() {
                     for (quarter, centre) in plane.centres::<V>().into_iter().enumerate() {

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::base::Base;
 use super::plan::Plan;
 use crate::Control;
+use crate::backends::compiled::CompiledRule;
 use crate::clock::Deadline;
 use crate::tree::{Full, Heap, Heat, Level, NodeId, Store};
 
@@ -26,7 +26,7 @@ pub(super) struct Halted;
 
 /// What a job is to do, and when it must stop.
 pub(super) struct Task<'a> {
-    pub(super) base: &'a Base,
+    pub(super) rule: &'a CompiledRule,
     pub(super) plan: &'a Plan,
     pub(super) control: &'a Control,
     pub(super) report: &'a (dyn Fn(f64) + Sync),

@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 use parking_lot::Mutex;
 
 use super::MAX_BATCH;
-use super::base::Base;
 use super::job::{Job, Stop, Task};
 use super::plan::{Plan, Tags};
 use super::worker::IdleWorkers;
 use crate::backends::backend::{Context, Work};
+use crate::backends::compiled::CompiledRule;
 use crate::clock::Deadline;
 use crate::tree::{Full, Heap, Keep, NodeId, Tree, level_for};
 use crate::{Control, Error};
@@ -129,7 +129,10 @@ impl Jump {
         terms: &Terms,
         work: &mut Work,
     ) -> Result<Reached, Error> {
-        let (shared, base) = (context.store.compiled(Shared::default), Base::of(context));
+        let (shared, rule) = (
+            context.store.compiled(Shared::default),
+            CompiledRule::of(context),
+        );
         let mut heap = context.store.heap().lock()?;
         let (clock, turn) = (
             context.clock,
@@ -152,7 +155,7 @@ impl Jump {
             heap.settle(pool, context.control)?;
             heap.set_shared(pool.is_some());
             let task = Task {
-                base: &base,
+                rule: &rule,
                 plan: &self.plan,
                 control: context.control,
                 report: terms.report,

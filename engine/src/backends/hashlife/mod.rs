@@ -35,7 +35,6 @@ mod state;
 mod stride;
 mod worker;
 
-pub(crate) use base::Base;
 pub(crate) use jump::{Jump, Reached, Terms};
 pub(crate) use state::Hashlife;
 

@@ -430,9 +430,9 @@ impl Worker {
             keys,
             ..
         } = self;
-        let base = job.task.base;
+        let rule = job.task.rule;
         let cases = Cases {
-            base,
+            rule,
             heap: job.heap,
             cursors,
             scratch,
@@ -441,7 +441,7 @@ impl Worker {
             generations,
             odd,
         };
-        base.kernel
+        rule.kernel
             .run(cases)
             .map_err(|full| job.halt(Stop::Full(full)))
     }

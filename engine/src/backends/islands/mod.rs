@@ -19,7 +19,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::backend::{Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State};
-use super::hashlife::Base;
+use super::compiled::CompiledRule;
 use crate::rule::Dynamics;
 use crate::tree::{NodeId, Tree};
 use crate::{Engine, Error, Point, Rect, Reservation};
@@ -253,10 +253,10 @@ impl Sea {
 }
 
 fn with_stepper<T>(context: &Context, work: impl FnOnce(&mut Stepper) -> T) -> T {
-    let base = Base::of(context);
+    let rule = CompiledRule::of(context);
     work(&mut Stepper::new(
-        base.bit_rule().expect("`can_run` has checked"),
-        base.kernel,
+        rule.bit_rule().expect("`can_run` has checked"),
+        rule.kernel,
     ))
 }
 

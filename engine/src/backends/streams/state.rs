@@ -7,7 +7,8 @@ use super::pace::EXPONENTS;
 use crate::backends::backend::{
     Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work,
 };
-use crate::backends::hashlife::{Base, Jump, Reached, Terms};
+use crate::backends::compiled::CompiledRule;
+use crate::backends::hashlife::{Jump, Reached, Terms};
 use crate::clock::Deadline;
 use crate::tree::Tree;
 use crate::{Engine, Error};
@@ -37,7 +38,7 @@ impl Backend for Streams {
 
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
         let is_life = || {
-            Base::of(context)
+            CompiledRule::of(context)
                 .bit_rule()
                 .is_some_and(|rule| rule.is_life())
         };

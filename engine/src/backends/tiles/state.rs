@@ -8,7 +8,7 @@ use super::{End as PassEnd, SIDE, Setting, Tiles};
 use crate::backends::backend::{
     Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, approximate,
 };
-use crate::backends::hashlife::Base;
+use crate::backends::compiled::CompiledRule;
 use crate::tree::Tree;
 use crate::{Engine, Error};
 
@@ -44,7 +44,7 @@ impl Backend for Tiling {
         if context.rule.ranged().is_some() {
             return Err("its rule is a ranged one");
         }
-        Base::of(context)
+        CompiledRule::of(context)
             .bit_rule()
             .map(drop)
             .ok_or("its rule is a table")
@@ -91,16 +91,16 @@ impl State for Tiles {
         if let Err(error) = self.map.keep_room_for_tree(true) {
             return Outcome::new(0_u8, End::Failed(error));
         }
-        let (base, asked) = (Base::of(context), request.generations);
+        let (compiled, asked) = (CompiledRule::of(context), request.generations);
         let (rule, mut done) = (
-            base.bit_rule().expect("`can_run` has checked"),
+            compiled.bit_rule().expect("`can_run` has checked"),
             BigUint::ZERO,
         );
         let end = loop {
             let before = approximate(&done);
             let setting = Setting {
                 rule,
-                kernel: base.kernel,
+                kernel: compiled.kernel,
                 threads: context.threads,
                 control: context.control,
                 deadline: request.deadline,
