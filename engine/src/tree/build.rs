@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use super::memo::{FREE_BYTES, Memo};
 use super::pages::can_map;
+use super::sort::sort_by;
 use super::store::hash_leaf;
 use super::{
     Account, Block, Cursors, Full, Heap, Keep, Key, Layout, Level, MAX_LEVEL, MIN_LEVEL, NodeId,
@@ -268,7 +269,7 @@ impl Builder<'_> {
         mut level: Level,
         mut nodes: Vec<((i64, i64), NodeId)>,
     ) -> Result<Square, Error> {
-        // The list, the room to sort it, and its parents.
+        // The list and its parents.
         let bytes = 2 * size_of_val(&nodes[..]);
         let _memory = self
             .account()
@@ -276,8 +277,7 @@ impl Builder<'_> {
         let central = |(row, column): (i64, i64)| matches!((row, column), (-1..=0, -1..=0));
         while !nodes.iter().all(|&(place, _)| central(place)) {
             let parent = |&((row, column), _): &((i64, i64), NodeId)| (row >> 1, column >> 1);
-            // Stable, so that it merges the sorted runs that the level below leaves.
-            nodes.sort_by_key(parent);
+            sort_by(&mut nodes, &|a, b| parent(a).cmp(&parent(b)), &self.control)?;
             let mut parents = Vec::with_capacity(nodes.len() / 2);
             for siblings in nodes.chunk_by(|a, b| parent(a) == parent(b)) {
                 let mut quad = [NodeId::EMPTY; 4];
