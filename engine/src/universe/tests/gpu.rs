@@ -302,6 +302,7 @@ fn auto_looks_for_a_card_only_on_a_large_long_job_and_takes_no_software() {
             squares,
             remaining,
             chaotic,
+            novel: true,
             spent,
         };
         with_context(place, &WallClock, &Control::default(), |context| {
