@@ -120,7 +120,7 @@ fn a_store_that_runs_out_of_numbers_for_its_nodes_collects() {
     use crate::universe::home::Home;
 
     let config = Config::default().engine(Engine::Hash);
-    let heap = SharedHeap::with_slots(Layout::Planes(1), &Account::new(1 << 40), 4096).unwrap();
+    let heap = SharedHeap::with_slots(Layout::Planes(1), &Account::new(1 << 40), 2560).unwrap();
     let store = RuleStore::on(heap, &Rule::life(), config.chosen_kernel());
     let home = Home::on(store.into(), &config, Budget::new(1 << 40));
     let mut expected = soup("B3/S23", &config, 4);
