@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use hashlife_engine::{BigUint, FormatError, Pattern, ReadOptions, RuleError};
+use tempfile::NamedTempFile;
 
 use crate::golly::Golly;
 use crate::judge::{Outcome, Tally, compare};
@@ -58,6 +59,22 @@ pub fn check(golly: &Golly, path: &Path, name: &str, gens: u64, tally: &mut Tall
     Ok(())
 }
 
+/// Golly ignores a `#CXRLE` line that follows another comment, and we do not. So it gets a copy of
+/// such a file that begins with that line.
+fn with_position_first(path: &Path) -> Result<Option<NamedTempFile>> {
+    let bytes = fs::read(path)?;
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let mut comments =
+        lines.take_while(|line| line.starts_with(b"#") || line.trim_ascii().is_empty());
+    let position = comments.find(|line| line.starts_with(b"#CXRLE"));
+    let Some(position) = position.filter(|_| !bytes.starts_with(b"#CXRLE")) else {
+        return Ok(None);
+    };
+    let copy = NamedTempFile::new()?;
+    fs::write(copy.path(), [position, &bytes].concat())?;
+    Ok(Some(copy))
+}
+
 /// Gives `ours` to us and `gollys`, the same pattern, to Golly.
 fn check_file(
     golly: &Golly,
@@ -88,6 +105,8 @@ fn check_file(
         }
         Err(error) => bail!(error),
     };
+    let reordered = with_position_first(gollys)?;
+    let gollys = reordered.as_ref().map_or(gollys, NamedTempFile::path);
     let answer = golly.run(gollys, rules, universe.generation(), gens)?;
     let answer = answer.context("bgolly cannot run it")?;
     universe.advance(gens)?;
