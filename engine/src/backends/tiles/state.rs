@@ -23,6 +23,8 @@ const MIXED_PATIENCE: f64 = 1.0 / 5.0;
 const BOUNDED_PATIENCE: f64 = 1.0 / 8.0;
 /// Generations after which the tiles that are at rest have gone to sleep.
 const TRIED: u32 = 32;
+/// Tiles are tried only when the job has taken this long, which is over ten times what that costs.
+const SECONDS_PER_SQUARE: f64 = 1e-4;
 
 pub(crate) struct Tiling;
 
@@ -53,7 +55,8 @@ impl Backend for Tiling {
     fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
         let (tiles, share) = size(context, outlook.squares);
         // Where only a part of the pattern is restless, its size says little of what tiles cost.
-        let is_mixed = outlook.novel && !outlook.chaotic;
+        let is_affordable = outlook.spent > SECONDS_PER_SQUARE * outlook.squares;
+        let is_mixed = outlook.novel && !outlook.chaotic && is_affordable;
         (share <= 0.5).then_some(Estimate {
             generation: match is_mixed {
                 true => Cost::Measure(TRIED),
