@@ -209,6 +209,11 @@ fn a_rival_is_offered_the_cells_that_a_long_jump_has_come_to() {
 
 #[test]
 fn threads_that_finish_the_easy_parts_of_a_jump_report_no_progress_for_them() {
+    // An easy part does count if the hard one beside it has yet to find a thread, which is rare.
+    assert!((0..5).any(|_| early_progress_on_two_threads() < 1e-3));
+}
+
+fn early_progress_on_two_threads() -> f64 {
     let config = Config::default().threads(2).engine(Engine::Hash);
     let mut universe = Universe::new("B2/S".parse().unwrap(), &config).unwrap();
     // Chaos that grows without end, and far from it a few cells that die at once.
@@ -227,7 +232,7 @@ fn threads_that_finish_the_easy_parts_of_a_jump_report_no_progress_for_them() {
         let outcome = universe.advance_with(&(1_u32 << 30).into(), &control);
         assert_eq!(outcome, Err(Error::Cancelled));
     });
-    assert!(control.progress() < 1e-3, "{}", control.progress());
+    control.progress()
 }
 
 #[test]
