@@ -1,17 +1,15 @@
 //! Where a command writes its pattern: a file, or standard output.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use hashlife_engine::{AtomicFile, Format, Metadata, Snapshot};
+use anyhow::{Context, Result, bail};
+use hashlife_engine::{Format, Metadata, Snapshot};
 
 use crate::args::OutputArgs;
+use crate::paths::{check_writable, is_special};
 use crate::status::usage_error;
-use crate::{interrupt, mark, output, progress};
-
-/// Links that are followed before giving up on a loop.
-const MAX_LINKS: usize = 40;
+use crate::{mark, output, progress};
 
 pub struct Destination<'a> {
     /// `None` for standard output.
@@ -83,39 +81,4 @@ pub fn takes_stdout(path: &Path, output: &OutputArgs) -> Result<bool> {
         ));
     }
     Ok(path == "-")
-}
-
-/// Fails if no file can be written at `path`. It leaves the path as it was.
-pub fn check_writable(path: &Path) -> Result<()> {
-    ensure!(
-        !path.is_dir(),
-        "cannot write {}: it is a folder",
-        path.display()
-    );
-    if is_special(path) {
-        return Ok(());
-    }
-    let _hold = interrupt::hold();
-    AtomicFile::create(path)
-        .map(drop)
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Whether writing to one path would replace the file at the other, which need not exist yet.
-pub fn are_one_file(a: &Path, b: &Path) -> bool {
-    fn resolved(path: &Path) -> Option<PathBuf> {
-        let mut path = std::path::absolute(path).ok()?;
-        for _ in 0..MAX_LINKS {
-            let Ok(target) = path.read_link() else { break };
-            path = path.parent()?.join(target);
-        }
-        let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-        path.canonicalize().ok().or_else(in_folder)
-    }
-    resolved(a).is_some_and(|a| Some(a) == resolved(b))
-}
-
-/// A pipe or a device may block for ever, and its reader takes a trial opening for the real one.
-pub fn is_special(path: &Path) -> bool {
-    path.exists() && !path.is_file()
 }

@@ -6,8 +6,10 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use crate::status::INTERRUPTED;
 pub use system::{catch_hangups, install};
+
+/// The exit status after a request to stop.
+pub const INTERRUPTED: u8 = 130;
 
 static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 static CAUGHT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);

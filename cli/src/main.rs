@@ -10,6 +10,7 @@ mod drivers;
 mod interrupt;
 mod mark;
 mod output;
+mod paths;
 mod progress;
 mod report;
 mod sink;

@@ -9,7 +9,7 @@ use hashlife_engine::{AtomicFile, Control, Error, Universe};
 
 use crate::args::OutputArgs;
 use crate::report::Report;
-use crate::{destination, progress};
+use crate::{destination, paths, progress};
 
 pub struct Sink<'a, F> {
     /// `None` for standard output.
@@ -44,7 +44,7 @@ impl<'a, F: ValueEnum> Sink<'a, F> {
                 names.join(", ")
             )
         })?;
-        destination::check_writable(path)?;
+        paths::check_writable(path)?;
         Ok(Sink {
             path: Some(path),
             format,
@@ -65,7 +65,7 @@ impl<'a, F: ValueEnum> Sink<'a, F> {
             Ok(file.commit()?)
         };
         // A pipe may block for ever and leaves nothing to clear up, so there Ctrl-C exits at once.
-        let saved = if destination::is_special(path) {
+        let saved = if paths::is_special(path) {
             save(&Control::default())
         } else {
             progress::spin(self.quiet, save)

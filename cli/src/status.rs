@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use hashlife_engine::{Error, FormatError};
 
-use crate::{interrupt, output};
+use crate::interrupt::{self, INTERRUPTED};
+use crate::output;
 
 const FAILURE: u8 = 1;
 const USAGE: u8 = 2;
-pub const INTERRUPTED: u8 = 130;
 
 /// A mistake in the arguments that clap cannot see.
 pub fn usage_error(message: &str) -> anyhow::Error {

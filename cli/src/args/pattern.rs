@@ -8,7 +8,7 @@ use hashlife_engine::{Config, Error, FormatError, Pattern, Patterns, Point, Read
 
 use super::values;
 use crate::status::usage_error;
-use crate::{destination, output, progress};
+use crate::{output, paths, progress};
 
 /// A smaller file is read before a progress bar would show, so no thread is started to draw one.
 const QUICK_BYTES: u64 = 1 << 20;
@@ -138,7 +138,7 @@ impl PatternArgs {
     fn watch<T>(&self, read: impl FnOnce() -> T) -> T {
         let is_small = |path: &Path| path.metadata().is_ok_and(|file| file.len() < QUICK_BYTES);
         match self.file() {
-            Some(path) if !is_small(path) && !destination::is_special(path) => {
+            Some(path) if !is_small(path) && !paths::is_special(path) => {
                 progress::file("loading ", read)
             }
             _ => read(),

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use hashlife_engine::{AtomicFile, Census};
 
 use crate::args::OutputArgs;
-use crate::{destination, interrupt, output};
+use crate::{interrupt, output, paths};
 pub use meter::Meter;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,7 @@ impl<'a> Outputs<'a> {
     /// Finds now, before the search, what would stop its census from being written.
     pub fn new(out: Option<&'a Path>, output: &OutputArgs, dirs: &'a [PathBuf]) -> Result<Self> {
         let out = out.filter(|&path| path != "-");
-        out.map(destination::check_writable).transpose()?;
+        out.map(paths::check_writable).transpose()?;
         let form = |path: &Path| {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             match extension.to_str() {
@@ -51,8 +51,7 @@ impl<'a> Outputs<'a> {
 
     /// Whether writing would replace the JSON in `checkpoint` with something else.
     pub fn would_spoil(&self, checkpoint: &Path) -> bool {
-        let spoils =
-            |(path, form)| form != Form::Json && destination::are_one_file(path, checkpoint);
+        let spoils = |(path, form)| form != Form::Json && paths::are_one_file(path, checkpoint);
         self.file.is_some_and(spoils)
     }
 
@@ -81,7 +80,7 @@ pub fn json(census: &Census) -> String {
 
 /// Ctrl-C waits for the file, so that no temporary file is left behind.
 pub fn save(path: &Path, text: &str) -> Result<()> {
-    let _hold = (!destination::is_special(path)).then(interrupt::hold);
+    let _hold = (!paths::is_special(path)).then(interrupt::hold);
     let write = || {
         let mut file = AtomicFile::create(path)?;
         file.write_all(text.as_bytes())?;

@@ -12,7 +12,7 @@ use hashlife_engine::{
 };
 
 use crate::progress::{self, Progress};
-use crate::{destination, interrupt, mark, output, status};
+use crate::{interrupt, mark, output, paths, status};
 
 pub struct Checkpoint<'a> {
     path: &'a Path,
@@ -30,7 +30,7 @@ impl<'a> Checkpoint<'a> {
         generations: &BigUint,
         quiet: bool,
     ) -> Result<Self> {
-        destination::check_writable(path)?;
+        paths::check_writable(path)?;
         let first = pattern.universe.snapshot();
         let target = first.generation() + generations;
         let mark = mark::of_job(&first, &target);
@@ -74,7 +74,7 @@ impl<'a> Checkpoint<'a> {
 
     /// Ctrl-C waits for it.
     pub fn save(&self, snapshot: &Snapshot) -> Result<()> {
-        let _hold = (!destination::is_special(self.path)).then(interrupt::hold);
+        let _hold = (!paths::is_special(self.path)).then(interrupt::hold);
         let save = || snapshot.save(self.path, Some(Format::Macrocell), &self.metadata);
         Control::default()
             .scope(save)

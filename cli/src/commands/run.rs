@@ -10,10 +10,10 @@ use hashlife_engine::{BigUint, Error, Format, IdentifyOptions, Until, parse_coun
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::checkpoint::Checkpoint;
-use crate::destination::{self, Destination};
-use crate::progress;
+use crate::destination::Destination;
 use crate::report::Report;
 use crate::status::usage_error;
+use crate::{paths, progress};
 
 #[derive(clap::Args)]
 #[command(mut_arg("pattern", args::required))]
@@ -63,7 +63,7 @@ enum UntilName {
 pub fn run(args: Args) -> Result<()> {
     if let (Some(out), Some(checkpoint)) = (&args.out, &args.checkpoint)
         && out != Path::new("-")
-        && destination::are_one_file(out, checkpoint)
+        && paths::are_one_file(out, checkpoint)
     {
         return Err(usage_error(
             "--out and --checkpoint name the same file, and the result would replace the checkpoint",

@@ -11,7 +11,7 @@ use hashlife_engine::{Census, Error, Search, SearchError, Symmetry, parse_count}
 use crate::args::{EngineArgs, OutputArgs, RuleArgs, values};
 use crate::census::{self, Meter, Outputs};
 use crate::status::usage_error;
-use crate::{destination, output, progress};
+use crate::{output, paths, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -102,10 +102,10 @@ impl Args {
         let Some(path) = &self.checkpoint else {
             return Ok(None);
         };
-        if path == "-" || destination::is_special(path) || outputs.would_spoil(path) {
+        if path == "-" || paths::is_special(path) || outputs.would_spoil(path) {
             return Err(usage_error("--checkpoint needs a plain file of its own"));
         }
-        destination::check_writable(path)?;
+        paths::check_writable(path)?;
         if !path.exists() {
             return Ok(None);
         }
