@@ -28,6 +28,7 @@ mod survey;
 mod x86;
 
 use marks::Marks;
+use portable::Portable;
 use rows::RowsWork;
 pub(super) use stamps::Stamp;
 use stamps::TakeStamps;
@@ -90,6 +91,15 @@ pub(super) struct Field {
     block: Vec<Plane>,
     /// Room for the flood fill: places in a sheet, and some of their bits.
     frontier: Vec<(usize, u32)>,
+}
+
+/// Runs `work` compiled for this instruction set.
+fn run_on<W: RowsWork>(kernel: Kernel, work: W) -> W::Output {
+    match kernel {
+        #[cfg(target_arch = "x86_64")]
+        Kernel::Avx512 | Kernel::Avx2 => x86::run(kernel, work),
+        _ => work.run::<Portable>(),
+    }
 }
 
 /// The system backs only the pages that a soup reaches.
@@ -204,13 +214,8 @@ impl Field {
     /// does, and erases them. True if that leaves nothing.
     pub fn take_stamps(&mut self, stamps: &mut Vec<(Stamp, (i64, i64))>) -> bool {
         stamps.clear();
-        let kernel = self.kernel;
-        self.layers.len() == 1
-            && TakeStamps {
-                field: self,
-                stamps,
-            }
-            .on(kernel)
+        let field = self;
+        field.layers.len() == 1 && run_on(field.kernel, TakeStamps { field, stamps })
     }
 
     pub fn forget_envelope(&mut self) {
@@ -223,8 +228,7 @@ impl Field {
         if !self.due.words().all(is_safe) {
             return Err(Outgrown);
         }
-        let kernel = self.kernel;
-        Ok(Passes::<TRACE> { field: self, count }.on(kernel))
+        Ok(run_on(self.kernel, Passes::<TRACE> { field: self, count }))
     }
 }
 

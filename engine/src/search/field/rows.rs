@@ -2,9 +2,6 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::portable::Portable;
-use crate::Kernel;
-
 /// The lanes of a window that are still right after a pass.
 pub(super) const INNER_LANES: std::ops::Range<usize> = 2..14;
 
@@ -73,17 +70,9 @@ pub(super) trait Rows:
 
 /// A loop that is written once over [`Rows`], and compiled for each instruction set. Only code that
 /// is inlined into `run` gets that set.
-pub(super) trait RowsWork: Sized {
+pub(super) trait RowsWork {
     type Output;
     fn run<V: Rows>(self) -> Self::Output;
-
-    fn on(self, kernel: Kernel) -> Self::Output {
-        match kernel {
-            #[cfg(target_arch = "x86_64")]
-            Kernel::Avx512 | Kernel::Avx2 => super::x86::run(kernel, self),
-            _ => self.run::<Portable>(),
-        }
-    }
 }
 
 /// One generation of Life on a window's even and odd rows, which are [dealt](Rows::dealt).

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable as select;
 
 use super::rows::{Rows, RowsWork};
 use super::step::load;
-use super::{COLUMNS, Field, ODD, PAIRS, STRIPS, WIDTH, even_row, place};
+use super::{COLUMNS, Field, ODD, PAIRS, STRIPS, WIDTH, even_row, place, run_on};
 use crate::search::course::Area;
 
 /// From `16 - n` on, a value whose first `n` lanes are full.
@@ -16,18 +16,18 @@ const FIRST_LANES: [u32; 32] = {
 
 impl Field {
     pub fn population(&self) -> u32 {
-        Population(self).on(self.kernel)
+        run_on(self.kernel, Population(self))
     }
 
     /// Areas take in whole pairs of rows, here and below.
     pub fn is_empty(&self, area: Area) -> bool {
-        IsEmpty(self, area).on(self.kernel)
+        run_on(self.kernel, IsEmpty(self, area))
     }
 
     /// The bounds of the cells in `area`, unless there are none or a side is longer than `side`.
     pub fn bounds_in(&self, area: Area, side: i64) -> Option<Area> {
         let field = self;
-        Bounds { field, area, side }.on(self.kernel)
+        run_on(self.kernel, Bounds { field, area, side })
     }
 
     /// The cells in any state but 0, in every second row from the place `at`.
