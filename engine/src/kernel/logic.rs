@@ -1,14 +1,11 @@
 //! Two-state and Generations rules on a block, written once over [`Lanes`].
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::circuit::{Circuit, Wires};
-use super::marked::Marks;
 use super::rows::{self, Room, Steps};
-use super::signals::Signals;
-use super::{Kernel, Lanes, Plane, VectorWork};
-use crate::rule::Author;
+use super::{Lanes, Plane, VectorWork};
+use crate::rule::{Author, Neighbours, Variant};
 
 /// Bit planes for 256 states.
 pub(crate) const MAX_PLANES: usize = 8;
@@ -23,12 +20,19 @@ pub(crate) struct BitRule {
     logic: [Logic; 2],
     states: u16,
     alternates: bool,
-    special: Option<Special>,
+    pub(super) special: Option<Special>,
+}
+
+/// The states that a rule adds to those of a two-state rule.
+#[derive(Clone, Copy)]
+pub(crate) struct Marks {
+    pub(crate) variant: Variant,
+    pub(crate) neighbours: Neighbours,
 }
 
 /// The families that have a kernel of their own.
 #[derive(Clone, Copy)]
-enum Special {
+pub(super) enum Special {
     Marked(Marks),
     VonNeumann(Author),
 }
@@ -147,7 +151,18 @@ pub(super) struct Scratch {
     room: Room,
     spare: Plane,
     /// Whether the blocks in hand are four [quarters](super::quarters).
-    in_quarters: bool,
+    pub(super) in_quarters: bool,
+}
+
+impl Scratch {
+    pub(super) fn new() -> Scratch {
+        Scratch {
+            wires: Wires::new(),
+            room: Room::new(),
+            spare: Plane::default(),
+            in_quarters: false,
+        }
+    }
 }
 
 /// Steps blocks of any rule. It is large, so all back ends call one copy of it.
@@ -160,44 +175,6 @@ pub(crate) struct Evolve<'a> {
     pub(crate) generations: u32,
     /// Where cells may live.
     pub(crate) keep: Option<&'a Plane>,
-}
-
-impl Evolve<'_> {
-    #[inline(always)]
-    pub(crate) fn on(self, kernel: Kernel) {
-        self.start(kernel, false);
-    }
-
-    /// As `on`, but the cells near the middle row and column may be spoilt like those of the rim.
-    #[inline(always)]
-    pub(crate) fn in_quarters_on(self, kernel: Kernel) {
-        self.start(kernel, true);
-    }
-
-    #[inline(never)]
-    fn start(self, kernel: Kernel, in_quarters: bool) {
-        thread_local! {
-            static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
-                wires: Wires::new(),
-                room: Room::new(),
-                spare: Plane::default(),
-                in_quarters: false,
-            }));
-        }
-        SCRATCH.with_borrow_mut(|scratch| {
-            scratch.in_quarters = in_quarters;
-            let Some(special) = self.rule.special else {
-                return kernel.run((self, &mut **scratch));
-            };
-            for planes in self.planes.chunks_exact_mut(self.rule.planes()) {
-                let block = Evolve { planes, ..self };
-                match special {
-                    Special::Marked(marks) => marks.evolve(block, kernel, scratch),
-                    Special::VonNeumann(author) => kernel.run(Signals(block, author)),
-                }
-            }
-        });
-    }
 }
 
 impl VectorWork for (Evolve<'_>, &mut Scratch) {

@@ -10,6 +10,7 @@
 #[cfg(target_arch = "aarch64")]
 mod arm;
 mod circuit;
+mod dispatch;
 mod halves;
 mod lanes;
 mod logic;
@@ -64,8 +65,7 @@ mod native {
 #[cfg(feature = "gpu")]
 pub(crate) use circuit::wgsl::RowFunction;
 pub(crate) use lanes::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS, leaf_word, tile_word};
-pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, is_life};
-pub(crate) use marked::Marks;
+pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, Marks, is_life};
 pub(crate) use quarters::{SMALL_LEAF_WORDS, small_leaf_row};
 pub(crate) use table::TableKernel;
 

@@ -16,16 +16,9 @@ mod shortcuts;
 mod superset;
 
 use super::lanes::{any, get, put};
-use super::logic::Scratch;
+use super::logic::{Marks, Scratch};
 use super::{BitRule, Evolve, Kernel, Lanes, Plane, VectorWork};
 use crate::rule::{Neighbours, Variant};
-
-/// The states that a rule adds to those of a two-state rule.
-#[derive(Clone, Copy)]
-pub(crate) struct Marks {
-    pub(crate) variant: Variant,
-    pub(crate) neighbours: Neighbours,
-}
 
 impl Marks {
     pub(super) fn evolve(self, evolve: Evolve, kernel: Kernel, scratch: &mut Scratch) {
