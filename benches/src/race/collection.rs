@@ -9,11 +9,12 @@ use tempfile::TempDir;
 
 use super::heat::{mebibytes, median};
 use super::options::{Options, Peer};
+use super::prepare::locate;
 use super::process;
 use super::programs::ours::Ours;
 use super::programs::{Miss, Programs, bgolly};
 use super::report::{classes, geometric_mean, number, optional, table};
-use super::workload::{Row, locate};
+use super::workload::Row;
 
 /// No ratio to bgolly counts for more, so that no few rows carry the mean.
 const CAP: f64 = 12.0;

@@ -1,12 +1,13 @@
 //! Races the `hashlife` binary against bgolly, lifelib and gol_engines.
 //!
-//! A `workload` row becomes a job. Each of the `programs` that can run it enters one or more
-//! columns, the `heat` runs them in turn, and the `report` and `chart` show the medians.
+//! `prepare` makes a job of a `workload` row. Each of the `programs` that can run it enters one or
+//! more columns, the `heat` runs them in turn, and the `report` and `chart` show the medians.
 
 mod chart;
 mod collection;
 mod heat;
 mod options;
+mod prepare;
 mod process;
 mod programs;
 mod report;
@@ -31,7 +32,7 @@ pub fn run(options: &Options) -> Result<()> {
     let programs = Programs::find(options)?;
     let jobs = rows
         .iter()
-        .map(|row| Job::prepare(row.clone(), &programs, options));
+        .map(|row| prepare::job(row.clone(), &programs, options));
     let (name, table) = match options.mode {
         Mode::Race => return race(jobs, &programs, options),
         Mode::Collection => ("collection.md", collection::run(&rows, &programs, options)?),

@@ -5,8 +5,6 @@ use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 
-use super::workload::Row;
-
 /// Races hashlife against the peers that are installed. Paths count from the repository's root.
 #[derive(Parser)]
 #[command(name = "race", bin_name = "cargo bench --bench race --")]
@@ -100,8 +98,8 @@ pub(super) enum Peer {
     GolEngines,
 }
 
-fn admits(filter: &[String], value: &String) -> bool {
-    filter.is_empty() || filter.contains(value)
+fn admits(filter: &[String], value: &str) -> bool {
+    filter.is_empty() || filter.iter().any(|wanted| wanted == value)
 }
 
 /// Cargo starts a benchmark in its package's folder, wherever the user stands.
@@ -111,9 +109,8 @@ pub(super) fn from_root(path: impl AsRef<Path>) -> PathBuf {
 }
 
 impl Options {
-    pub(super) fn selects(&self, row: &Row) -> bool {
-        let named = self.rows.is_empty() || self.rows.iter().any(|name| row.is_named(name));
-        named && admits(&self.classes, &row.class)
+    pub(super) fn wants_class(&self, class: &str) -> bool {
+        admits(&self.classes, class)
     }
 
     pub(super) fn repeats(&self) -> u32 {
@@ -138,8 +135,8 @@ impl Options {
         }
     }
 
-    pub(super) fn wants_streamlife(&self, row: &Row) -> bool {
-        admits(&self.streamlife, &row.class)
+    pub(super) fn wants_streamlife(&self, class: &str) -> bool {
+        admits(&self.streamlife, class)
     }
 
     pub(super) fn workloads(&self) -> PathBuf {

@@ -61,7 +61,7 @@ pub fn entries(job: &Job, options: &Options) -> Vec<Entry> {
     let mut entries = Vec::new();
     for &threads in &options.threads {
         entries.push(entry(Kind::Hashlife, "gol_engines", "hashlife", threads));
-        if options.wants_streamlife(&job.row) {
+        if options.wants_streamlife(&job.row.class) {
             entries.push(entry(
                 Kind::StreamLife,
                 "gol_engines StreamLife",

@@ -56,7 +56,7 @@ pub fn entries(job: &Job, options: &Options) -> Result<Vec<Entry>> {
         }
     };
     let mut entries = vec![entry(Kind::Hashlife, "lifelib", "hashlife")];
-    if job.is_unbounded_life() && options.wants_streamlife(&job.row) {
+    if job.is_unbounded_life() && options.wants_streamlife(&job.row.class) {
         entries.push(entry(Kind::StreamLife, "lifelib StreamLife", "streamlife"));
     }
     Ok(entries)
