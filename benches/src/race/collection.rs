@@ -2,9 +2,11 @@
 //!
 //! A pass is kept short by stopping each run once its time can no longer change a figure.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use num_bigint::BigUint;
 use tempfile::TempDir;
 
 use super::heat::{mebibytes, median};
@@ -96,32 +98,8 @@ fn measure<'a>(row: &'a Row, programs: &Programs, options: &Options) -> Result<L
     let start = (programs.races(Peer::Bgolly))
         .then(|| ours.first_generation(&pattern, options))
         .transpose()?;
-    let hashlife = |binary: &Ours, engine: &str, budget| -> Result<Result<Cost, String>> {
-        let run = binary.run_on(
-            &pattern,
-            &row.generations,
-            engine,
-            options.threads[0],
-            options,
-        );
-        Ok(
-            match run
-                .flag("--memory", options.memory)
-                .measure(budget, options)?
-            {
-                Ok(run) if run.population != row.population => {
-                    bail!("{}: {engine} gives population {}", row.name, run.population)
-                }
-                Ok(run) => Ok(Cost::new(
-                    run.process_seconds,
-                    run.cpu_seconds,
-                    run.peak_bytes,
-                    options,
-                )),
-                Err(Miss::Stopped { .. }) => Ok(Cost::STOPPED),
-                Err(Miss::Failed(why)) => Err(why),
-            },
-        )
+    let hashlife = |binary: &Ours, engine: &str, budget| {
+        time_ours(binary, engine, (row, &pattern), budget, options)
     };
     let [mut first, mut others, mut peer, mut older] = [const { Vec::new() }; 4];
     for _ in 0..options.repeats() {
@@ -145,17 +123,7 @@ fn measure<'a>(row: &'a Row, programs: &Programs, options: &Options) -> Result<L
                 .min_by(|a, b| a.seconds.total_cmp(&b.seconds)),
         );
         if let Some(start) = &start {
-            let command = bgolly::silent(row, &pattern, start, options);
-            peer.push(
-                match process::watch(command, None, within(CAP), within(CAP))? {
-                    Some(run) if run.success => {
-                        let (wall, cpu) = (run.wall.as_secs_f64(), run.cpu.as_secs_f64());
-                        Cost::new(wall, cpu, run.peak_bytes, options)
-                    }
-                    Some(_) => bail!("{}: bgolly failed", row.name),
-                    None => Cost::STOPPED,
-                },
-            );
+            peer.push(time_bgolly((row, &pattern), start, within(CAP), options)?);
         }
         if let Some(binary) = options.older() {
             older.extend(hashlife(
@@ -179,6 +147,54 @@ fn measure<'a>(row: &'a Row, programs: &Programs, options: &Options) -> Result<L
         optional(SPEED(&line))
     );
     Ok(line)
+}
+
+/// One run, with its population checked. The inner error is the program's own refusal.
+fn time_ours(
+    binary: &Ours,
+    engine: &str,
+    (row, pattern): (&Row, &Path),
+    budget: Duration,
+    options: &Options,
+) -> Result<Result<Cost, String>> {
+    let run = binary.run_on(
+        pattern,
+        &row.generations,
+        engine,
+        options.threads[0],
+        options,
+    );
+    let run = run.flag("--memory", options.memory);
+    Ok(match run.measure(budget, options)? {
+        Ok(run) if run.population != row.population => {
+            bail!("{}: {engine} gives population {}", row.name, run.population)
+        }
+        Ok(run) => Ok(Cost::new(
+            run.process_seconds,
+            run.cpu_seconds,
+            run.peak_bytes,
+            options,
+        )),
+        Err(Miss::Stopped { .. }) => Ok(Cost::STOPPED),
+        Err(Miss::Failed(why)) => Err(why),
+    })
+}
+
+fn time_bgolly(
+    (row, pattern): (&Row, &Path),
+    start: &BigUint,
+    budget: Duration,
+    options: &Options,
+) -> Result<Cost> {
+    let command = bgolly::silent(row, pattern, start, options);
+    match process::watch(command, None, budget, budget)? {
+        Some(run) if run.success => {
+            let (wall, cpu) = (run.wall.as_secs_f64(), run.cpu.as_secs_f64());
+            Ok(Cost::new(wall, cpu, run.peak_bytes, options))
+        }
+        Some(_) => bail!("{}: bgolly failed", row.name),
+        None => Ok(Cost::STOPPED),
+    }
 }
 
 fn report(lines: &[Line], options: &Options) -> String {
