@@ -50,6 +50,11 @@ pub struct RuleArgs {
 }
 
 impl RuleArgs {
+    /// The rule of cells that come from no file.
+    pub fn or_life(&self) -> Result<Rule> {
+        Ok(self.find(None)?.unwrap_or_default())
+    }
+
     /// The rule that was asked for, whose file may also lie in the folder `beside`.
     pub fn find(&self, beside: Option<&Path>) -> Result<Option<Rule>> {
         for dir in &self.dirs {

@@ -1,11 +1,17 @@
 //! Parsers for the values of flags.
 
 use std::fmt::Display;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use hashlife_engine::{BigInt, BigUint, Point, parse_count};
+
+/// What stands for a `--seed` that is not given.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(())
+}
 
 /// `512MiB` or `4G`. Every unit is binary, as memory is.
 pub fn bytes(text: &str) -> Result<u64> {

@@ -1,6 +1,5 @@
 //! `hashlife search`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -63,15 +62,7 @@ pub fn run(args: Args) -> Result<()> {
     let soups = args.first..end.ok_or_else(|| usage_error("the soups' numbers pass 2^64"))?;
     let saved = args.saved(&soups, &outputs)?;
 
-    let mut search = Search::default();
-    search.rule = args.rule.find(None)?.unwrap_or_default();
-    search.seed = match (&args.seed, &saved) {
-        (Some(seed), _) => seed.clone(),
-        (None, Some(saved)) => saved.seed().to_owned(),
-        (None, None) => format!("h{:012x}_", RandomState::new().hash_one(()) >> 16),
-    };
-    (search.symmetry, search.max_generations) = (args.symmetry, args.max_gens);
-    search.config = args.engine.config()?;
+    let search = args.search(saved.as_ref())?;
     let mut census = search.empty_census();
     if let (Some(saved), Some(path)) = (saved, &args.checkpoint) {
         let foreign = || format!("{} is the checkpoint of another search", path.display());
@@ -97,6 +88,19 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Args {
+    fn search(&self, saved: Option<&Census>) -> Result<Search> {
+        let mut search = Search::default();
+        search.rule = self.rule.or_life()?;
+        search.seed = match (&self.seed, saved) {
+            (Some(seed), _) => seed.clone(),
+            (None, Some(saved)) => saved.seed().to_owned(),
+            (None, None) => format!("h{:012x}_", values::random_seed() >> 16),
+        };
+        (search.symmetry, search.max_generations) = (self.symmetry, self.max_gens);
+        search.config = self.engine.config()?;
+        Ok(search)
+    }
+
     /// The census in the checkpoint, if there is one yet.
     fn saved(&self, soups: &Range<u64>, outputs: &Outputs) -> Result<Option<Census>> {
         let Some(path) = &self.checkpoint else {

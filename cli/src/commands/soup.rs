@@ -1,6 +1,5 @@
 //! `hashlife soup`.
 
-use std::hash::{BuildHasher, RandomState};
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
@@ -52,11 +51,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let out = Destination::new(&args.out, args.format, &args.output)?;
-    let rule = args.rule.find(None)?.unwrap_or_default();
+    let rule = args.rule.or_life()?;
     let mut universe = ManuallyDrop::new(Universe::new(rule, &args.engine.config()?)?);
     let (seed, flags) = match args.size {
         Some((width, height)) => {
-            let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+            let seed = args.seed.unwrap_or_else(values::random_seed);
             let density = args.density;
             let flags = format!("--size {width}x{height} --density {density} --seed {seed}");
             let area = area(&universe, width, height);
