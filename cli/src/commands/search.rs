@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use hashlife_engine::{Census, Error, Search, SearchError, Symmetry, parse_count};
+use indicatif::HumanBytes;
 
 use crate::args::{EngineArgs, OutputArgs, RuleArgs, values};
 use crate::census::{self, Meter, Outputs};
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> Result<()> {
     let outcome = args.extend(&search, &mut census, soups);
     let interrupted = outcome == Err(SearchError::Engine(Error::Cancelled));
     if outcome.is_err() && census.soups() == 0 {
-        return if interrupted { Ok(()) } else { Ok(outcome?) };
+        return conclusion(outcome);
     }
     // The census may have taken days: one file's failure costs neither the other nor the report.
     let kept = args.keep(&census);
@@ -84,7 +85,19 @@ pub fn run(args: Args) -> Result<()> {
     }
     let written = outputs.write(&census);
     kept.and(written)?;
-    if interrupted { Ok(()) } else { Ok(outcome?) }
+    conclusion(outcome)
+}
+
+/// An interrupted search has not failed. One that lacks memory has no pattern to blame.
+fn conclusion(outcome: Result<(), SearchError>) -> Result<()> {
+    match outcome {
+        Err(SearchError::Engine(Error::Cancelled)) => Ok(()),
+        Err(SearchError::Engine(Error::OutOfMemory { limit, .. })) => bail!(
+            "a search needs 85 MiB or more, and the memory limit is {}; raise --memory",
+            HumanBytes(limit)
+        ),
+        outcome => Ok(outcome?),
+    }
 }
 
 impl Args {

@@ -111,3 +111,11 @@ fn mistakes_are_refused_before_the_search() {
     }
     assert!(folder.names().is_empty());
 }
+
+#[test]
+fn too_little_memory_is_refused_with_what_a_search_needs() {
+    let folder = Folder::new();
+    let refusal = folder.fails(&format!("{SEARCH} --soups 1 --memory 84M"), 1);
+    assert!(refusal.contains("a search needs 85 MiB"), "{refusal}");
+    folder.ok(&format!("{SEARCH} --soups 1 --memory 85M"));
+}
