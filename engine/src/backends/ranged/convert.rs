@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::chunk::{CHUNK, zeros};
+use super::chunk::CHUNK;
 use super::field::{Axis, Field, Tiling};
 use super::patch::{Area, Sheet, both};
 use super::{Patches, rule_of, step};
@@ -21,7 +21,7 @@ const LEAF: i64 = 32;
 impl Patches {
     /// Lays out a tree of bit planes. `odd` is the parity of its generation.
     pub(super) fn from_tree(context: &Context, tree: &Tree, odd: bool) -> Result<Patches, Error> {
-        let (rule, grid, control) = (rule_of(context), context.rule.grid(), context.control);
+        let (rule, grid) = (rule_of(context), context.rule.grid());
         grid.map_or(Ok(()), |grid| rule.check_grid(grid))
             .map_err(|reason| Error::GridUnsuited { reason })?;
         let bounds = tree.bounds().unwrap_or_else(|| Rect::new(0, 0, 1_u8, 1_u8));
@@ -32,7 +32,6 @@ impl Patches {
             });
         }
         let mut memory = context.store.account().open();
-        let mut claim = |bytes: usize| memory.resize(bytes as u64);
         let sides = grid.map_or([(0, 0); 2], |grid| {
             [(grid.left(), grid.width()), (grid.top(), grid.height())]
         });
@@ -56,43 +55,9 @@ impl Patches {
             wraps: sides[axis].1 > 0 && grid.is_some_and(|g| g.topology() == Topology::Torus),
         }));
         let tiling = tiling.centred_on(&Area { start, end });
-        let mut leaves = Vec::new();
-        let listed = tree.visit_leaves(&bounds, |x, y, leaf| {
-            let start = [start[0] + x, start[1] + y];
-            tiling.visit(&leaf_at(start), |place, laps| {
-                leaves.extend((laps == [0, 0]).then_some((place, start, leaf)));
-            });
-            let claimed = claim(2 * size_of_val(&leaves[..]));
-            match control.check().and(claimed) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(error) => ControlFlow::Break(error),
-            }
-        });
-        listed.break_value().map_or(Ok(()), Err)?;
-        leaves.sort_unstable_by_key(|&(place, ..)| place);
-
-        let (mut now, mut room) = (Field::new(tiling), Vec::new());
-        for group in leaves.chunk_by(|a, b| a.0 == b.0) {
-            control.check()?;
-            let place = group[0].0;
-            let squares = group.iter().map(|&(_, start, _)| leaf_at(start));
-            let Some(area) = (squares.reduce(Area::hull)).and_then(|a| a.meet(&tiling.area(place)))
-            else {
-                continue;
-            };
-            let stride = area.width().next_multiple_of(CHUNK);
-            claim(now.bytes() + 3 * stride * area.height() + size_of_val(&leaves[..]))?;
-            let cells = zeros(&mut room, stride * area.height() + CHUNK);
-            let mut sheet = Sheet {
-                area,
-                stride,
-                cells,
-            };
-            for &(_, start, leaf) in group {
-                draw_leaf(&mut sheet, start, &tree.store().block(leaf), rule.states());
-            }
-            now.put(place, sheet.to_patch());
-        }
+        let now = lay_out(tree, (&bounds, start), tiling, context, |bytes| {
+            memory.resize(bytes as u64)
+        })?;
         Ok(Patches {
             now,
             before: Field::new(tiling),
@@ -139,6 +104,51 @@ impl Patches {
         let square = builder.assemble(leaves)?;
         builder.shift(square, &(origin[0] - near[0]), &(origin[1] - near[1]))
     }
+}
+
+/// The cells of a tree, with the corner of its `bounds` at `start`. `claim` is told the bytes that
+/// are held so far.
+fn lay_out(
+    tree: &Tree,
+    (bounds, start): (&Rect, [i64; 2]),
+    tiling: Tiling,
+    context: &Context,
+    mut claim: impl FnMut(usize) -> Result<(), Error>,
+) -> Result<Field, Error> {
+    let (rule, control) = (rule_of(context), context.control);
+    let mut leaves = Vec::new();
+    let listed = tree.visit_leaves(bounds, |x, y, leaf| {
+        let start = [start[0] + x, start[1] + y];
+        tiling.visit(&leaf_at(start), |place, laps| {
+            leaves.extend((laps == [0, 0]).then_some((place, start, leaf)));
+        });
+        let claimed = claim(2 * size_of_val(&leaves[..]));
+        match control.check().and(claimed) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(error) => ControlFlow::Break(error),
+        }
+    });
+    listed.break_value().map_or(Ok(()), Err)?;
+    leaves.sort_unstable_by_key(|&(place, ..)| place);
+
+    let (mut now, mut room) = (Field::new(tiling), Vec::new());
+    for group in leaves.chunk_by(|a, b| a.0 == b.0) {
+        control.check()?;
+        let place = group[0].0;
+        let squares = group.iter().map(|&(_, start, _)| leaf_at(start));
+        let Some(area) = (squares.reduce(Area::hull)).and_then(|a| a.meet(&tiling.area(place)))
+        else {
+            continue;
+        };
+        let stride = area.width().next_multiple_of(CHUNK);
+        claim(now.bytes() + 3 * stride * area.height() + size_of_val(&leaves[..]))?;
+        let mut sheet = Sheet::new(area, &[], &mut room);
+        for &(_, start, leaf) in group {
+            draw_leaf(&mut sheet, start, &tree.store().block(leaf), rule.states());
+        }
+        now.put(place, sheet.to_patch());
+    }
+    Ok(now)
 }
 
 /// A tile and its margins make whole chunks. Larger tiles spend less on their margins, and more on

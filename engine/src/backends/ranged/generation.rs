@@ -8,6 +8,7 @@ use super::step::{Moment, Scratch, Step};
 use super::{Patches, rule_of};
 use crate::Error;
 use crate::backends::Context;
+use crate::rule::ranged::Ranged;
 
 /// With fewer cells to compute, a generation is over before another thread could join it.
 const PARALLEL_CELLS: u64 = 1 << 18;
@@ -41,21 +42,13 @@ impl Patches {
         }
         let mut jobs = self.wake(context)?;
 
-        let areas = || jobs.iter().filter_map(|job| job.area);
-        let cells = areas().map(|a| (a.width() * a.height()) as u64).sum();
+        let areas = jobs.iter().filter_map(|job| job.area);
+        let cells = areas.map(|a| (a.width() * a.height()) as u64).sum();
         let pool = (jobs.len() > 1 && cells >= PARALLEL_CELLS)
             .then(|| context.threads.pool())
             .flatten();
         let threads = pool.map_or(1, |pool| pool.current_num_threads());
-        let scratch = areas().map(|area| Scratch::bytes_for(&area, rule)).max();
-        let scratch = (scratch.unwrap_or(0) * threads).max(self.scratch_bytes);
-        let patches = jobs.iter().map(|job| {
-            let next = job.area.as_ref().map_or(0, Patch::bytes_for);
-            next.max(job.patch.bytes()) + size_of::<Job>()
-        });
-        self.claim(self.bytes() - self.scratch_bytes + scratch + patches.sum::<usize>())?;
-        self.scratch_bytes = scratch;
-        (self.scratch).resize_with(self.scratch.len().max(threads), Default::default);
+        self.make_room(&jobs, threads, rule)?;
 
         let moment = Moment {
             rule,
@@ -104,6 +97,21 @@ impl Patches {
         (self.restless, self.odd) = (false, !self.odd);
         self.age += 1;
         Ok(Work { tiles, cells })
+    }
+
+    /// Reserves the memory for so many threads to do these jobs.
+    fn make_room(&mut self, jobs: &[Job], threads: usize, rule: &Ranged) -> Result<(), Error> {
+        let areas = jobs.iter().filter_map(|job| job.area);
+        let scratch = areas.map(|area| Scratch::bytes_for(&area, rule)).max();
+        let scratch = (scratch.unwrap_or(0) * threads).max(self.scratch_bytes);
+        let patches = jobs.iter().map(|job| {
+            let next = job.area.as_ref().map_or(0, Patch::bytes_for);
+            next.max(job.patch.bytes()) + size_of::<Job>()
+        });
+        self.claim(self.bytes() - self.scratch_bytes + scratch + patches.sum::<usize>())?;
+        self.scratch_bytes = scratch;
+        (self.scratch).resize_with(self.scratch.len().max(threads), Default::default);
+        Ok(())
     }
 
     /// The tiles that see a change, with their patches taken out of `before`.

@@ -121,27 +121,29 @@ struct List<const WORDS: usize> {
 }
 
 impl Problem<'_> {
-    fn solve<const WORDS: usize>(&self, allowed: usize) -> Vec<Gate> {
-        let cases = |has: &dyn Fn(usize) -> bool| {
-            Cases::<WORDS>(set_of(self.examples.len(), |case| has(self.examples[case])))
-        };
+    /// The cases whose neighbourhoods have a property.
+    fn cases<const WORDS: usize>(&self, has: impl Fn(usize) -> bool) -> Cases<WORDS> {
+        Cases(set_of(self.examples.len(), |case| has(self.examples[case])))
+    }
+
+    /// A literal for each feature.
+    fn literals<const WORDS: usize>(&self) -> Vec<Literal<WORDS>> {
         let mut cones: Vec<u128> = Vec::new();
         for gate in &self.net.gates {
-            let own = 1 << cones.len();
-            cones.push(
-                gate.inputs()
-                    .iter()
-                    .fold(own, |cone, &input| cone | cones[input]),
-            );
+            let (own, inputs) = (1 << cones.len(), gate.inputs().iter());
+            cones.push(inputs.fold(own, |cone, &input| cone | cones[input]));
         }
-        let features: Vec<_> = (self.features.iter())
-            .map(|&signal| Literal {
-                signal,
-                holds: cases(&|cells| member(&self.tables[signal.wire], cells) != signal.inverted),
-                needs: cones[signal.wire],
-            })
-            .collect();
-        let (all, alive) = (cases(&|_| true), cases(&|cells| self.table[cells]));
+        let literal = |&signal: &Signal| Literal {
+            signal,
+            holds: self.cases(|cells| member(&self.tables[signal.wire], cells) != signal.inverted),
+            needs: cones[signal.wire],
+        };
+        self.features.iter().map(literal).collect()
+    }
+
+    fn solve<const WORDS: usize>(&self, allowed: usize) -> Vec<Gate> {
+        let features = self.literals::<WORDS>();
+        let (all, alive) = (self.cases(|_| true), self.cases(|cells| self.table[cells]));
         // A list may be shorter for where the rule differs from a feature.
         let differs = |flip: &Literal<WORDS>| {
             Cases::<WORDS>(std::array::from_fn(|word| {
@@ -169,13 +171,8 @@ impl Problem<'_> {
             let output = match (list.finish(&mut rng), flip) {
                 (Ok(output), Some(flip)) => list.net.xor(output, flip.signal),
                 (Ok(output), None) => output,
-                (Err(inverted), Some(flip)) => {
-                    if inverted {
-                        !flip.signal
-                    } else {
-                        flip.signal
-                    }
-                }
+                (Err(true), Some(flip)) => !flip.signal,
+                (Err(false), Some(flip)) => flip.signal,
                 (Err(_), None) => list.net.xor(self.features[0], self.features[0]),
             };
             let gates = lower(&list.net, self.net.gates.len(), output.wire, self.gates);
