@@ -7,8 +7,7 @@ use hashlife_engine::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use crate::grouped;
-use crate::log2;
+use crate::{grouped, log2};
 
 /// Labels up to this power of ten are written out in full.
 const PLAIN_POWER: u32 = 6;
@@ -155,11 +154,8 @@ fn log10(value: &BigUint) -> f64 {
 fn power_of_ten(exponent: u32) -> String {
     const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     let digits = exponent.to_string();
-    "10".chars()
-        .chain(
-            digits
-                .bytes()
-                .map(|digit| RAISED[usize::from(digit - b'0')]),
-        )
-        .collect()
+    let raised = digits
+        .bytes()
+        .map(|digit| RAISED[usize::from(digit - b'0')]);
+    "10".chars().chain(raised).collect()
 }

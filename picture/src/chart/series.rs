@@ -98,21 +98,16 @@ impl Series {
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "generation,population,width,height")?;
         let control = Control::current();
-        self.samples.iter().try_for_each(
-            |Sample {
-                 elapsed,
-                 population,
-                 width,
-                 height,
-             }| {
-                go_on(&control)?;
-                writeln!(
-                    out,
-                    "{},{population},{width},{height}",
-                    &self.start + elapsed
-                )
-            },
-        )
+        for sample in &self.samples {
+            go_on(&control)?;
+            let (generation, population) = (&self.start + &sample.elapsed, &sample.population);
+            writeln!(
+                out,
+                "{generation},{population},{},{}",
+                sample.width, sample.height
+            )?;
+        }
+        Ok(())
     }
 
     pub(super) fn config(&self) -> &Config {
