@@ -34,7 +34,6 @@ use hashlife_picture as picture;
 #[doc(hidden)]
 pub use {
     launch::Launch,
-    picture::{ImageError, Style, Theme, chart, render},
     terminal::{Glyphs, run_terminal},
     window::{Rig, WindowError, has_display, lacks_input_method, run_window},
 };
