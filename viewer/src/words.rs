@@ -1,6 +1,7 @@
 //! Numbers of any size, and other people's text, as they are shown.
 
 use std::f64::consts::LOG10_2;
+use std::path::Path;
 
 use hashlife_engine::{BigInt, BigUint, Point};
 use num_traits::Signed;
@@ -76,6 +77,12 @@ pub(crate) fn scale(zoom: f64) -> String {
         zoom @ -9..0 => format!("{} cells/px", 1 << -zoom),
         zoom => format!("2^{} cells/px", -zoom),
     }
+}
+
+/// The last part of a path.
+pub(crate) fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    plain(&name.to_string_lossy())
 }
 
 /// `text` with a capital, unless it starts with a name such as a file's.

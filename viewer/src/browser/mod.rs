@@ -10,6 +10,7 @@ use std::thread;
 
 use crate::explorer::{Code, Field, Key, expand_home};
 use crate::protocol::Source;
+use crate::words;
 use shelves::Shelf;
 pub(crate) use shelves::{Item, is_collection};
 
@@ -154,7 +155,7 @@ impl Browser {
                 continue;
             };
             tree.extend(shelf.folders_towards(shown).map(|(folder, count)| {
-                let (name, depth) = (shelves::title(folder), folder.components().count());
+                let (name, depth) = (words::file_name(folder), folder.components().count());
                 branch(name, depth, Some(count), at(folder))
             }));
         }

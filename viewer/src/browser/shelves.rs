@@ -45,7 +45,7 @@ pub(super) struct Shelf {
 impl Shelf {
     pub fn of(root: PathBuf) -> Shelf {
         Shelf {
-            name: title(&root),
+            name: words::file_name(&root),
             root: Some(root),
             items: None,
             folders: BTreeMap::new(),
@@ -109,16 +109,6 @@ impl Shelf {
     }
 }
 
-/// The last part of a path, fit to be shown.
-pub(super) fn title(path: &Path) -> String {
-    words::plain(
-        &path
-            .file_name()
-            .unwrap_or(path.as_os_str())
-            .to_string_lossy(),
-    )
-}
-
 /// Whether a path is that of a folder, or of a zip file with several patterns.
 pub(crate) fn is_collection(path: &Path) -> bool {
     let is_zip = path
@@ -139,7 +129,7 @@ pub(super) fn scan(root: &Path) -> Vec<Item> {
     let item = |path: PathBuf| {
         let within = path.strip_prefix(root).unwrap_or(&path);
         Item {
-            title: title(&path),
+            title: words::file_name(&path),
             about: words::plain(&within.to_string_lossy()),
             folder: within.parent().unwrap_or(within).to_owned(),
             source: Source::File(path),

@@ -123,6 +123,12 @@ impl Pace {
         self.run.take().is_some()
     }
 
+    /// As `pause`, and ends hyperspeed too.
+    pub(super) fn halt(&mut self) -> bool {
+        self.hyperspeed = false;
+        self.pause()
+    }
+
     /// Pauses a run that has come to where its file asks for that. True if it has.
     pub(super) fn stops_at(&mut self, generation: &BigUint) -> bool {
         self.stop_at.as_ref() == Some(generation) && self.pause()

@@ -214,8 +214,7 @@ impl Explorer {
         }
         let is_idle = |command: &Command| matches!(command, Command::Pause | Command::Stop);
         let working = self.outbox.awaits_any(|order| !is_idle(&order.command));
-        tab.pace.set_hyperspeed(false);
-        if tab.pace.pause() || working {
+        if tab.pace.halt() || working {
             self.send(Command::Stop);
         } else {
             tab.select(None, &mut self.outbox);

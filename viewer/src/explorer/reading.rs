@@ -91,6 +91,11 @@ impl Explorer {
         self.dialogs.open()
     }
 
+    /// Whether the open dialog is only text to scroll through.
+    pub fn is_reading(&self) -> bool {
+        matches!(self.dialog(), Some(Dialog::Help | Dialog::Report { .. }))
+    }
+
     pub fn notice(&self) -> Option<&Notice> {
         self.notices.current()
     }

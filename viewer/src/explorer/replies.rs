@@ -109,8 +109,7 @@ impl Explorer {
             Outcome::Done | Outcome::Opened(_) | Outcome::Cancelled | Outcome::Failed(_) => {}
             Outcome::Said(text) => self.say(text),
             Outcome::DiedOut(text) => {
-                tab.pace.pause();
-                tab.pace.set_hyperspeed(false);
+                tab.pace.halt();
                 self.say(text);
             }
             Outcome::Saved(path, warnings) => {
@@ -186,8 +185,7 @@ impl Explorer {
     fn fail(&mut self, Pending { order, form, .. }: Pending, reason: &str) {
         if let (Command::Advance { .. }, Some(tab)) = (&order.command, self.tabs.get_mut(order.tab))
         {
-            tab.pace.pause();
-            tab.pace.set_hyperspeed(false);
+            tab.pace.halt();
         }
         match form.filter(|_| self.dialogs.open().is_none() && self.tabs.front().id == order.tab) {
             Some(form) => self.dialogs.refuse(form, reason),

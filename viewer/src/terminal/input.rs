@@ -59,7 +59,7 @@ impl Terminal {
     fn press(&mut self, key: Key) -> io::Result<()> {
         let explorer = &mut self.app.explorer;
         let (action, dialog) = (explorer.keymap().action(key), explorer.dialog());
-        let reading = matches!(dialog, Some(Dialog::Help | Dialog::Report { .. }));
+        let reading = explorer.is_reading();
         let typing = (dialog.is_some() && !reading) || self.app.browser.is_open();
         let copies = !typing && !reading && action.is_some_and(|action| explorer.is_useful(action));
         match (key.code, key.ctrl) {

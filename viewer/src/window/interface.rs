@@ -182,10 +182,7 @@ impl Interface {
 
     fn press(&mut self, key: Key) {
         self.changed = true;
-        let reading = matches!(
-            self.app.explorer.dialog(),
-            Some(Dialog::Help | Dialog::Report { .. })
-        );
+        let reading = self.app.explorer.is_reading();
         match key.code {
             Code::Up if reading => self.scroll_by(-SCROLL),
             Code::Down if reading => self.scroll_by(SCROLL),

@@ -6,7 +6,7 @@ use hashlife_engine::{BigInt, BigUint, Format, Metadata, Reservation, Snapshot, 
 
 use super::clipboard::Clipboard;
 use super::failure::{Failure, refused};
-use super::piece::Piece;
+use super::piece::{Piece, as_start};
 use crate::protocol::{Clip, Outcome};
 use crate::words;
 
@@ -43,9 +43,7 @@ impl Clips {
     pub fn copy(&mut self, piece: &Piece) -> Result<Outcome, Failure> {
         // The text is for other programs, which should get neither our position nor our generation.
         let tight = Piece::of_all(piece.cells())?;
-        let cells = tight.as_ref().unwrap_or(piece).cells();
-        let odd = cells.rule().alternates() && cells.generation().bit(0);
-        let cells = cells.with_generation(BigUint::from(odd));
+        let cells = as_start(tight.as_ref().unwrap_or(piece).cells());
         let narrow = (cells.bounds()).is_none_or(|it| it.width.bits().max(it.height.bits()) < 31);
         let (format, name) = match narrow && *cells.try_population()? <= MAX_RLE_COPY.into() {
             true => (Format::Rle, "RLE"),

@@ -1,12 +1,13 @@
 //! What each edit makes of a document's cells.
 
-use hashlife_engine::{BigUint, Rule, Snapshot, Variant};
+use hashlife_engine::{Rule, Snapshot, Variant};
 
 use super::clips::Clips;
 use super::document::Document;
 use super::drawing;
 use super::failure::{Failure, refused};
 use super::files::Files;
+use super::piece::as_start;
 use super::selection::Selection;
 use crate::protocol::{Edit, SelectionEdit};
 use crate::shapes::Shape;
@@ -49,11 +50,7 @@ pub(super) fn edited(
         Edit::Paste { at, mode } => clips.floating()?.shifted(at).pasted(now, *mode)?,
         Edit::Rule(text) => now.convert(files.find_rule(text, document)?)?,
         Edit::SwitchHistory => now.convert(other_form(now.rule())?)?,
-        Edit::MakeStart => {
-            // Under a rule whose odd and even generations differ, an odd one must stay odd.
-            let odd = now.rule().alternates() && now.generation().bit(0);
-            now.with_generation(BigUint::from(odd))
-        }
+        Edit::MakeStart => as_start(now),
     };
     Ok((cells, None))
 }

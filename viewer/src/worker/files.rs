@@ -7,6 +7,7 @@ use hashlife_engine::{Metadata, Pattern, ReadOptions, Rule, Universe};
 use super::document::Document;
 use super::failure::{Failure, refused};
 use crate::protocol::{Opening, Source};
+use crate::words::file_name;
 
 /// What a document is called until it is saved.
 const UNTITLED: &str = "untitled";
@@ -23,11 +24,6 @@ pub(crate) fn read(source: &Source, text: &str, options: &ReadOptions) -> Result
         _ if text.trim().is_empty() => return Err(refused("The clipboard holds no text")),
         _ => Pattern::from_bytes(text.as_bytes(), "the clipboard", options)?,
     })
-}
-
-pub(super) fn file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or(path.as_os_str());
-    name.to_string_lossy().into_owned()
 }
 
 /// How every tab's patterns are read. Its configuration holds the one memory budget.

@@ -22,6 +22,13 @@ pub(super) fn changed(
     Ok(universe.snapshot())
 }
 
+/// The same cells as generation 0. Under a rule whose odd and even generations differ, an odd one
+/// must stay odd.
+pub(super) fn as_start(cells: &Snapshot) -> Snapshot {
+    let odd = cells.rule().alternates() && cells.generation().bit(0);
+    cells.with_generation(BigUint::from(odd))
+}
+
 /// Part of a pattern some generations on, but numbered as it was.
 pub(super) fn advanced_in_place(part: &Snapshot, by: &BigUint) -> Result<Snapshot, Failure> {
     if part.rule().alternates() && by.bit(0) {

@@ -8,7 +8,7 @@ use super::clipboard::Clipboard;
 use super::clips::Clips;
 use super::document::Document;
 use super::failure::Failure;
-use super::files::{Files, file_name};
+use super::files::Files;
 use super::selection::Selection;
 use super::{editing, inquiries, reports};
 use crate::launch::Launch;
@@ -159,7 +159,7 @@ impl Workspace {
             Command::Save { path, overwrite } if !overwrite && path.is_file() => {
                 return Ok(Outcome::Exists(path.clone()));
             }
-            Command::Save { path, .. } => return document.save(path, &file_name(path)),
+            Command::Save { path, .. } => return document.save(path, &words::file_name(path)),
         }
         Ok(Outcome::Done)
     }

@@ -96,13 +96,8 @@ impl Ui<'_> {
             false => 0,
         };
         let body = self.panel(form.title, DIALOG_WIDTH, height + listing, Target::Nothing);
-        let labels = form
-            .fields
-            .iter()
-            .map(|field| self.surface.fonts.width(Font::BODY, field.label))
-            .max()
-            .unwrap_or(0)
-            + 14;
+        let labels = form.fields.iter().map(|field| field.label);
+        let labels = self.surface.fonts.widest(Font::BODY, labels) + 14;
         let mut y = body.y;
         for (index, field) in form.fields.iter().enumerate() {
             let (area, focused) = (
@@ -132,17 +127,7 @@ impl Ui<'_> {
                     self.target(Target::Field(index, Some(choice)), segment),
                     field.text == *name,
                 );
-                if chosen || hovered {
-                    self.surface.rounded(
-                        segment,
-                        4,
-                        if chosen {
-                            colors.chosen()
-                        } else {
-                            colors.raised
-                        },
-                    );
-                }
+                self.highlight(segment, 4, chosen, hovered);
                 self.surface.centred(
                     Font::BODY,
                     name,
@@ -170,11 +155,8 @@ impl Ui<'_> {
         let room = self.room(REPORT_WIDTH);
         let fonts = &mut self.surface.fonts;
         let lines = fonts.wrapped(Font::FIXED, text, room, MAX_REPORT_LINES);
-        let widths = lines.iter().map(|line| fonts.width(Font::FIXED, line));
-        let (width, height) = (
-            widths.fold(DIALOG_WIDTH, i32::max),
-            lines.len() as i32 * LINE,
-        );
+        let width = fonts.widest(Font::FIXED, &lines).max(DIALOG_WIDTH);
+        let height = lines.len() as i32 * LINE;
         let body = self.panel(
             title,
             width,
@@ -219,14 +201,8 @@ impl Ui<'_> {
                 body.width,
                 BUTTON,
             );
-            if self.target(Target::Choice(index), row) || index == chosen {
-                let face = if index == chosen {
-                    colors.chosen()
-                } else {
-                    colors.raised
-                };
-                self.surface.rounded(row, 6, face);
-            }
+            let hovered = self.target(Target::Choice(index), row);
+            self.highlight(row, 6, index == chosen, hovered);
             let (start, middle) = (
                 Area {
                     width: BUTTON,

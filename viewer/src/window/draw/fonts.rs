@@ -97,6 +97,14 @@ impl Fonts {
             .ceil() as i32
     }
 
+    /// The width of the widest line.
+    pub fn widest(&mut self, font: Font, lines: impl IntoIterator<Item: AsRef<str>>) -> i32 {
+        let widths = lines
+            .into_iter()
+            .map(|line| self.width(font, line.as_ref()));
+        widths.max().unwrap_or(0)
+    }
+
     /// `text`, cut short with an ellipsis if it is wider than `room`.
     pub fn fitted(&mut self, font: Font, text: &str, room: i32) -> String {
         match self.prefix(font, text, room) {

@@ -109,14 +109,8 @@ impl Ui<'_> {
         let in_sight = |(y, _): &(i32, _)| (area.y - BRANCH..area.bottom()).contains(y);
         for (y, (index, branch)) in rows.zip(tree.iter().enumerate()).filter(in_sight) {
             let (row, middle) = (Area::new(area.x, y, area.width, BRANCH), y + BRANCH / 2);
-            if self.target(Target::Branch(index), row) || branch.is_shown {
-                let face = if branch.is_shown {
-                    colors.chosen()
-                } else {
-                    colors.raised
-                };
-                self.surface.rounded(row.inset(1), 6, face);
-            }
+            let hovered = self.target(Target::Branch(index), row);
+            self.highlight(row.inset(1), 6, branch.is_shown, hovered);
             let count = branch.count.map_or("…".into(), |count| count.to_string());
             let end = (self.surface).text_before(
                 Font::SMALL,

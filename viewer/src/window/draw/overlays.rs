@@ -38,10 +38,8 @@ impl Ui<'_> {
                 .surface
                 .fonts
                 .wrapped(Font::BODY, text, self.picture.width / 2, 8);
-            let widths = lines
-                .iter()
-                .map(|line| self.surface.fonts.width(Font::BODY, line));
-            let (width, height) = (widths.max().unwrap_or(0), lines.len() as i32 * LINE);
+            let width = self.surface.fonts.widest(Font::BODY, &lines);
+            let height = lines.len() as i32 * LINE;
             let middle = point(x, y);
             let area = Area::new(middle.x - width / 2, middle.y - height / 2, width, height);
             self.surface.tint(area.inset(-3), self.colors.panel, 0.75);
@@ -283,12 +281,7 @@ impl Ui<'_> {
             self.surface
                 .fonts
                 .wrapped(Font::BODY, text, (self.picture.width - 90).min(720), 6);
-        let width = lines
-            .iter()
-            .map(|line| self.surface.fonts.width(Font::BODY, line))
-            .max()
-            .unwrap_or(0)
-            + 54;
+        let width = self.surface.fonts.widest(Font::BODY, &lines) + 54;
         let height = lines.len() as i32 * LINE + 18;
         let card = Area::new(
             (self.picture.width - width) / 2,

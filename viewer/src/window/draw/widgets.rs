@@ -80,6 +80,15 @@ impl Ui<'_> {
         self.target(Target::Nothing, area);
     }
 
+    /// Shades a button or a line of a list, if it is chosen or the mouse is on it.
+    pub fn highlight(&mut self, area: Area, radius: i32, chosen: bool, hovered: bool) {
+        if chosen {
+            self.surface.rounded(area, radius, self.colors.chosen());
+        } else if hovered {
+            self.surface.rounded(area, radius, self.colors.raised);
+        }
+    }
+
     pub fn boxed(&mut self, area: Area, inside: Color, edge: Color) {
         self.surface.rounded(area, 7, edge);
         self.surface.rounded(area.inset(1), 6, inside);
@@ -126,10 +135,7 @@ impl Ui<'_> {
             self.explorer.is_on(action),
             self.target(Target::Action(action), area),
         );
-        if on || hovered {
-            self.surface
-                .rounded(area, 6, if on { colors.chosen() } else { colors.raised });
-        }
+        self.highlight(area, 6, on, hovered);
         let color = match () {
             () if recording => colors.danger,
             () if on || action == Action::Run => colors.accent,
