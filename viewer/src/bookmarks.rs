@@ -13,7 +13,7 @@ use toml_edit::{InlineTable, Item, Table};
 
 use crate::explorer::Bookmark;
 use crate::protocol::Frame;
-use crate::{settings, words};
+use crate::{toml_file, words};
 
 /// A document's full path, or its name if it is built in. Any other is not the same next time.
 fn key(frame: &Frame) -> Option<String> {
@@ -24,7 +24,7 @@ fn key(frame: &Frame) -> Option<String> {
 }
 
 pub(crate) fn load(path: &Path, frame: &Frame) -> io::Result<Vec<Bookmark>> {
-    let document = settings::read(path)?;
+    let document = toml_file::read(path)?;
     let table = key(frame).and_then(|key| document.get(&key)?.as_table());
     let bookmark = |(name, place): (&str, &Item)| {
         let coordinate = |axis| place.get(axis)?.as_str()?.parse().ok();
@@ -42,7 +42,7 @@ pub(crate) fn load(path: &Path, frame: &Frame) -> io::Result<Vec<Bookmark>> {
 
 pub(crate) fn store(path: &Path, frame: &Frame, bookmarks: &[Bookmark]) -> io::Result<()> {
     let Some(key) = key(frame) else { return Ok(()) };
-    let mut document = settings::read(path)?;
+    let mut document = toml_file::read(path)?;
     let entry = |Bookmark { name, cell, zoom }: &Bookmark| {
         let mut place =
             InlineTable::from_iter([("x", cell.x.to_string()), ("y", cell.y.to_string())]);
@@ -53,5 +53,5 @@ pub(crate) fn store(path: &Path, frame: &Frame, bookmarks: &[Bookmark]) -> io::R
         [] => document.remove(&key),
         _ => document.insert(&key, Table::from_iter(bookmarks.iter().map(entry)).into()),
     };
-    settings::write(path, &document)
+    toml_file::write(path, &document)
 }

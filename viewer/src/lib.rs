@@ -25,6 +25,7 @@ mod rects;
 mod settings;
 mod shapes;
 mod terminal;
+mod toml_file;
 mod window;
 mod words;
 mod worker;

@@ -1,15 +1,15 @@
 //! The settings file. It is the user's to edit: saving changes only the values that changed, and
 //! keeps comments and keys that this release does not know.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use hashlife_engine::AtomicFile;
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{Item, Value};
 
 use crate::explorer::{Action, Key, Keymap, Preferences, expand_home};
 use crate::shapes::Symmetry;
+use crate::toml_file;
 
 #[derive(Default)]
 pub(crate) struct Settings {
@@ -24,7 +24,7 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn load(path: &Path) -> Settings {
         let mut settings = Settings::default();
-        match read(path) {
+        match toml_file::read(path) {
             Ok(document) => {
                 for (name, item) in document.iter() {
                     if let Err(problem) = settings.take(name, item) {
@@ -97,7 +97,7 @@ impl Settings {
 /// Writes the preferences that differ between `before` and `now`. A file that cannot be read is
 /// left alone.
 pub(crate) fn save(path: &Path, before: &Preferences, now: &Preferences) -> io::Result<()> {
-    let mut document = read(path)?;
+    let mut document = toml_file::read(path)?;
     for ((name, old), (_, mut new)) in values(before).into_iter().zip(values(now)) {
         if old.to_string() != new.to_string() {
             if let Some(written) = document.get(name).and_then(Item::as_value) {
@@ -106,14 +106,7 @@ pub(crate) fn save(path: &Path, before: &Preferences, now: &Preferences) -> io::
             document[name] = Item::Value(new);
         }
     }
-    write(path, &document)
-}
-
-pub(crate) fn write(path: &Path, document: &DocumentMut) -> io::Result<()> {
-    path.parent().map(std::fs::create_dir_all).transpose()?;
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(document.to_string().as_bytes())?;
-    file.commit()
+    toml_file::write(path, &document)
 }
 
 fn values(preferences: &Preferences) -> [(&'static str, Value); 10] {
@@ -129,24 +122,6 @@ fn values(preferences: &Preferences) -> [(&'static str, Value); 10] {
         ("graph", preferences.graph.into()),
         ("density", preferences.density.into()),
     ]
-}
-
-/// A file that is not there is empty.
-pub(crate) fn read(path: &Path) -> io::Result<DocumentMut> {
-    let text = match std::fs::read_to_string(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-        text => text?,
-    };
-    text.parse().map_err(|error: toml_edit::TomlError| {
-        let before = error.span().map_or(0, |span| span.start);
-        let line = text
-            .bytes()
-            .take(before)
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1;
-        io::Error::other(format!("line {line}: {}", error.message()))
-    })
 }
 
 /// One string, or a list of them.

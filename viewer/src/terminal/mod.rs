@@ -5,6 +5,7 @@
 mod bars;
 mod browser;
 mod cells;
+mod help;
 mod input;
 mod panels;
 mod paste;

@@ -1,15 +1,11 @@
 //! The explorer's dialogs, as boxes of text.
 
 use super::bars::BAR_ROWS;
-use super::input::{EXTRA_KEYS, WINDOW_ONLY};
-use super::screen::{Ink, Inks, Screen, width, wrap};
-use crate::explorer::{ACTIONS, Dialog, Explorer, Field, Form, Group, Question};
+use super::help::{HELP_COLUMNS, help};
+use super::screen::{Ink, Inks, Line, Screen, width, wrap};
+use crate::explorer::{Dialog, Explorer, Field, Form, Question};
 
 const PANEL_COLUMNS: usize = 64;
-const HELP_KEY_COLUMNS: usize = 13;
-const HELP_COLUMNS: usize = 38;
-
-type Line = Vec<(String, Ink)>;
 
 #[derive(Default)]
 struct Panel {
@@ -170,57 +166,4 @@ pub(super) fn option(name: &str, chosen: bool, inks: Inks) -> (String, Ink) {
     } else {
         (format!(" {name} "), inks.text)
     }
-}
-
-/// The table of actions and the terminal's own keys, group by group, each in `columns` columns.
-fn help(explorer: &Explorer, columns: usize, inks: Inks) -> Vec<Line> {
-    let extra = EXTRA_KEYS
-        .iter()
-        .map(|&(keys, label)| (keys.to_owned(), label))
-        .collect();
-    let mut groups: Vec<(String, Vec<(String, &str)>)> = vec![("Terminal".to_owned(), extra)];
-    for group in Group::ALL {
-        let entries = ACTIONS
-            .iter()
-            .filter(|entry| entry.group == group && !WINDOW_ONLY.contains(&entry.action));
-        let entries = entries.filter_map(|entry| {
-            // Terminals cannot tell Ctrl+Shift+Z from Ctrl+Z.
-            let keys = explorer
-                .keymap()
-                .keys(entry.action)
-                .map(|key| key.to_string());
-            let keys: Vec<_> = keys
-                .filter(|key| !key.starts_with("Ctrl+Shift+") && key != "Ctrl+W")
-                .collect();
-            let all = keys.join(" ");
-            Some((
-                if all.len() < HELP_KEY_COLUMNS {
-                    keys.first().map(|_| all)?
-                } else {
-                    keys.first()?.clone()
-                },
-                entry.label,
-            ))
-        });
-        groups.push((format!("{group:?}"), entries.collect()));
-    }
-    let mut lines = Vec::new();
-    for (heading, entries) in groups {
-        lines.push(vec![(heading, inks.dim)]);
-        let rows = entries.len().div_ceil(columns);
-        lines.extend((0..rows).map(|row| {
-            let spans = entries[row..]
-                .iter()
-                .step_by(rows)
-                .flat_map(|(keys, label)| {
-                    let rest = HELP_COLUMNS - HELP_KEY_COLUMNS;
-                    [
-                        (format!("{keys:HELP_KEY_COLUMNS$}"), inks.accent),
-                        (format!("{label:rest$}"), inks.text),
-                    ]
-                });
-            spans.collect()
-        }));
-    }
-    lines
 }

@@ -65,6 +65,9 @@ pub(super) struct Ink {
     pub back: Color,
 }
 
+/// Pieces of text, one after another.
+pub(super) type Line = Vec<(String, Ink)>;
+
 /// The inks of text.
 #[derive(Clone, Copy)]
 pub(super) struct Inks {

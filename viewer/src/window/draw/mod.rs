@@ -8,6 +8,8 @@ mod graph;
 mod help;
 mod layers;
 mod listing;
+mod messages;
+mod minimap;
 mod overlays;
 mod surface;
 mod target;

@@ -1,15 +1,11 @@
-//! What floats over the cells: marks, the minimap, small bars and messages.
-
-use lucide_icons::Icon;
+//! What floats over the cells: labels, the states to draw with, and the selection's bar.
 
 use super::fonts::Font;
-use super::layers::{Layer, Subject};
 use super::target::Target;
 use super::toolbar::buttons;
 use super::widgets::{BUTTON, LINE, Ui};
-use crate::app::Progress;
 use crate::explorer::{Action, Group};
-use crate::picture::{Area, Camera, Palette, Style};
+use crate::picture::{Area, Palette};
 
 const SWATCH: i32 = 20;
 const MODE_WIDTH: i32 = 54;
@@ -46,65 +42,6 @@ impl Ui<'_> {
             self.lines(Font::BODY, &lines, area.x, area.y, self.colors.text);
         }
         self.surface.clip = self.window;
-    }
-
-    /// The whole pattern with the view marked on it, while part of the pattern is out of sight.
-    pub fn minimap(&mut self, layer: &mut Layer) {
-        let (explorer, camera) = (self.explorer, self.explorer.camera());
-        let Some(bounds) = explorer
-            .snapshot()
-            .bounds()
-            .filter(|_| explorer.preferences().minimap)
-        else {
-            return;
-        };
-        let width = (self.picture.width / 7).clamp(140, 260);
-        let area = Area::new(
-            self.picture.right() - width - 14,
-            self.picture.y
-                + if self.picture.width < 1100 && explorer.describe_selection().is_some() {
-                    60
-                } else {
-                    14
-                },
-            width,
-            width * 2 / 3,
-        );
-        let in_sight =
-            camera.area_of(bounds).within(camera.frame().inset(-1)) == camera.area_of(bounds);
-        if in_sight || self.picture.width < 3 * width || self.picture.height < 2 * area.height {
-            return;
-        }
-        let scale = self.surface.scale;
-        let pixels = scale.area(area);
-        let mut overview = Camera::new(pixels.width as u32, pixels.height as u32);
-        overview.set_lattice(camera.lattice());
-        overview.fit_closely(bounds, camera.zoom().min(3.0));
-        let subject = Subject {
-            frame: explorer.frame(),
-            before: explorer.compared_with(),
-            camera: &overview,
-            style: Style::from(explorer.preferences().style.theme),
-        };
-        self.boxed(area.inset(-4), self.colors.well, self.colors.edge);
-        self.surface
-            .blit(area, layer.pixels(subject), pixels.width as usize);
-
-        // The view is kept visible and on the map, so that it always shows which way to go.
-        let view = overview.area_of(&camera.visible());
-        let [x, y, width, height] =
-            [view.x, view.y, view.width, view.height].map(|it| scale.points(it));
-        let view = Area::new(area.x + x, area.y + y, width, height).within(area.inset(2));
-        let view = if view.width.min(view.height) < 5 {
-            view.inset(-2)
-        } else {
-            view
-        };
-        self.surface.outline(
-            view,
-            explorer.preferences().style.theme.pick(0xffb454, 0xe8590c),
-        );
-        self.target(Target::Minimap, area);
     }
 
     /// The states of a many-state rule, to draw with.
@@ -208,100 +145,5 @@ impl Ui<'_> {
         for (x, action) in (first.right()..).step_by(BUTTON as usize).zip(actions) {
             self.action_button(action, Area::new(x, first.y, BUTTON, BUTTON));
         }
-    }
-
-    /// The first keys to learn.
-    pub fn hints(&mut self) {
-        let mut hints = self.explorer.hints();
-        if hints.is_empty()
-            || self.explorer.notice().is_some()
-            || self.explorer.preferences().graph && self.picture.width < 1400
-        {
-            return;
-        }
-        hints.insert(1, ("Wheel".into(), "zoom"));
-        let mut widths: Vec<i32> = hints
-            .iter()
-            .map(|(key, what)| {
-                self.keycap_width(key) + self.surface.fonts.width(Font::BODY, what) + 22
-            })
-            .collect();
-        while widths.iter().sum::<i32>() + 30 > self.picture.width && hints.len() > 2 {
-            hints.remove(hints.len() - 2);
-            widths.remove(widths.len() - 2);
-        }
-        let width = widths.iter().sum::<i32>() + 8;
-        let card = Area::new(
-            (self.picture.width - width) / 2,
-            self.picture.bottom() - 50,
-            width,
-            38,
-        );
-        self.boxed(card, self.colors.panel, self.colors.edge);
-        let (mut x, middle) = (card.x + 12, card.y + card.height / 2);
-        for (key, what) in hints {
-            x = self.keycap(&key, x, middle) + 6;
-            x = self
-                .surface
-                .text(Font::BODY, what, x, middle, self.colors.dim)
-                + 16;
-        }
-    }
-
-    /// The progress of a long order, and above it the latest notice.
-    pub fn messages(&mut self, progress: Option<&Progress>) {
-        let (colors, mut bottom) = (self.colors, self.picture.bottom() - 12);
-        if let Some(progress) = progress {
-            let card = self.message(&progress.text, Icon::Hourglass, colors.accent, bottom);
-            if let Some(percent) = progress.percent {
-                let track = Area::new(card.x + 8, card.bottom() - 6, card.width - 16, 3);
-                self.surface.fill(track, colors.raised);
-                self.surface.fill(
-                    Area {
-                        width: track.width * i32::from(percent) / 100,
-                        ..track
-                    },
-                    colors.accent,
-                );
-            }
-            bottom = card.y - 6;
-        }
-        if let Some(notice) = self.explorer.notice() {
-            let (icon, color) = if notice.is_error {
-                (Icon::TriangleAlert, colors.danger)
-            } else {
-                (Icon::Info, colors.accent)
-            };
-            self.message(&notice.text, icon, color, bottom);
-        }
-    }
-
-    fn message(&mut self, text: &str, icon: Icon, color: u32, bottom: i32) -> Area {
-        let lines =
-            self.surface
-                .fonts
-                .wrapped(Font::BODY, text, (self.picture.width - 90).min(720), 6);
-        let width = self.surface.fonts.widest(Font::BODY, &lines) + 54;
-        let height = lines.len() as i32 * LINE + 18;
-        let card = Area::new(
-            (self.picture.width - width) / 2,
-            bottom - height,
-            width,
-            height,
-        );
-        self.boxed(card, self.colors.panel, color);
-        self.icon(
-            icon,
-            Area::new(card.x + 6, card.y + 4, BUTTON, BUTTON),
-            color,
-        );
-        self.lines(
-            Font::BODY,
-            &lines,
-            card.x + 40,
-            card.y + 9,
-            self.colors.text,
-        );
-        card
     }
 }
