@@ -1,6 +1,6 @@
 //! What the explorer does with the worker's replies.
 
-use super::dialogs::{Dialog, Subject};
+use super::dialogs::{Dialog, Leaving, Subject};
 use super::outbox::Pending;
 use super::{Action, Explorer, Request};
 use crate::protocol::{Command, Frame, Opening, Order, Outcome, Reply, TabId};
@@ -122,15 +122,7 @@ impl Explorer {
                     self.requests.push(Request::StoreBookmarks);
                 }
                 if let Some(leaving) = then {
-                    self.show_tab(order.tab);
-                    // It may have been edited again while it was being saved.
-                    match self
-                        .outbox
-                        .awaits(order.tab, |it| matches!(it, Command::Edit(_)))
-                    {
-                        true => self.leave(leaving, None),
-                        false => self.leave_now(leaving, None),
-                    }
+                    self.leave_saved(order.tab, leaving);
                 }
             }
             Outcome::Exists(path) => {
@@ -165,6 +157,15 @@ impl Explorer {
                     ));
                 }
             }
+        }
+    }
+
+    /// Goes on with what a save held up, unless the tab was edited again meanwhile.
+    fn leave_saved(&mut self, id: TabId, leaving: Leaving) {
+        self.show_tab(id);
+        match self.outbox.awaits(id, |it| matches!(it, Command::Edit(_))) {
+            true => self.leave(leaving, None),
+            false => self.leave_now(leaving, None),
         }
     }
 

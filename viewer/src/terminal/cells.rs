@@ -139,31 +139,14 @@ impl Cells {
 
 /// The shape follows the live cells, so that it reads without colour too.
 fn half_block(top: Pixel, bottom: Pixel) -> (char, Ink) {
-    if top.color == bottom.color {
-        (
-            if top.lit { '█' } else { ' ' },
-            Ink {
-                front: top.color,
-                back: top.color,
-            },
-        )
+    let (character, front, back) = if top.color == bottom.color {
+        (if top.lit { '█' } else { ' ' }, top.color, top.color)
     } else if bottom.lit && !top.lit {
-        (
-            '▄',
-            Ink {
-                front: bottom.color,
-                back: top.color,
-            },
-        )
+        ('▄', bottom.color, top.color)
     } else {
-        (
-            '▀',
-            Ink {
-                front: top.color,
-                back: bottom.color,
-            },
-        )
-    }
+        ('▀', top.color, bottom.color)
+    };
+    (character, Ink { front, back })
 }
 
 fn braille(pixel: impl Fn(usize, usize) -> Pixel, background: Color) -> (char, Ink) {

@@ -34,21 +34,7 @@ pub(super) fn draw(explorer: &Explorer, dialog: &Dialog, scroll: &mut usize, scr
             title
         }
         Dialog::Bookmarks { lines, chosen } => {
-            for (index, line) in lines.iter().enumerate() {
-                let is_numbered = index < 9 && index + 1 < lines.len();
-                let number = if is_numbered {
-                    format!("{} ", index + 1)
-                } else {
-                    "  ".into()
-                };
-                panel.lines.push(vec![
-                    (number, inks.accent),
-                    option(line, index == *chosen, inks),
-                ]);
-            }
-            panel.caret = Some((2, *chosen));
-            panel.paragraph("Enter goes there, and Delete removes it.", room, inks.dim);
-            "Bookmarks"
+            fill_bookmarks(&mut panel, lines, *chosen, room, inks)
         }
         Dialog::Help => {
             let columns = (most / HELP_COLUMNS).clamp(1, 4);
@@ -57,8 +43,12 @@ pub(super) fn draw(explorer: &Explorer, dialog: &Dialog, scroll: &mut usize, scr
             "Keys"
         }
     };
+    frame(&panel, title, room, scroll, screen);
+}
 
-    let rows = screen.rows.saturating_sub(BAR_ROWS);
+/// Draws the lines of a panel that are in sight, in a box that is `room` columns wide inside.
+fn frame(panel: &Panel, title: &str, room: usize, scroll: &mut usize, screen: &mut Screen) {
+    let (inks, rows) = (screen.inks, screen.rows.saturating_sub(BAR_ROWS));
     let height = panel.lines.len().min(rows.saturating_sub(2).max(1));
     let hidden = panel.lines.len() - height;
     *scroll = panel.caret.map_or(*scroll, |(_, line)| line).min(hidden);
@@ -157,6 +147,30 @@ fn fill_question(panel: &mut Panel, question: &Question, room: usize, inks: Inks
         .map(|(index, answer)| option(answer, index == question.focus, inks));
     panel.lines.extend([Line::new(), answers.collect()]);
     question.title
+}
+
+fn fill_bookmarks(
+    panel: &mut Panel,
+    lines: &[String],
+    chosen: usize,
+    room: usize,
+    inks: Inks,
+) -> &'static str {
+    for (index, line) in lines.iter().enumerate() {
+        let is_numbered = index < 9 && index + 1 < lines.len();
+        let number = if is_numbered {
+            format!("{} ", index + 1)
+        } else {
+            "  ".into()
+        };
+        panel.lines.push(vec![
+            (number, inks.accent),
+            option(line, index == chosen, inks),
+        ]);
+    }
+    panel.caret = Some((2, chosen));
+    panel.paragraph("Enter goes there, and Delete removes it.", room, inks.dim);
+    "Bookmarks"
 }
 
 /// The brackets mark the choice where there is no colour.

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
@@ -70,15 +70,7 @@ impl Tty {
         let taken = Arc::downgrade(&tty.taken);
         thread::Builder::new()
             .name("terminal input".into())
-            .spawn(move || {
-                while Weak::strong_count(&taken) > 0 {
-                    let events = read_burst();
-                    let idle = events.as_ref().is_ok_and(Vec::is_empty);
-                    if !idle && (events.is_err() | sender.send(events).is_err()) {
-                        break;
-                    }
-                }
-            })?;
+            .spawn(move || forward_events(&taken, &sender))?;
         Ok(tty)
     }
 
@@ -121,6 +113,17 @@ impl Tty {
 impl Drop for Tty {
     fn drop(&mut self) {
         restore(&self.taken);
+    }
+}
+
+/// Sends the terminal's events on, for as long as it is taken and can be read.
+fn forward_events(taken: &Weak<AtomicBool>, sender: &Sender<io::Result<Vec<Event>>>) {
+    while taken.strong_count() > 0 {
+        let events = read_burst();
+        let idle = events.as_ref().is_ok_and(Vec::is_empty);
+        if !idle && (events.is_err() | sender.send(events).is_err()) {
+            break;
+        }
     }
 }
 

@@ -92,6 +92,7 @@ impl Document {
     }
 
     pub fn frame(&self) -> Frame {
+        // The smallest picture has the densities counted here, and not while a frame is drawn.
         if let Some(bounds) = self.now.bounds() {
             let shrink = bounds.width.bits().max(bounds.height.bits()) as u32;
             (self.now).raster_density(&rects::corner(bounds), shrink, 2, &mut [0; 4]);

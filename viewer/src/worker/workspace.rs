@@ -12,7 +12,7 @@ use super::files::Files;
 use super::selection::Selection;
 use super::{editing, inquiries, reports};
 use crate::launch::Launch;
-use crate::protocol::{Command, Frame, Order, Outcome, Source, TabId};
+use crate::protocol::{Command, Frame, Gesture, Order, Outcome, Source, TabId};
 use crate::words;
 
 pub(crate) struct Workspace {
@@ -112,20 +112,7 @@ impl Workspace {
                 return clips.copy(&editing::selection(document)?.piece(document.now())?);
             }
             Command::PickUp(source) => {
-                clips.drop_floating();
-                let text = (*source == Source::Clipboard).then(|| clips.clipboard().get());
-                if !text.as_ref().is_some_and(|text| clips.holds(text)) {
-                    let read = files.read(source, text.as_deref().unwrap_or(""), document)?;
-                    let (cells, now) = (read.universe.snapshot(), document.now());
-                    if cells.is_empty() && cells.rule().is_embedded() {
-                        let rule = cells.rule().with_grid(now.rule().grid().copied());
-                        let said = format!("The rule is now {rule}");
-                        document.edit((now.convert(rule)?, None), revision, gesture)?;
-                        return Ok(Outcome::Said(said));
-                    }
-                    clips.take_up(&cells, text)?;
-                }
-                return clips.float(document.now());
+                return pick_up(source, document, (clips, files), (revision, gesture));
             }
             Command::TurnClip(transform) => {
                 return clips.change(Some(*transform), &BigInt::ZERO, document.now());
@@ -163,4 +150,27 @@ impl Workspace {
         }
         Ok(Outcome::Done)
     }
+}
+
+/// Lets a pattern float over the document. A rule that comes with no cells becomes its rule instead.
+fn pick_up(
+    source: &Source,
+    document: &mut Document,
+    (clips, files): (&mut Clips, &Files),
+    (revision, gesture): (u64, Gesture),
+) -> Result<Outcome, Failure> {
+    clips.drop_floating();
+    let text = (*source == Source::Clipboard).then(|| clips.clipboard().get());
+    if !text.as_ref().is_some_and(|text| clips.holds(text)) {
+        let read = files.read(source, text.as_deref().unwrap_or(""), document)?;
+        let (cells, now) = (read.universe.snapshot(), document.now());
+        if cells.is_empty() && cells.rule().is_embedded() {
+            let rule = cells.rule().with_grid(now.rule().grid().copied());
+            let said = format!("The rule is now {rule}");
+            document.edit((now.convert(rule)?, None), revision, gesture)?;
+            return Ok(Outcome::Said(said));
+        }
+        clips.take_up(&cells, text)?;
+    }
+    clips.float(document.now())
 }

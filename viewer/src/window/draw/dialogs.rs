@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{BUTTON, LINE, Ui};
-use crate::explorer::{Code, Dialog, Form, Question};
+use crate::explorer::{Code, Dialog, Field, Form, Question};
 use crate::picture::Area;
 
 const PADDING: i32 = 20;
@@ -111,30 +111,7 @@ impl Ui<'_> {
                 y + 16,
                 if focused { colors.text } else { colors.dim },
             );
-            self.target(Target::Field(index, None), area);
-            self.text_field(field, area, focused && field.choices.is_empty());
-            if !field.choices.is_empty() {
-                self.boxed(
-                    area,
-                    colors.well,
-                    if focused { colors.accent } else { colors.edge },
-                );
-            }
-            for (choice, name) in field.choices.iter().enumerate() {
-                let width = (area.width - 6) / field.choices.len() as i32;
-                let segment = Area::new(area.x + 3 + choice as i32 * width, y + 3, width, 26);
-                let (hovered, chosen) = (
-                    self.target(Target::Field(index, Some(choice)), segment),
-                    field.text == *name,
-                );
-                self.highlight(segment, 4, chosen, hovered);
-                self.surface.centred(
-                    Font::BODY,
-                    name,
-                    segment,
-                    if chosen { colors.text } else { colors.dim },
-                );
-            }
+            self.field(field, index, area, focused);
             y += FIELD_HEIGHT;
         }
         self.listing(form, Area::new(body.x, y, body.width, listing), scroll);
@@ -149,6 +126,27 @@ impl Ui<'_> {
             ],
             0,
         );
+    }
+
+    /// A line to type on, or a row of choices.
+    fn field(&mut self, field: &Field, index: usize, area: Area, focused: bool) {
+        let colors = self.colors;
+        self.target(Target::Field(index, None), area);
+        self.text_field(field, area, focused && field.choices.is_empty());
+        if field.choices.is_empty() {
+            return;
+        }
+        let edge = if focused { colors.accent } else { colors.edge };
+        self.boxed(area, colors.well, edge);
+        let width = (area.width - 6) / field.choices.len() as i32;
+        for (choice, name) in field.choices.iter().enumerate() {
+            let segment = Area::new(area.x + 3 + choice as i32 * width, area.y + 3, width, 26);
+            let hovered = self.target(Target::Field(index, Some(choice)), segment);
+            let chosen = field.text == *name;
+            self.highlight(segment, 4, chosen, hovered);
+            let color = if chosen { colors.text } else { colors.dim };
+            self.surface.centred(Font::BODY, name, segment, color);
+        }
     }
 
     fn report(&mut self, title: &str, text: &str, scroll: &mut i32) {

@@ -90,13 +90,18 @@ impl Ui<'_> {
         let footer = Area::new(body.x, grid.bottom() + 6, body.width, 1);
         self.surface.fill(footer, self.colors.edge);
         if let Some(item) = matches.get(hovered.unwrap_or(browser.chosen())) {
-            let fonts = &mut self.surface.fonts;
-            let about = fonts.wrapped(Font::BODY, &item.about, body.width, 2);
-            let caption = thumbnails.get(&item.source).map_or("", |it| &it.caption);
-            let caption = fonts.wrapped(Font::SMALL, caption, body.width, 3 - about.len());
-            let below = self.lines(Font::BODY, &about, body.x, footer.y + 8, self.colors.text);
-            self.lines(Font::SMALL, &caption, body.x, below, self.colors.dim);
+            self.about(item, thumbnails, footer);
         }
+    }
+
+    /// What is known of a pattern, in three lines below the line `edge`.
+    fn about(&mut self, item: &Item, thumbnails: &Thumbnails, edge: Area) {
+        let fonts = &mut self.surface.fonts;
+        let about = fonts.wrapped(Font::BODY, &item.about, edge.width, 2);
+        let caption = thumbnails.get(&item.source).map_or("", |it| &it.caption);
+        let caption = fonts.wrapped(Font::SMALL, caption, edge.width, 3 - about.len());
+        let below = self.lines(Font::BODY, &about, edge.x, edge.y + 8, self.colors.text);
+        self.lines(Font::SMALL, &caption, edge.x, below, self.colors.dim);
     }
 
     /// Until it is scrolled, the tree shows the folder that is open.
