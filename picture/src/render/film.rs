@@ -22,6 +22,9 @@ const MAX_FRAMES: u32 = 100_000;
 const DEFAULT_FRAMES: u32 = 100;
 /// The longest period that is looked for, to make an animation loop.
 const MAX_LOOP_PERIOD: u32 = 4096;
+/// Even the shortest film follows a spaceship of up to this period. To look further would cost it
+/// many times its painting.
+const SHORT_FILM_PERIOD: u32 = 128;
 /// The most cells in a pattern whose period is looked for.
 const MAX_LOOP_POPULATION: u32 = 100_000;
 /// After so many frames, the colours of ages no longer depend on where the animation began.
@@ -116,14 +119,18 @@ struct Repetition {
 }
 
 impl Repetition {
-    fn find(universe: &Universe, control: &Control) -> Result<Option<Repetition>, RenderError> {
+    fn find(
+        universe: &Universe,
+        longest: u32,
+        control: &Control,
+    ) -> Result<Option<Repetition>, RenderError> {
         let start = universe.snapshot();
         if *start.population() > MAX_LOOP_POPULATION.into() {
             return Ok(None);
         }
         let mut options = IdentifyOptions::default();
         options.config = universe.config().clone();
-        options.max_generations = MAX_LOOP_PERIOD.into();
+        options.max_generations = longest.into();
         let identity = start.identify(&options, control)?;
         let repeats = identity.since() == Some(start.generation())
             && identity.behaviour != Behaviour::Settles;
@@ -196,12 +203,9 @@ impl View {
     ) -> Result<u32, RenderError> {
         animation.check()?;
         self.check()?;
-        let wanted =
-            animation.frames.is_none() || matches!(animation.motion, None | Some(Motion::Follow));
-        let repetition = if wanted {
-            Repetition::find(universe, control)?
-        } else {
-            None
+        let repetition = match self.period_sought(animation) {
+            Some(longest) => Repetition::find(universe, longest, control)?,
+            None => None,
         };
         // A gun is a loop only to a camera that stands still, and if no frames were asked for.
         let stands = matches!(animation.motion, None | Some(Motion::Fixed));
@@ -239,6 +243,19 @@ impl View {
         })?;
         gif.finish()?;
         Ok(frames)
+    }
+
+    /// The longest period that the animation has a use for, if it has one for any.
+    pub(super) fn period_sought(&self, animation: &Animation) -> Option<u32> {
+        let frames = match (animation.frames, animation.motion) {
+            (Some(_), Some(Motion::Fixed | Motion::Fit)) => return None,
+            (Some(frames), None) if !self.style.ages => frames,
+            _ => return Some(MAX_LOOP_PERIOD),
+        };
+        // All that is left to know is whether to follow a spaceship, which a region does not.
+        let span = (&animation.step * frames).to_u32();
+        let span = span.filter(|_| !animation.exponential).unwrap_or(u32::MAX);
+        (self.region.is_none()).then(|| span.clamp(SHORT_FILM_PERIOD, MAX_LOOP_PERIOD))
     }
 
     fn track(&self, animation: &Animation, repetition: Option<&Repetition>) -> Track {

@@ -143,6 +143,33 @@ fn the_animation_of_a_gun_is_one_period_with_its_stream_at_full_length() {
 }
 
 #[test]
+fn a_short_film_looks_for_no_long_period_and_still_follows_a_spaceship() {
+    let lasting = |frames| Animation {
+        frames,
+        ..Animation::default()
+    };
+    let (view, short) = (View::default(), lasting(Some(3)));
+    let sought = [Some(3), Some(1000), None].map(|frames| view.period_sought(&lasting(frames)));
+    assert_eq!(sought, [Some(128), Some(1000), Some(4096)]);
+    let cropped = View {
+        region: Some(Rect::new(0, 0, 9u8, 9u8)),
+        ..View::default()
+    };
+    assert_eq!(cropped.period_sought(&short), None);
+
+    let following = Animation {
+        motion: Some(Motion::Follow),
+        ..short.clone()
+    };
+    for name in ["glider", "cordership"] {
+        assert!(
+            film(&view, &short, name) == film(&view, &following, name),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn no_camera_loses_a_cell_of_a_moving_pattern() {
     let view = View {
         zoom: Some(1.0),
