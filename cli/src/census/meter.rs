@@ -1,6 +1,7 @@
 //! What a search shows while it runs: a bar with its rate, and rare finds.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use hashlife_engine::{Census, Find};
 use hashlife_picture::grouped;
@@ -8,7 +9,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::output;
 
+/// Until the first soups are reported there is no rate, and under some rules that takes long.
+const FIRST_TEMPLATE: &str = "{elapsed_precise} {wide_bar} {human_pos} soups";
 const TEMPLATE: &str = "{elapsed_precise} {wide_bar} {human_pos} soups, {msg} a second, {eta} left";
+/// How often the clock is drawn between reports.
+const TICK: Duration = Duration::from_millis(500);
 /// What turns up in fewer soups than this is not rare.
 const COMMON_SOUPS: u64 = 1000;
 /// Smaller still lifes keep turning up for as long as a search runs.
@@ -28,10 +33,12 @@ impl Meter {
         } else {
             ProgressDrawTarget::stderr()
         };
-        let style = ProgressStyle::with_template(TEMPLATE).expect("a valid template");
         let bar = ProgressBar::with_draw_target(Some(total), target);
-        let bar = bar.with_style(style).with_position(done);
+        let bar = bar.with_style(style(FIRST_TEMPLATE)).with_position(done);
         bar.reset_eta();
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(TICK);
+        }
         Meter {
             bar,
             resumed_at: done,
@@ -43,6 +50,7 @@ impl Meter {
         let rate = (census.soups() - self.resumed_at) as f64 / self.bar.elapsed().as_secs_f64();
         self.bar.set_message(grouped(rate as u64));
         self.bar.set_position(census.soups());
+        self.bar.set_style(style(TEMPLATE));
         if self.quiet || census.soups() < COMMON_SOUPS {
             return;
         }
@@ -66,6 +74,10 @@ impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("a valid template")
 }
 
 fn is_notable(find: &Find) -> bool {

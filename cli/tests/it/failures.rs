@@ -216,6 +216,19 @@ mod unix {
 
     #[test]
     fn a_long_run_on_a_terminal_shows_a_bar() {
+        wait_on_a_terminal(ENDLESS, "%");
+    }
+
+    #[test]
+    fn a_search_on_a_terminal_shows_a_bar_before_its_first_soup_is_over() {
+        wait_on_a_terminal(
+            "search --soups 1e6 --seed alpha --rule StarWars",
+            " 0 soups",
+        );
+    }
+
+    /// Runs `line` until the screen has `text`.
+    fn wait_on_a_terminal(line: &str, text: &str) {
         if !installed("tmux") {
             return;
         }
@@ -233,9 +246,9 @@ mod unix {
         tmux(&[
             "new-session",
             "-d",
-            &format!("timeout --foreground 150 '{BINARY}' {ENDLESS}"),
+            &format!("timeout --foreground 150 '{BINARY}' {line}"),
         ]);
-        wait_until("the bar", || tmux(&["capture-pane", "-p"]).contains('%'));
+        wait_until(text, || tmux(&["capture-pane", "-p"]).contains(text));
         tmux(&["kill-session"]);
     }
 }
