@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use hashlife_engine::{BigUint, Error, Format, IdentifyOptions, Until, parse_count};
+use hashlife_engine::{BigUint, Error, Format, IdentifyOptions, Universe, Until, parse_count};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::checkpoint::Checkpoint;
@@ -116,21 +116,22 @@ pub fn run(args: Args) -> Result<()> {
         .map_or(Ok(()), |out| out.write(&snapshot, &pattern.metadata));
     let printed = match out {
         Some(out) if out.is_stdout() => Ok(()),
-        _ => {
-            let mut report = Report::new(&pattern.universe, Some(time));
-            if let Some(reached) = reached {
-                report.key("reached", reached);
-                report.line(
-                    "Reached",
-                    if reached {
-                        "yes"
-                    } else {
-                        "no, stopped at --gens"
-                    },
-                );
-            }
-            report.print(args.output.json)
-        }
+        _ => report(&pattern.universe, time, reached).print(args.output.json),
     };
     written.and(kept).and(printed)
+}
+
+/// `reached` is whether the state of `--until` was.
+fn report(universe: &Universe, time: Duration, reached: Option<bool>) -> Report {
+    let mut report = Report::new(universe, Some(time));
+    if let Some(reached) = reached {
+        let words = if reached {
+            "yes"
+        } else {
+            "no, stopped at --gens"
+        };
+        report.key("reached", reached);
+        report.line("Reached", words);
+    }
+    report
 }

@@ -120,23 +120,26 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, usize), Fault> {
         (_, Some((format, body)), _) => found(format, body),
         (Some((Format::Plaintext, _)), _, Some(body)) => found(Format::Life105, body),
         (Some((format, body)), ..) => found(format, body),
+        (None, ..) => last_resort(text, first_prose),
+    }
+}
+
+/// For a text in which no line looked like cells. Its first line of prose is at `first_prose`.
+fn last_resort(text: &[u8], first_prose: Option<usize>) -> Result<(Format, usize), Fault> {
+    match first_prose {
         // Letters from p to y are live cells in old files, but words too, so they come last.
-        (None, ..)
-            if let Some(at) = first_prose.filter(|&at| is_old_rle(Line::read(text, at).text)) =>
-        {
-            found(Format::Rle, at)
+        Some(at) if is_old_rle(Line::read(text, at).text) => Ok((Format::Rle, at)),
+        Some(at) => Err(Fault::at(
+            at,
+            "not a pattern: expected RLE, macrocell, plaintext, Life 1.05 or 1.06, Xlife, \
+             MCell, an apgcode or a coordinate code",
+        )),
+        None if text::lines(text, 0).all(|line| line.text.is_empty()) => {
+            Err(Fault::whole("not a pattern: it is empty"))
         }
-        (None, ..) => Err(match first_prose {
-            Some(at) => Fault::at(
-                at,
-                "not a pattern: expected RLE, macrocell, plaintext, Life 1.05 or 1.06, Xlife, \
-                 MCell, an apgcode or a coordinate code",
-            ),
-            None if text::lines(text, 0).all(|line| line.text.is_empty()) => {
-                Fault::whole("not a pattern: it is empty")
-            }
-            None => Fault::whole("not a pattern: there are comments but no cells"),
-        }),
+        None => Err(Fault::whole(
+            "not a pattern: there are comments but no cells",
+        )),
     }
 }
 
