@@ -40,6 +40,11 @@ pub(crate) trait Backend: Sync {
         engine == self.engine()
     }
 
+    /// Whether it steps by the lead's memo. What the lead has yet to learn then slows it as well.
+    fn learns(&self) -> bool {
+        false
+    }
+
     /// Whether it can run the rule on its grid, and if not, why.
     fn can_run(&self, context: &Context) -> Result<(), &'static str>;
 

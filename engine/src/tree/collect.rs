@@ -19,12 +19,7 @@ const SMALL_INDEX: usize = 1 << 20;
 /// again, but more collections.
 const MEMO_SIXTEENTHS: usize = 8;
 /// The same in a collection that the limit does not force.
-const EARLY_MEMO_SIXTEENTHS: usize = 6;
-/// A heap is not collected before the limit forces that while it is smaller than this, or than this
-/// share of all that its jumps had made by the last collection. A pattern that needs what was dropped makes it again,
-/// which raises the share until it has room; so the loss is bounded.
-const LEAST_TARGET: usize = 224 << 20;
-const TARGET_SHARE: f64 = 0.56;
+const EARLY_MEMO_SIXTEENTHS: usize = 5;
 
 /// Which memoized results a collection spares, beyond those of the records that it is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,30 +34,14 @@ pub(crate) enum Keep {
     NoResults,
 }
 
-/// What past collections have found.
-#[derive(Default)]
-pub(super) struct Collector {
-    collections: u64,
-    /// What the last one could not do without.
-    live_bytes: usize,
-    /// What jumps have made that was then freed.
-    freed_bytes: usize,
-    /// The size at which the next one is due, if that is above the least.
-    target: usize,
-    /// The resident memory after the last collection, if that gave back all that it could.
-    shed_bytes: usize,
-    /// Whether the last one has left results that name freed slots.
-    dangling: bool,
-}
-
 impl Heap {
     pub(crate) fn collections(&self) -> u64 {
-        self.collector().collections
+        self.history().collections
     }
 
     /// What the last collection could not do without.
     pub(crate) fn live_bytes(&self) -> usize {
-        self.collector().live_bytes
+        self.history().live_bytes
     }
 
     fn resident_bytes(&self) -> usize {
@@ -78,9 +57,9 @@ impl Heap {
     /// At most what shedding could give back.
     pub(super) fn sheddable_bytes(&mut self) -> usize {
         if self.parts().roots.have_lost_a_kept_tree() {
-            self.parts().collector.shed_bytes = 0;
+            self.parts().history.shed_bytes = 0;
         }
-        (self.resident_bytes()).saturating_sub(self.collector().shed_bytes)
+        (self.resident_bytes()).saturating_sub(self.history().shed_bytes)
     }
 
     /// The most that the heap can come to: what the account allows, or less if an arena would run
@@ -104,24 +83,20 @@ impl Heap {
     pub(crate) fn heat(&self) -> Option<&Heat> {
         let bytes = |arena: &Arena| arena.capacity() * arena.entry_bytes();
         let indexed: usize = self.arenas().iter().map(bytes).sum();
-        (self.collections() > 0 || indexed > (self.room() / 2).min(self.target() / 4 * 3))
+        (self.collections() > 0 || indexed > (self.room() / 2).min(self.history().target() / 4 * 3))
             .then(|| self.store().heat())
-    }
-
-    fn target(&self) -> usize {
-        self.collector().target.max(LEAST_TARGET)
     }
 
     /// Whether so much has been made since the last collection that another is worth its time,
     /// although the limit does not force it.
     pub(crate) fn is_due(&self) -> bool {
-        self.used_bytes() > self.target() / 6 * 5
+        self.used_bytes() > self.history().target() / 6 * 5
     }
 
     /// Says that all that is in use is needed.
     pub(super) fn note_all_live(&mut self) {
-        let target = self.target().max(2 * self.used_bytes());
-        self.parts().collector.target = target;
+        let used = self.used_bytes();
+        self.parts().history.raise_target(2 * used);
     }
 
     /// Finds a full arena more room without collecting it, if the limit allows: from the caches of
@@ -145,7 +120,7 @@ impl Heap {
         let aim = if self.is_due() {
             self.room()
         } else {
-            self.room().min(self.target())
+            self.room().min(self.history().target())
         };
         let growth = aim as f64 / self.used_bytes().max(1) as f64;
         let at_limit = ((arena.count() as f64 * growth) as usize).saturating_add(CHUNK);
@@ -170,12 +145,12 @@ impl Heap {
         control: &Control,
     ) -> Result<(), Error> {
         self.settle(None, control)?;
-        let (room, target, used) = (self.room(), self.target(), self.used_bytes());
+        let (room, target, used) = (self.room(), self.history().target(), self.used_bytes());
         let Parts {
             store,
             arenas,
             roots,
-            collector,
+            history,
         } = self.parts();
         let mut marker = Marker::new(store, arenas, control);
         let busy = [busy, &roots.work()].concat();
@@ -206,16 +181,12 @@ impl Heap {
         for (arena, live) in arenas.iter_mut().zip(live) {
             arena.keep_only(live);
         }
-        (collector.live_bytes, collector.shed_bytes) = (live_bytes, 0);
-        collector.freed_bytes += if busy.is_empty() {
+        let freed = if busy.is_empty() {
             0
         } else {
-            used - bytes.min(used)
+            used.saturating_sub(bytes)
         };
-        let share = (TARGET_SHARE * (collector.freed_bytes + bytes) as f64) as usize;
-        collector.target = share.max(3 * live_bytes);
-        collector.collections += 1;
-        collector.dangling = true;
+        history.note_collection(live_bytes, bytes, freed);
         Ok(())
     }
 
@@ -230,8 +201,7 @@ impl Heap {
         self.collect(&[], Keep::Little, &Control::current())?;
         self.trim();
         let resident = self.resident_bytes();
-        let collector = self.parts().collector;
-        (collector.shed_bytes, collector.freed_bytes) = (resident, 0);
+        self.parts().history.note_shedding(resident);
         Ok(())
     }
 
@@ -266,10 +236,10 @@ impl Heap {
         let Parts {
             store,
             arenas: [records, leaves],
-            collector,
+            history,
             ..
         } = self.parts();
-        let (dangling, used_leaves) = (collector.dangling, leaves.used());
+        let (dangling, used_leaves) = (history.dangling, leaves.used());
         records.fill_index(pool, control, |slot, used_records| {
             let record = store.record(NodeId(slot));
             if dangling && !is_among(record.result(), [used_records, used_leaves]) {
@@ -277,7 +247,7 @@ impl Heap {
             }
             record.key().hash(record.tag())
         })?;
-        collector.dangling = false;
+        history.dangling = false;
         leaves.fill_index(pool, control, |slot, _| hash_leaf(store.leaves().get(slot)))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::arena::{Arena, Lack};
 use super::buckets::{Buckets, Entry};
-use super::collect::Collector;
+use super::history::History;
 use super::slots::Cursor;
 use super::store::{Kind, Roots, hash_leaf};
 use super::{Account, Key, Layout, Level, NodeId, Store, Tag, Tree};
@@ -28,7 +28,7 @@ pub(crate) struct Heap {
     account: Arc<Account>,
     arenas: [Arena; 2],
     roots: Roots,
-    collector: Collector,
+    history: History,
     /// Whether several threads may be interning.
     shared: bool,
 }
@@ -38,7 +38,7 @@ pub(super) struct Parts<'a> {
     pub(super) store: &'a Store,
     pub(super) arenas: &'a mut [Arena; 2],
     pub(super) roots: &'a mut Roots,
-    pub(super) collector: &'a mut Collector,
+    pub(super) history: &'a mut History,
 }
 
 impl Heap {
@@ -56,7 +56,7 @@ impl Heap {
                 store: Arc::new(store),
                 account: Arc::clone(account),
                 roots: Roots::default(),
-                collector: Collector::default(),
+                history: History::default(),
                 shared: false,
             })
         };
@@ -78,8 +78,8 @@ impl Heap {
         &self.arenas
     }
 
-    pub(super) fn collector(&self) -> &Collector {
-        &self.collector
+    pub(super) fn history(&self) -> &History {
+        &self.history
     }
 
     pub(super) fn parts(&mut self) -> Parts<'_> {
@@ -87,7 +87,7 @@ impl Heap {
             store: &self.store,
             arenas: &mut self.arenas,
             roots: &mut self.roots,
-            collector: &mut self.collector,
+            history: &mut self.history,
         }
     }
 

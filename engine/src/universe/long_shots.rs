@@ -23,37 +23,32 @@ pub(super) enum Verdict {
 }
 
 /// The long shots of one advance.
+#[derive(Default)]
 pub(super) struct LongShots {
     /// Those that have begun, and the seconds that each has had.
     begun: Vec<(Probe, f64)>,
-    /// How many have begun since one last won, in any job. Each makes the next wait twice as long.
-    pub(super) misses: u8,
 }
 
 impl LongShots {
-    pub(super) fn after(misses: u8) -> LongShots {
-        let begun = Vec::new();
-        LongShots { begun, misses }
-    }
-
-    /// Gives a back end what is due to it when the job has taken `job_time`.
+    /// Gives a back end what is due to it when the job has taken `job_time`. Each of the `misses`,
+    /// which have begun since one last won, makes it wait twice as long.
     pub(super) fn run(
         &mut self,
         drive: &mut Drive,
         backend: usize,
-        patience: f64,
-        job_time: f64,
+        (patience, job_time): (f64, f64),
+        misses: &mut u8,
     ) -> Result<Verdict, Error> {
         let allowed = (TIMES.into_iter().chain([(LAST_SECONDS, patience)]))
             .map(|(seconds, share)| seconds + share * job_time)
             .fold(f64::INFINITY, f64::min);
         let place = (self.begun.iter()).position(|(probe, _)| probe.loaded.backend == backend);
         let spent = place.map_or(0.0, |place| self.begun[place].1);
-        let wait = WAIT * f64::from(1 << self.misses.min(8));
+        let wait = WAIT * f64::from(1 << (*misses).min(8));
         if allowed <= spent || place.is_none() && job_time < wait {
             return Ok(Verdict::Open);
         }
-        self.misses = self.misses.saturating_add(place.is_none().into());
+        *misses = misses.saturating_add(place.is_none().into());
         let clock = drive.context.clock;
         let started = clock.now();
         let probe = match place {
@@ -74,7 +69,7 @@ impl LongShots {
         };
         let outcome = probe.loaded.state.run(&drive.context, &request);
         if outcome.generations == left {
-            (probe.loaded.can_run, self.misses) = (false, 0);
+            (probe.loaded.can_run, *misses) = (false, 0);
             drive.arrive(probe.loaded, &remaining)?;
             return Ok(Verdict::Won);
         }

@@ -47,7 +47,7 @@ pub(super) struct Selector {
     rates: Vec<(usize, f64)>,
     /// Those that have failed on this pattern.
     failed: Vec<usize>,
-    /// [`LongShots::misses`], which outlives a job.
+    /// The long shots that have begun since one last won, in any job.
     misses: u8,
 }
 
@@ -74,7 +74,7 @@ impl Selector {
         if engine != Engine::Auto || is_endless && drive.context.rule.grid().is_none() {
             return self.run_alone(drive, lead);
         }
-        let mut long_shots = LongShots::after(self.misses);
+        let mut long_shots = LongShots::default();
         while !drive.is_done() {
             match self.turn {
                 Some((rival, credit)) => self.run_rival(drive, rival, credit)?,
@@ -165,10 +165,7 @@ impl Selector {
                 self.forget();
                 return Ok(());
             }
-            let able: Vec<usize> = (lead + 1..drive.backends().len())
-                .filter(|rival| !self.failed.contains(rival))
-                .filter(|&rival| drive.backends()[rival].can_run(&drive.context).is_ok())
-                .collect();
+            let able = self.able_rivals(drive, lead);
             if able.is_empty() {
                 return self.run_alone(drive, lead);
             }
@@ -177,13 +174,7 @@ impl Selector {
                 None => *squares.insert(drive.snapshot()?.tree().occupied_squares()),
             };
             trial.squares = size;
-            let outlook = Outlook {
-                squares: size,
-                remaining: trial.remaining,
-                chaotic: trial.is_chaotic(),
-                novel: trial.is_novel(),
-                spent: trial.spent + trial.rival_time,
-            };
+            let outlook = trial.outlook();
             if self.try_long_shots(drive, &able, &outlook, long_shots)? {
                 self.forget();
                 return Ok(());
@@ -222,6 +213,13 @@ impl Selector {
         }
     }
 
+    fn able_rivals(&self, drive: &Drive, lead: usize) -> Vec<usize> {
+        (lead + 1..drive.backends().len())
+            .filter(|rival| !self.failed.contains(rival))
+            .filter(|&rival| drive.backends()[rival].can_run(&drive.context).is_ok())
+            .collect()
+    }
+
     /// Gives the long shots their time. Says whether one has reached the target.
     fn try_long_shots(
         &mut self,
@@ -235,9 +233,8 @@ impl Selector {
             if let Some(estimate) = estimate
                 && let Cost::Unknown = estimate.generation
             {
-                let verdict = long_shots.run(drive, backend, estimate.patience, outlook.spent)?;
-                self.misses = long_shots.misses;
-                match verdict {
+                let times = (estimate.patience, outlook.spent);
+                match long_shots.run(drive, backend, times, &mut self.misses)? {
                     Verdict::Won => return Ok(true),
                     Verdict::Open => {}
                     Verdict::Lost => self.failed.push(backend),
@@ -273,16 +270,8 @@ impl Selector {
                 return Ok(());
             }
         };
-        let generations = |drive: &Drive, outlook: &Outlook| {
-            let estimate = drive.backends()[backend].estimate(&drive.context, outlook)?;
-            let Cost::Measure(generations) = estimate.generation else {
-                return None;
-            };
-            let is_worth_it = outlook.spent > margin * estimate.conversion * trial.node_time()
-                && outlook.remaining > 3.0 * f64::from(generations);
-            is_worth_it.then_some(generations)
-        };
-        let Some(count) = generations(drive, outlook) else {
+        let node_time = margin * trial.node_time();
+        let Some(count) = generations_to_measure(drive, backend, outlook, node_time) else {
             return Ok(());
         };
         let seconds = MEASURING_SHARE * outlook.spent;
@@ -294,14 +283,11 @@ impl Selector {
             }
             later.take_if(|(tree, _)| {
                 let squares = tree.occupied_squares();
-                generations(
-                    drive,
-                    &Outlook {
-                        squares,
-                        ..*outlook
-                    },
-                )
-                .is_none()
+                let outlook = Outlook {
+                    squares,
+                    ..*outlook
+                };
+                generations_to_measure(drive, backend, &outlook, node_time).is_none()
             });
             if let (Some(last), None) = (last, &later) {
                 measured[last].due = interval;
@@ -346,6 +332,7 @@ impl Selector {
                 conversion: estimate.conversion * trial.node_time(),
                 patience: estimate.patience,
                 is_even: outlook.novel && self.rate(backend).is_some(),
+                learns: drive.backends()[backend].learns(),
                 is_guessed: matches!(estimate.generation, Cost::Known(_)),
             };
             Some((backend, rival))
@@ -353,6 +340,23 @@ impl Selector {
         let rivals = able.iter().filter_map(rival);
         rivals.min_by(|a, b| trial.finish(&a.1).total_cmp(&trial.finish(&b.1)))
     }
+}
+
+/// The generations for which a rival asks to be timed, if the job has taken longer than its
+/// conversion would, at so many seconds a node.
+fn generations_to_measure(
+    drive: &Drive,
+    backend: usize,
+    outlook: &Outlook,
+    node_time: f64,
+) -> Option<u32> {
+    let estimate = drive.backends()[backend].estimate(&drive.context, outlook)?;
+    let Cost::Measure(generations) = estimate.generation else {
+        return None;
+    };
+    let is_worth_it = outlook.spent > estimate.conversion * node_time
+        && outlook.remaining > 3.0 * f64::from(generations);
+    is_worth_it.then_some(generations)
 }
 
 /// The first back end of `engine` that can run the rule.

@@ -1,5 +1,7 @@
 //! Judging a trial of the back end that leads: figures in, a verdict out. All times are in seconds.
 
+use crate::backends::Outlook;
+
 /// Machinery also looks like chaos at first, but for fewer generations than this.
 const LEARNING_GENERATIONS: f64 = 512.0;
 /// Nothing repeats much in these first seconds of a job, whatever is to come.
@@ -11,6 +13,10 @@ const SEED: f64 = 8.0;
 const LEAST_FIRST_JOB: f64 = 0.1;
 /// Out of chaos, the lead may be behind for this long, whatever rivals have had.
 const LONG_TRIAL: f64 = 2.0;
+/// A lead that is more than so many times as slow as a rival with the same memo is not just learning.
+/// Its patience shrinks in proportion, down to the share that follows.
+const FAR_BEHIND: f64 = 4.0;
+const LEAST_HOPE: f64 = 1.0 / 16.0;
 /// A rival is no way to finish a job that would take it longer than this.
 const A_DAY: f64 = 86400.0;
 
@@ -51,6 +57,8 @@ pub(super) struct Rival {
     pub(super) is_guessed: bool,
     /// Whether it has been measured, on a pattern of which the lead is learning little.
     pub(super) is_even: bool,
+    /// Whether it steps by the lead's memo.
+    pub(super) learns: bool,
 }
 
 impl Trial {
@@ -64,6 +72,16 @@ impl Trial {
 
     pub(super) fn is_novel(&self) -> bool {
         self.novelty && self.spent + self.rival_time > LEARNING_TIME
+    }
+
+    pub(super) fn outlook(&self) -> Outlook {
+        Outlook {
+            squares: self.squares,
+            remaining: self.remaining,
+            chaotic: self.is_chaotic(),
+            novel: self.is_novel(),
+            spent: self.spent + self.rival_time,
+        }
     }
 
     /// How long a rival would take for the rest.
@@ -98,8 +116,13 @@ impl Trial {
     }
 
     pub(super) fn is_lost(&self, rival: &Rival) -> bool {
-        self.spent >= self.patience(rival)
-            && self.expected_lead_rate(rival) * self.finish(rival) < self.remaining - self.in_flight
+        let rate = self.expected_lead_rate(rival);
+        let hope = match rival.learns {
+            true => (FAR_BEHIND * rate / rival.rate).clamp(LEAST_HOPE, 1.0),
+            false => 1.0,
+        };
+        self.spent >= hope * self.patience(rival)
+            && rate * self.finish(rival) < self.remaining - self.in_flight
     }
 
     /// A rival redoes a little chaos sooner than the lead could save it.
@@ -131,6 +154,7 @@ mod tests {
         patience: 0.5,
         is_guessed: true,
         is_even: false,
+        learns: false,
     };
 
     /// A tenth of a second into a jump that tiles would do in about a second, far behind them.
@@ -164,6 +188,23 @@ mod tests {
             }
             .is_lost(&TILES)
         );
+    }
+
+    #[test]
+    fn a_lead_far_behind_its_own_memo_gets_less_time() {
+        let flight = |rate| Rival {
+            rate,
+            learns: true,
+            ..TILES
+        };
+        let long = Trial {
+            spent: 0.5,
+            remaining: 1e9,
+            ..behind()
+        };
+        assert!(long.is_lost(&flight(1e5)));
+        assert!(!long.is_lost(&flight(2e4)));
+        assert!(!long.is_lost(&Rival { rate: 1e5, ..TILES }));
     }
 
     #[test]

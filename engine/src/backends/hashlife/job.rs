@@ -114,8 +114,11 @@ impl<'a> Job<'a> {
 
     #[cold]
     pub(super) fn check_in(&self, strand: usize, progress: Progress) -> Result<(), Halted> {
-        self.move_strand(strand, progress.start);
-        let last = (self.strands.lock().iter()).fold(progress.start, |last, &at| last.min(at));
+        let last = {
+            let mut strands = self.strands.lock();
+            strands[strand] = progress.start;
+            strands.iter().copied().fold(f64::INFINITY, f64::min)
+        };
         if self.reached.fetch_max(last.to_bits(), Relaxed) < last.to_bits() {
             (self.task.report)(last);
         }

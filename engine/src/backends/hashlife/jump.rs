@@ -41,6 +41,8 @@ pub(crate) struct Jump {
     reached: f64,
     /// Seconds that it has run.
     spent: f64,
+    /// Seconds for which it runs on the caller's thread alone.
+    serial_time: f64,
     /// Nodes a batch. A batch's intermediate nodes cannot be collected, so less memory means fewer.
     batch: usize,
     work: Work,
@@ -102,12 +104,18 @@ impl Jump {
             plan,
             reached: 0.0,
             spent: 0.0,
+            serial_time: SERIAL_TIME,
             batch: (heap.account().limit() >> 20).clamp(2, MAX_BATCH),
             work: Work::default(),
             collections: 0,
             futile_collections: 0,
             kept_bytes: 0,
         })
+    }
+
+    /// For a jump that is known to gain from threads, however short it is.
+    pub(crate) fn share_at_once(&mut self) {
+        self.serial_time = 0.0;
     }
 
     pub(crate) fn reached(&self) -> f64 {
@@ -143,11 +151,11 @@ impl Jump {
         while shared.tags.lock().still_name(&self.plan) {
             let threaded = context.threads.count() > 1 && self.batch > 1;
             let (pool, deadline) = match threaded {
-                true if self.spent < SERIAL_TIME => (
+                true if self.spent < self.serial_time => (
                     None,
                     terms
                         .deadline
-                        .min(Deadline::at(clock, started + SERIAL_TIME)),
+                        .min(Deadline::at(clock, started + self.serial_time)),
                 ),
                 true => (context.threads.pool(), terms.deadline),
                 false => (None, terms.deadline),

@@ -131,6 +131,11 @@ impl Plan {
         }
     }
 
+    /// Whether a node above the base case hands all of its step to the level below.
+    pub(super) fn only_descends(&self, level: Level, step: Step) -> bool {
+        matches!(self.rounds(level, step), (_, None))
+    }
+
     /// Roughly the generations of a step.
     #[inline(always)]
     pub(super) fn length(&self, level: Level, step: Step) -> f64 {

@@ -16,7 +16,7 @@ use super::job::{Halted, Job, Progress, Stop};
 use super::plan::Step;
 use super::squares::{ask_four, ask_nine, centre, quarters};
 use crate::backends::backend::Work;
-use crate::tree::{Answers, Cursors, Heap, Key, Level, Lookups, NodeId, Tag, Tree, deeper};
+use crate::tree::{Answers, Cursors, Heap, Key, Level, Lookups, NodeId, Tag, Tree, Uses, deeper};
 
 /// Base cases that a thread computes before it publishes them.
 const SHARED_PIECE: usize = 16;
@@ -28,6 +28,9 @@ const CLOCK_INTERVAL: u64 = 512;
 /// A batch is offered to other threads if its nodes, doubled for each level above the base case,
 /// reach this. Less would cost more in stealing than it shares.
 const FORK_WEIGHT: usize = 64;
+/// On the way down to the level of a short step, the halves of a smaller batch have most of their
+/// work in common.
+const LEAST_DESCENDING_FORK: usize = 64;
 
 /// Workers that are not at work. Clones are handles on the same ones.
 #[derive(Clone, Default)]
@@ -66,6 +69,9 @@ impl IdleWorkers {
         let (mut busy, mut work) = (Vec::new(), Work::default());
         for worker in self.0.lock().iter_mut() {
             heap.give_back(&mut worker.cursors);
+            if let Some(heat) = heap.heat() {
+                heat.warm(&mut worker.uses);
+            }
             busy.append(&mut worker.busy);
             worker.buffers.truncate(128);
             work += std::mem::take(&mut worker.counts);
@@ -79,6 +85,7 @@ impl IdleWorkers {
 struct Worker {
     cursors: Cursors,
     lookups: Lookups,
+    uses: Uses,
     scratch: Box<Scratch>,
     keys: Vec<Key>,
     /// Spare scratch space, one for each level that has been in progress at once.
@@ -269,8 +276,7 @@ impl Worker {
     ) -> Result<(), Halted> {
         let (records, (nodes, results, lacking)) = (job.store.records(), answers.parts());
         if let Some(heat) = job.heat {
-            // A base case is the cheapest result to compute again, and the largest to keep.
-            heat.warm(nodes, if level == job.base_level { 1 } else { 5 });
+            self.uses.note(heat, nodes, level == job.base_level);
         }
         if lacking.is_empty() {
             return Ok(());
@@ -339,8 +345,12 @@ impl Worker {
         progress: Progress,
     ) -> Result<(), Halted> {
         let weight = nodes.len() << (level - job.base_level).min(16);
+        let least = match job.task.plan.only_descends(level, step) {
+            true => LEAST_DESCENDING_FORK,
+            false => 2,
+        };
         let fork = job.task.parallel
-            && nodes.len() > 1
+            && nodes.len() >= least
             && weight >= FORK_WEIGHT
             && rayon_core::current_thread_has_pending_tasks() == Some(false);
         if nodes.is_empty() {

@@ -1,10 +1,6 @@
-//! Life's glider, and which gliders can never meet.
+//! Life's glider.
 
-use std::collections::BTreeSet;
-
-/// Two gliders that fly opposite ways pass if their lanes differ by this much. To touch, their
-/// boxes must come within 4 on both axes, which is 8 lanes, and each sways by one lane.
-const PASSING: i64 = 11;
+use super::zones::Surroundings;
 
 /// The signs of a glider's movement: a cell on each axis in four generations.
 pub(super) type Heading = (i8, i8);
@@ -64,6 +60,10 @@ impl Glider {
         }
     }
 
+    pub(super) fn is_in(self, cells: &Surroundings) -> bool {
+        cells.contains(self.x, self.y)
+    }
+
     pub(super) fn flies_east(self) -> bool {
         self.heading.0 > 0
     }
@@ -81,24 +81,3 @@ impl Glider {
 
 /// A heading, and the diagonal that is followed.
 pub(super) type Lane = (Heading, i64);
-
-/// Parallel lanes, with those of opposite headings far enough apart for gliders to pass.
-#[derive(Default)]
-pub(super) struct Airway(BTreeSet<Lane>);
-
-impl Airway {
-    /// Adds a lane unless it crosses or meets one that is there. Says whether it is there now.
-    pub(super) fn admit(&mut self, lane @ ((dx, dy), diagonal): Lane) -> bool {
-        let crosses = (self.0.first()).is_some_and(|&((x, y), _)| x * y != dx * dy);
-        let oncoming = |offset| ((-dx, -dy), diagonal + offset);
-        let meets = self
-            .0
-            .range(oncoming(1 - PASSING)..oncoming(PASSING))
-            .next()
-            .is_some();
-        if !crosses && !meets {
-            self.0.insert(lane);
-        }
-        !crosses && !meets
-    }
-}

@@ -6,11 +6,14 @@
 //! They go back in as they near anything else.
 //!
 //! A glider is *tame* if it is alone in its surroundings and in a lane of the airway, where no two
-//! gliders can ever touch. Zones with any other cell are *busy*. A tame glider stays out for a
-//! stride of `n` generations only if it is more than `2n` from every busy zone. That is exact: a
-//! cell's future depends on what is within `n` of it, and if that includes a glider that is out,
-//! it is all tame gliders, each of which just moves whether or not the others are there.
+//! gliders can ever touch. Zones with any other cell are *busy*. Nothing travels faster than a cell
+//! a generation, so after `t` generations all that is more than `t` from the busy zones is tame
+//! gliders, each of which has just moved whether or not the others are there. A glider stays out
+//! for a stride only if it is still beyond that at the stride's end. It is slower than that limit,
+//! so it has been beyond it throughout, and has had no effect on what is within.
 
+mod airway;
+mod draw;
 mod glider;
 mod pace;
 mod scan;
@@ -19,42 +22,43 @@ mod state;
 mod zones;
 
 use ahash::AHashMap;
-use num_bigint::BigInt;
 
-use crate::tree::{Level, SharedHeap, Tree};
+use crate::tree::{Block, Level, SharedHeap, Tree};
 use crate::{Control, Error};
-use glider::{Airway, Glider};
+use airway::Airway;
+use draw::toggle;
+use glider::Glider;
 use pace::Pace;
 use scan::Scan;
 use sky::Sky;
 pub(crate) use state::Streams;
 
-/// Zones this near a busy one keep their gliders in the tree. A zone is half a stride wide, so that
-/// is two strides, and one zone for boxes that overhang their zone.
-const REACH: i64 = 5;
+/// Cells that a glider keeps beyond the limit. Its box is placed by a corner and sways by one, a box
+/// may overhang a busy zone by two, and a glider that is made at the limit must find it lone.
+const MARGIN: i64 = 16;
+/// A stride is 2 to this power times as long as a zone is wide.
+const ZONES_PER_STRIDE: u32 = 2;
 /// Coordinates are machine integers, with room for any flight that could ever finish.
 const MAX_LEVEL: Level = 56;
-/// Gliders drawn at a time, which bounds the list of their cells.
-const PIECE: usize = 4096;
 /// The share of the memory limit that a flight may add, in bytes of the limit for each glider.
 const LIMIT_PER_GLIDER: usize = 1536;
+/// A lane with fewer gliders is not worth a new airway.
+const LEAST_STREAM: usize = 64;
 
 /// A pattern of Life on the unbounded plane, as a tree and the gliders that are out of it.
 pub(crate) struct Flight {
     tree: Tree,
-    airway: Airway,
     sky: Sky,
     pace: Pace,
 }
 
 impl Flight {
     /// With every glider still in the tree.
-    pub(crate) fn new(tree: &Tree) -> Flight {
+    pub(crate) fn new(tree: &Tree, threads: usize) -> Flight {
         Flight {
             tree: tree.clone(),
-            airway: Airway::default(),
             sky: Sky::default(),
-            pace: Pace::default(),
+            pace: Pace::new(threads > 1),
         }
     }
 
@@ -83,7 +87,7 @@ impl Flight {
 
     /// The whole pattern.
     pub(crate) fn land(&self, heap: &SharedHeap) -> Result<Tree, Error> {
-        draw(heap, &self.tree, self.sky.iter().map(|glider| (glider, 1)))
+        toggle(heap, &self.tree, self.sky.iter())
     }
 
     /// Before a stride of `2^exponent`, brings in the gliders that are near a busy zone, and takes
@@ -92,39 +96,25 @@ impl Flight {
         let Scan {
             mut gliders,
             mut busy,
-        } = self.scan(heap, exponent - 1)?;
-
-        // The fullest lanes come first, so that a stray glider cannot shut a stream out.
-        let mut lanes = AHashMap::new();
-        for glider in &gliders {
-            *lanes.entry(glider.lane()).or_insert(0_usize) += 1;
-        }
-        let mut order: Vec<_> = lanes.iter().map(|(&lane, &count)| (count, lane)).collect();
-        order.sort_unstable_by(|a, b| b.cmp(a));
-        for (_, lane) in order {
-            if !self.airway.admit(lane) {
-                lanes.remove(&lane);
-            }
-        }
-        let wild = gliders
-            .iter()
-            .filter(|glider| !lanes.contains_key(&glider.lane()));
-        wild.for_each(|glider| busy.insert(glider.x, glider.y));
+        } = self.scan(heap, (exponent - ZONES_PER_STRIDE).max(Block::LEVEL + 1))?;
         if self.gliders_out() + gliders.len() < (2 * least).max(1) {
             return Ok(());
         }
+        let Some(airway) = self.airway_for(&gliders) else {
+            (self.tree, self.sky) = (self.land(heap)?, Sky::default());
+            return self.exchange(heap, exponent, least);
+        };
+        let wild = gliders.extract_if(.., |glider| !airway.contains(glider.lane()));
+        wild.for_each(|glider| busy.insert(glider.x, glider.y));
 
-        let near = busy.spread(REACH);
-        gliders.retain(|&glider| !near.contains(glider));
+        let (near, flown) = (busy.spread((1 << exponent) + MARGIN), 1 << (exponent - 2));
+        gliders.retain(|glider| !glider.moved(flown).is_in(&near));
         let east = gliders.iter().filter(|glider| glider.flies_east()).count();
         if east.min(gliders.len() - east) < least {
             gliders.clear();
         }
-        let arriving = self.sky.take_within(&near);
-        let changes = [(&gliders, 0), (&arriving, 1)].into_iter();
-        let changes =
-            changes.flat_map(|(gliders, state)| gliders.iter().map(move |&glider| (glider, state)));
-        match draw(heap, &self.tree, changes) {
+        let arriving = self.sky.take_bound_for(&near, flown);
+        match toggle(heap, &self.tree, gliders.iter().chain(&arriving).copied()) {
             Ok(tree) => self.tree = tree,
             Err(error) => {
                 self.sky.add(arriving);
@@ -133,6 +123,26 @@ impl Flight {
         }
         self.sky.add(gliders);
         Ok(())
+    }
+
+    /// The lanes of the gliders that are out, and those of the tree's that have room, the fullest
+    /// first. There is none if a few that are out would keep a whole stream in the tree.
+    fn airway_for(&self, gliders: &[Glider]) -> Option<Airway> {
+        let mut lanes = AHashMap::new();
+        for glider in gliders {
+            *lanes.entry(glider.lane()).or_insert(0_usize) += 1;
+        }
+        let mut order = Vec::from_iter(lanes.into_iter().map(|(lane, count)| (count, lane)));
+        order.sort_unstable_by(|a, b| b.cmp(a));
+        let mut airway = self.sky.airway().clone();
+        for (count, lane) in order {
+            if airway.has_room_for(lane) {
+                airway.add(lane, count);
+            } else if count >= LEAST_STREAM && count > 2 * airway.in_the_way_of(lane) {
+                return None;
+            }
+        }
+        Some(airway)
     }
 
     fn scan(&self, heap: &SharedHeap, zone_level: Level) -> Result<Scan, Error> {
@@ -149,26 +159,5 @@ impl Flight {
         let most = heap.account().limit() / LIMIT_PER_GLIDER;
         let capacity = most.saturating_sub(self.gliders_out());
         Scan::of(&wide, zone_level, capacity, &Control::current())
-    }
-}
-
-/// The tree with the cells of each glider set to a state.
-fn draw(
-    heap: &SharedHeap,
-    tree: &Tree,
-    mut gliders: impl Iterator<Item = (Glider, u8)>,
-) -> Result<Tree, Error> {
-    let mut tree = tree.clone();
-    loop {
-        let piece = gliders.by_ref().take(PIECE);
-        let cells =
-            piece.flat_map(|(glider, state)| glider.cells().map(move |(x, y)| (x, y, state)));
-        let cells = Vec::from_iter(cells);
-        if cells.is_empty() {
-            return Ok(tree);
-        }
-        // A tree's centre is the corner of cell (0, 1).
-        let centre = (&BigInt::ZERO, &BigInt::from(1));
-        tree = heap.edit(|builder| builder.set_cells(tree.square(), centre, &cells))?;
     }
 }

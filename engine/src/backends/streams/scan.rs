@@ -2,6 +2,7 @@
 
 use super::glider::Glider;
 use super::zones::Zones;
+use crate::kernel::{LEAF_WORDS, leaf_word};
 use crate::tree::{Level, NodeId, Store, Tree};
 use crate::{Control, Error};
 
@@ -11,7 +12,7 @@ const CLEARANCE: usize = 4;
 /// The cells around a leaf that are read with it: enough for a box and its clearance.
 const RIM: usize = 8;
 const LEAF: usize = 32;
-/// A busy zone and those around it can take as much memory as this many gliders.
+/// A busy zone counts as this many gliders, which bounds the time of a scan.
 const GLIDERS_PER_ZONE: usize = 32;
 
 pub(super) struct Scan {
@@ -143,14 +144,13 @@ impl Scanner<'_> {
             .enumerate()
             .filter(|(_, leaf)| !leaf.is_empty())
         {
-            let bits = self.store.bits(leaf);
-            let (from, to) = match place / 3 {
-                0 => (&bits[LEAF - RIM..], 0),
-                1 => (&bits[..], RIM),
-                _ => (&bits[..RIM], RIM + LEAF),
-            };
-            for (row, &bits) in rows[to..].iter_mut().zip(from) {
-                *row |= (u128::from(bits) << (place % 3 * LEAF) >> (LEAF - RIM)) as u64;
+            let words: &[u32; LEAF_WORDS] = &self.store.words(leaf).as_chunks().0[0];
+            let (up, down) = [(0, LEAF - RIM), (RIM, 0), (RIM + LEAF, 0)][place % 3];
+            let placed = |y: usize| u64::from(words[leaf_word(y)]) << up >> down;
+            match place / 3 {
+                0 => (0..RIM).for_each(|y| rows[y] |= placed(LEAF - RIM + y)),
+                1 => (0..LEAF).for_each(|y| rows[RIM + y] |= placed(y)),
+                _ => (0..RIM).for_each(|y| rows[RIM + LEAF + y] |= placed(y)),
             }
         }
         rows
@@ -165,6 +165,8 @@ fn lone_glider(rows: &[u64], x: usize, y: usize, (left, top): (i64, i64)) -> Opt
     });
     let glider = Glider::new(left + x as i64, top + y as i64, shape as u16)?;
     let columns = ((1 << (3 + 2 * CLEARANCE)) - 1) << (x - CLEARANCE);
-    let near = rows[y - CLEARANCE..y + 3 + CLEARANCE].iter();
-    (near.map(|row| (row & columns).count_ones()).sum::<u32>() == 5).then_some(glider)
+    let any = |rows: &[u64]| rows.iter().fold(0, |any, row| any | row);
+    let (above, below) = (&rows[y - CLEARANCE..y], &rows[y + 3..][..CLEARANCE]);
+    let near = any(above) | any(&rows[y..y + 3]) & !(7 << x) | any(below);
+    (near & columns == 0).then_some(glider)
 }

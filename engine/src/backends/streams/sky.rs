@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::airway::Airway;
 use super::glider::Glider;
-use super::zones::Zones;
+use super::zones::Surroundings;
 
 /// Gliders of one airway. Those of one heading keep their order, so each is filed under where it
 /// would have been at the start, and time costs nothing.
@@ -13,11 +14,16 @@ pub(super) struct Sky {
     gliders: [BTreeMap<(i64, i64), Glider>; 2],
     /// How far each has moved since the start.
     distance: i64,
+    airway: Airway,
 }
 
 impl Sky {
     pub(super) fn counts(&self) -> [usize; 2] {
         self.gliders.each_ref().map(BTreeMap::len)
+    }
+
+    pub(super) fn airway(&self) -> &Airway {
+        &self.airway
     }
 
     pub(super) fn fly(&mut self, distance: i64) {
@@ -27,6 +33,7 @@ impl Sky {
     pub(super) fn add(&mut self, gliders: impl IntoIterator<Item = Glider>) {
         for glider in gliders {
             let filed = glider.moved(-self.distance);
+            self.airway.add(glider.lane(), 1);
             self.gliders[usize::from(glider.flies_east())].insert((filed.x, filed.y), filed);
         }
     }
@@ -36,18 +43,22 @@ impl Sky {
         filed.map(|glider| glider.moved(self.distance))
     }
 
-    /// Takes out those that are in `zones`. Only the zones' columns are looked at.
-    pub(super) fn take_within(&mut self, zones: &Zones) -> Vec<Glider> {
-        let (mut taken, distance) = (Vec::new(), self.distance);
-        for columns in zones.columns() {
+    /// Takes out those that will be among the `cells` when they have `flown` so much further. Only
+    /// those columns are looked at.
+    pub(super) fn take_bound_for(&mut self, cells: &Surroundings, flown: i64) -> Vec<Glider> {
+        let (mut taken, distance) = (Vec::new(), self.distance + flown);
+        for columns in cells.columns() {
             for (gliders, way) in self.gliders.iter_mut().zip([-1, 1]) {
                 let filed = |x: i64| (x - way * distance, i64::MIN);
                 let within = gliders
                     .extract_if(filed(columns.start)..filed(columns.end), |_, glider| {
-                        zones.contains(glider.moved(distance))
+                        glider.moved(distance).is_in(cells)
                     });
-                taken.extend(within.map(|(_, glider)| glider.moved(distance)));
+                taken.extend(within.map(|(_, glider)| glider.moved(self.distance)));
             }
+        }
+        for glider in &taken {
+            self.airway.remove_glider(glider.lane());
         }
         taken
     }

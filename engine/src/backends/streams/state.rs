@@ -36,6 +36,10 @@ impl Backend for Streams {
         Engine::Hash
     }
 
+    fn learns(&self) -> bool {
+        true
+    }
+
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
         let is_life = || {
             CompiledRule::of(context)
@@ -57,8 +61,9 @@ impl Backend for Streams {
     }
 
     fn load(&self, context: &Context, tree: &Tree, _: bool) -> Result<Box<dyn State>, Error> {
-        let mut flight = Flight::new(tree);
-        flight.exchange(context.store.heap(), flight.pace.exponent(), LEAST_ONCOMING)?;
+        let mut flight = Flight::new(tree, context.threads.count());
+        let exponent = flight.pace.gait().exponent;
+        flight.exchange(context.store.heap(), exponent, LEAST_ONCOMING)?;
         if flight.oncoming() < LEAST_ONCOMING {
             return Err(Error::EngineUnsuited {
                 reason: "it has no streams that pass each other",
@@ -81,18 +86,24 @@ impl Flight {
             may_split: false,
             report: &|_| (),
         };
+        let gait = self.pace.gait();
         let (started, mut exchanged) = (context.clock.now(), 0.0);
         self.stride(context.store.heap(), exponent, |tree| {
             exchanged = context.clock.now();
             loop {
                 let mut jump = Jump::begin(context, tree, &(1_u32 << exponent).into(), false)?;
+                if gait.shared {
+                    jump.share_at_once();
+                }
                 if let Reached::End(tree) = jump.resume(context, &terms, work)? {
                     return Ok(tree);
                 }
             }
         })?;
-        self.pace
-            .note(exchanged - started, context.clock.now() - exchanged);
+        if exponent == gait.exponent {
+            self.pace
+                .note(exchanged - started, context.clock.now() - started);
+        }
         Ok(())
     }
 }
@@ -103,8 +114,8 @@ impl State for Flight {
         let asked = request.generations.to_u64().unwrap_or(u64::MAX);
         let (mut done, mut work) = (0, Work::default());
         let end = loop {
-            let exponent = self.pace.exponent().min((asked - done).ilog2());
-            if exponent < *EXPONENTS.start() || self.oncoming() < LEAST_ONCOMING / 2 {
+            let exponent = self.pace.gait().exponent.min((asked - done).ilog2());
+            if exponent < *EXPONENTS.start() || self.gliders_out() < LEAST_ONCOMING {
                 break End::Spent;
             } else if let Err(error) = self.fly(context, exponent, &mut work) {
                 break End::Failed(error);

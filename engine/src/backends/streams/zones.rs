@@ -2,20 +2,17 @@
 
 use std::ops::Range;
 
-use ahash::AHashSet;
-
-use super::glider::Glider;
 use crate::tree::Level;
 
 /// Squares of one level, each by its column and row.
 pub(super) struct Zones {
     level: Level,
-    places: AHashSet<(i64, i64)>,
+    places: Vec<(i64, i64)>,
 }
 
 impl Zones {
     pub(super) fn new(level: Level) -> Zones {
-        let places = AHashSet::new();
+        let places = Vec::new();
         Zones { level, places }
     }
 
@@ -23,37 +20,84 @@ impl Zones {
         self.level
     }
 
+    /// At least how many they are.
     pub(super) fn len(&self) -> usize {
         self.places.len()
     }
 
     /// Adds the zone of a cell.
     pub(super) fn insert(&mut self, x: i64, y: i64) {
-        self.places.insert((x >> self.level, y >> self.level));
-    }
-
-    pub(super) fn contains(&self, glider: Glider) -> bool {
-        self.places
-            .contains(&(glider.x >> self.level, glider.y >> self.level))
-    }
-
-    /// The zones within `reach` of these.
-    pub(super) fn spread(mut self, reach: i64) -> Zones {
-        for (dx, dy) in [(1, 0), (0, 1)] {
-            let around = |(x, y)| (-reach..=reach).map(move |by| (x + by * dx, y + by * dy));
-            let mut places = AHashSet::with_capacity(self.len() * reach as usize);
-            places.extend(self.places.into_iter().flat_map(around));
-            self.places = places;
+        let place = (x >> self.level, y >> self.level);
+        if self.places.last() != Some(&place) {
+            self.places.push(place);
         }
-        self
     }
 
-    /// The columns of cells that have a zone, in runs.
-    pub(super) fn columns(&self) -> Vec<Range<i64>> {
-        let mut columns = Vec::from_iter(self.places.iter().map(|place| place.0));
-        columns.sort_unstable();
-        let runs = columns.chunk_by(|a, b| b - a <= 1);
-        runs.map(|run| run[0] << self.level..(run[run.len() - 1] + 1) << self.level)
-            .collect()
+    /// The cells within `reach` of these on both axes.
+    pub(super) fn spread(mut self, reach: i64) -> Surroundings {
+        self.places.sort_unstable();
+        self.places.dedup();
+        Surroundings { zones: self, reach }
+    }
+}
+
+pub(super) struct Surroundings {
+    /// In order.
+    zones: Zones,
+    reach: i64,
+}
+
+impl Surroundings {
+    pub(super) fn contains(&self, x: i64, y: i64) -> bool {
+        let Zones { level, places } = &self.zones;
+        let [(left, right), (top, bottom)] =
+            [x, y].map(|at| ((at - self.reach) >> level, (at + self.reach) >> level));
+        let (mut rest, mut from) = (&places[..], (left, top));
+        loop {
+            rest = &rest[rest.partition_point(|&place| place < from)..];
+            match rest.first() {
+                Some(&(column, row)) if column <= right => {
+                    if (top..=bottom).contains(&row) {
+                        return true;
+                    }
+                    from = (column + i64::from(row > bottom), top);
+                }
+                _ => return false,
+            }
+        }
+    }
+
+    /// Its columns of cells, in runs.
+    pub(super) fn columns(&self) -> impl Iterator<Item = Range<i64>> {
+        let (Zones { level, places }, reach) = (&self.zones, self.reach);
+        let runs = places.chunk_by(move |a, b| (b.0 - a.0 - 1) << level <= 2 * reach);
+        runs.map(move |run| {
+            (run[0].0 << level) - reach..((run[run.len() - 1].0 + 1) << level) + reach
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn surroundings_are_the_cells_within_reach() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..40 {
+            let (mut zones, reach) = (Zones::new(2), rng.i64(0..12));
+            let cells = [(); 6].map(|()| (rng.i64(-40..40), rng.i64(-40..40)));
+            cells.iter().for_each(|&(x, y)| zones.insert(x, y));
+            let near = zones.spread(reach);
+            let reaches = |from: i64, to| (from & !3) - reach <= to && to <= (from | 3) + reach;
+            for x in -60..60 {
+                let runs = near.columns().filter(|run| run.contains(&x)).count();
+                assert_eq!(runs, cells.iter().any(|cell| reaches(cell.0, x)).into());
+                for y in -60..60 {
+                    let expected = cells.iter().any(|&(u, v)| reaches(u, x) && reaches(v, y));
+                    assert_eq!(near.contains(x, y), expected);
+                }
+            }
+        }
     }
 }

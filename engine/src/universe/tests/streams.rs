@@ -76,7 +76,7 @@ fn a_flight_gives_the_cells_of_hashlife() {
         let mut universe = universe(&Rule::life(), &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::new(tree);
+        let mut flight = Flight::new(tree, 1);
         let (rng, mut oncoming) = (&mut Rng::with_seed(seed), 0);
         for _ in 0..10 {
             fly(&first, &mut flight, rng.u32(7..=10));
@@ -109,14 +109,14 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
         let mut universe = universe(&life, &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut trial = Flight::new(tree);
+        let mut trial = Flight::new(tree, 1);
         let look = |rest: &crate::tree::Tree| {
             taken_out += usize::from(!rest.same_cells(tree));
             Ok(rest.clone())
         };
         trial.stride(heap, 10, look).unwrap();
 
-        let mut flight = Flight::new(tree);
+        let mut flight = Flight::new(tree, 1);
         let exponent = rng.u32(7..=10);
         for _ in 0..6 {
             fly(&first, &mut flight, exponent);
@@ -175,6 +175,44 @@ fn a_flight_that_wins_its_race_replaces_the_paused_jump() {
     assert!(free.snapshot().same_cells(&expected.snapshot()));
 }
 
+/// A stream of a hundred gliders from a place, whose axes are then multiplied by `signs`.
+fn add_stream(cells: &mut Cells, rng: &mut Rng, (x, y): (i64, i64), signs: (i64, i64)) {
+    for along in (0..100).map(|glider| 30 * glider) {
+        add_glider(
+            cells,
+            rng,
+            (x + along * signs.0, y + along * signs.1),
+            signs,
+        );
+    }
+}
+
+#[test]
+fn a_glider_that_is_out_makes_way_for_a_later_stream() {
+    let (life, rng) = (Rule::life(), &mut Rng::with_seed(3));
+    let config = Config::default().engine(Engine::Hash).threads(1);
+    // One that crosses the stream's lane, and one that flies in it the other way.
+    for signs in [(1, -1), (-1, -1)] {
+        let (mut stray, mut stream) = (Cells::default(), Cells::default());
+        add_glider(&mut stray, rng, (-9000, -9000), signs);
+        add_stream(&mut stream, rng, (0, 0), (1, 1));
+        let [stray, stream] =
+            [stray, stream].map(|cells| universe(&life, &config, &cells).snapshot());
+        let (heap, mut flight) = (stray.home().heap(), Flight::new(stray.tree(), 1));
+        let arrives = |rest: &crate::tree::Tree| {
+            assert!(rest.is_empty());
+            heap.edit(|builder| builder.import(stream.tree()))
+        };
+        flight.stride(heap, 7, arrives).unwrap();
+        let is_stray = |rest: &crate::tree::Tree| {
+            assert_eq!(rest.population(), 5_u8.into());
+            Ok(rest.clone())
+        };
+        flight.stride(heap, 7, is_stray).unwrap();
+        assert_eq!(flight.land(heap).unwrap().population(), 505_u16.into());
+    }
+}
+
 #[test]
 fn gliders_that_are_taken_out_together_never_touch() {
     let (life, rng) = (Rule::life(), &mut Rng::with_seed(1));
@@ -188,7 +226,7 @@ fn gliders_that_are_taken_out_together_never_touch() {
         let universe = universe(&life, &Config::default().memory(1 << 20), &cells);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::new(tree);
+        let mut flight = Flight::new(tree, 1);
         let step = |rest: &crate::tree::Tree| {
             if rest.is_empty() {
                 taken_out += 1;

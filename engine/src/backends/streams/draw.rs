@@ -1,0 +1,79 @@
+//! Putting gliders into a tree, and taking them out.
+
+use super::glider::Glider;
+use crate::Error;
+use crate::kernel::{LEAF_WORDS, leaf_word};
+use crate::tree::{Block, Builder, Level, NodeId, SharedHeap, Square, Tree};
+
+/// Gliders drawn at a time, which bounds their list.
+const GROUP: usize = 4096;
+const LEAF: i64 = 1 << Block::LEVEL;
+
+/// A glider, and the top left cell of a leaf that its box touches.
+type Piece = (Glider, [i64; 2]);
+
+/// A tree of Life with the cells of each glider inverted.
+pub(super) fn toggle(
+    heap: &SharedHeap,
+    tree: &Tree,
+    mut gliders: impl Iterator<Item = Glider>,
+) -> Result<Tree, Error> {
+    let mut tree = tree.clone();
+    loop {
+        let mut pieces = Vec::new();
+        for glider in gliders.by_ref().take(GROUP) {
+            let leaves = |at: i64| at >> Block::LEVEL..((at + 2) >> Block::LEVEL) + 1;
+            for row in leaves(glider.y) {
+                let piece = |column| (glider, [column * LEAF, row * LEAF]);
+                pieces.extend(leaves(glider.x).map(piece));
+            }
+        }
+        if pieces.is_empty() {
+            return Ok(tree);
+        }
+        tree = heap.edit(|builder| toggle_square(builder, tree.square(), pieces.clone()))?;
+    }
+}
+
+fn toggle_square(
+    builder: &mut Builder,
+    square: Square,
+    mut pieces: Vec<Piece>,
+) -> Result<Square, Error> {
+    let places = pieces.iter().flat_map(|piece| piece.1);
+    let furthest = places.fold(LEAF, |most, at| most.max(at).max(!at));
+    let (root, level) = builder.widen(square, furthest.ilog2() + 2)?;
+    let half = 1 << (level - 1);
+    // From the top left corner, a coordinate's bits say the way down.
+    for (glider, leaf) in &mut pieces {
+        (glider.x, glider.y) = (glider.x + half, glider.y + half);
+        *leaf = leaf.map(|at| at + half);
+    }
+    Ok((toggle_node(builder, root, level, &mut pieces)?, level))
+}
+
+fn toggle_node(
+    builder: &mut Builder,
+    node: NodeId,
+    level: Level,
+    pieces: &mut [Piece],
+) -> Result<NodeId, Error> {
+    if level == Block::LEVEL {
+        let mut words: [u32; LEAF_WORDS] = builder.store().words(node).as_chunks().0[0];
+        for &(glider, [left, top]) in &*pieces {
+            let cells = glider.cells().map(|(x, y)| (x - left, y - top));
+            for (x, y) in cells.filter(|&(x, y)| (0..LEAF).contains(&(x | y))) {
+                words[leaf_word(y as usize)] ^= 1 << x;
+            }
+        }
+        return builder.packed_leaf(&words);
+    }
+    let corner = |&(_, [x, y]): &Piece| (y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1);
+    pieces.sort_unstable_by_key(corner);
+    let mut quad = builder.store().children(node);
+    for pieces in pieces.chunk_by_mut(|a, b| corner(a) == corner(b)) {
+        let child = &mut quad[corner(&pieces[0]) as usize];
+        *child = toggle_node(builder, *child, level - 1, pieces)?;
+    }
+    builder.join(quad)
+}
