@@ -20,6 +20,8 @@ const MIN_CAPACITY: usize = 4 * CHUNK;
 pub(super) const INDEX_BYTES_PER_ENTRY: usize = size_of::<Bucket>() / LOAD;
 /// Bitmap words that one thread indexes between looks at the cancel flag: about a millisecond.
 const PIECE: usize = 512;
+/// Buckets that one thread clears in that time: a huge page.
+const CLEARED_PIECE: usize = (2 << 20) / size_of::<Bucket>();
 
 /// What an arena ran out of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,8 @@ pub(super) struct Arena {
     kind: Kind,
     index: Pages<Bucket>,
     index_memory: Reservation,
+    /// How many of its buckets, from the first, no longer hold what they did before.
+    cleared: usize,
     /// The first word of the bitmap whose slots the index lacks, if any does.
     unindexed: Option<usize>,
     /// The reservation is for the chunks that are resident.
@@ -53,6 +57,7 @@ impl Arena {
             kind,
             index: Pages::new(MIN_CAPACITY / LOAD, 0)?,
             index_memory,
+            cleared: 0,
             unindexed: None,
             slots: Mutex::new((Slots::default(), account.open())),
             slot_bytes: store.slot_bytes(kind),
@@ -143,19 +148,14 @@ impl Arena {
 
     /// Nothing may be interned between this and [`fill_index`](Self::fill_index).
     pub(super) fn set_index(&mut self, index: Pages<Bucket>) {
-        (self.index, self.unindexed) = (index, Some(0));
+        (self.index, self.cleared, self.unindexed) = (index, 0, Some(0));
         self.index_memory.force(size_of_val(&*self.index));
     }
 
     /// Frees every slot but the `live` ones, which must then be indexed again. No cursor may be out.
     pub(super) fn keep_only(&mut self, live: Bitmap) {
         self.slots.get_mut().0.keep_only(live);
-        self.unindexed = Some(0);
-        // New pages are cleared a piece at a time, as they are filled.
-        match self.new_index(self.capacity()) {
-            Some(index) => self.set_index(index),
-            None => self.index.iter().for_each(Bucket::clear),
-        }
+        (self.cleared, self.unindexed) = (0, Some(0));
     }
 
     /// Gives free slots and the index's spare room back to the system.
@@ -185,6 +185,22 @@ impl Arena {
         self.slots.get_mut().0.used()
     }
 
+    /// New pages are cleared too: each is then faulted in by one thread, and not by all at once.
+    fn clear_index(&mut self, pool: Option<&ThreadPool>, control: &Control) -> Result<(), Error> {
+        let pool = pool.filter(|_| self.index.len() > CLEARED_PIECE);
+        let most = CLEARED_PIECE * pool.map_or(1, |pool| 2 * pool.current_num_threads());
+        let clear = |buckets: &[Bucket]| buckets.iter().for_each(Bucket::clear);
+        for buckets in self.index[self.cleared..].chunks(most) {
+            control.check()?;
+            match pool {
+                None => clear(buckets),
+                Some(pool) => pool.install(|| buckets.par_chunks(CLEARED_PIECE).for_each(clear)),
+            }
+            self.cleared += buckets.len();
+        }
+        Ok(())
+    }
+
     /// Enters the slots that the index lacks, each by its `hash`. That can take longer than a
     /// cancelled call may, so it goes in pieces, and a later call takes up the rest.
     pub(super) fn fill_index(
@@ -193,6 +209,9 @@ impl Arena {
         control: &Control,
         hash: impl Fn(u32, &Bitmap) -> u64 + Sync,
     ) -> Result<(), Error> {
+        if !self.is_indexed() {
+            self.clear_index(pool, control)?;
+        }
         let (buckets, used) = (Buckets(&self.index), self.slots.get_mut().0.used());
         let pool = pool.filter(|_| used.0.len() > PIECE / 4);
         let enter = |words: Range<usize>| {
