@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use super::MAX_BATCH;
 use super::job::{Job, Stop, Task};
 use super::plan::{Plan, Tags};
+use super::teamwork::Teamwork;
 use super::worker::IdleWorkers;
 use crate::backends::backend::{Context, Work};
 use crate::backends::compiled::CompiledRule;
@@ -19,6 +20,8 @@ const SERIAL_TIME: f64 = 0.005;
 /// each level that it must then go down again.
 const TURN: f64 = 0.005;
 const TURN_PER_LEVEL: f64 = 10e-6;
+/// Threads are timed for so many turns.
+const TURNS_PER_SPELL: f64 = 2.0;
 /// A jump that collects this often is short of memory.
 const THRASHING: u32 = 10;
 /// A collection was futile if less than one part in this many of the room could then be filled.
@@ -30,6 +33,7 @@ const FUTILE: usize = 16;
 struct Shared {
     tags: Mutex<Tags>,
     workers: IdleWorkers,
+    teamwork: Mutex<Teamwork>,
 }
 
 /// An advance that has begun and can be paused.
@@ -113,7 +117,7 @@ impl Jump {
         })
     }
 
-    /// For a jump that is known to gain from threads, however short it is.
+    /// For one of a long series, which is worth threads however short it is.
     pub(crate) fn share_at_once(&mut self) {
         self.serial_time = 0.0;
     }
@@ -150,24 +154,24 @@ impl Jump {
         let mut turn_end = Deadline::at(clock, started + self.spent + turn);
         while shared.tags.lock().still_name(&self.plan) {
             let threaded = context.threads.count() > 1 && self.batch > 1;
-            let (pool, deadline) = match threaded {
-                true if self.spent < self.serial_time => (
-                    None,
-                    terms
-                        .deadline
-                        .min(Deadline::at(clock, started + self.serial_time)),
-                ),
-                true => (context.threads.pool(), terms.deadline),
-                false => (None, terms.deadline),
-            };
+            let is_large = threaded && self.spent >= self.serial_time;
+            let pool = is_large.then(|| context.threads.pool()).flatten();
             heap.settle(pool, context.control)?;
+            let (mut teamwork, spell) = (shared.teamwork.lock(), TURNS_PER_SPELL * turn);
+            let before = pool.map(|_| (heap.used_bytes(), clock.now()));
+            let until = match before {
+                Some((_, now)) => now + teamwork.seconds_left(spell),
+                None if threaded && !is_large => started + self.serial_time,
+                None => f64::INFINITY,
+            };
+            let pool = pool.filter(|_| teamwork.is_shared());
             heap.set_shared(pool.is_some());
             let task = Task {
                 rule: &rule,
                 plan: &self.plan,
                 control: context.control,
                 report: terms.report,
-                deadline,
+                deadline: terms.deadline.min(Deadline::at(clock, until)),
                 turn_end,
                 waiting: heap.waiting(),
                 batch: self.batch,
@@ -180,6 +184,11 @@ impl Jump {
             heap.set_shared(false);
             let (busy, done) = shared.workers.finish(&mut heap);
             self.spent = clock.now() - started;
+            if let Some((bytes, then)) = before {
+                let made = heap.used_bytes().saturating_sub(bytes);
+                teamwork.note(made, started + self.spent - then, spell);
+            }
+            drop(teamwork);
             self.work += done;
             *work += done;
             match outcome {

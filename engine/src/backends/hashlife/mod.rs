@@ -20,7 +20,7 @@
 //! - **Any count is one pass** ([`plan`]). Besides its full result, a node may have one for the
 //!   count's remainder at its level, in a tagged record. No change of step discards anything.
 //! - **The recursion takes a batch of nodes** ([`worker`]), not one, so that dozens of cache misses
-//!   are in flight together. Halves of a batch are what threads steal.
+//!   are in flight together. Halves of a batch are what threads steal, where that pays ([`teamwork`]).
 //! - **Every interruption is an unwinding.** To grow the table, collect, meet a deadline, obey a
 //!   cancel or let another user of the heap in, all threads return ([`jump`]). What they had
 //!   finished is memoized, so starting again from the top costs one descent.
@@ -33,6 +33,7 @@ mod plan;
 mod squares;
 mod state;
 mod stride;
+mod teamwork;
 mod worker;
 
 pub(crate) use jump::{Jump, Reached, Terms};

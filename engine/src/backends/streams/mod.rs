@@ -54,11 +54,11 @@ pub(crate) struct Flight {
 
 impl Flight {
     /// With every glider still in the tree.
-    pub(crate) fn new(tree: &Tree, threads: usize) -> Flight {
+    pub(crate) fn new(tree: &Tree) -> Flight {
         Flight {
             tree: tree.clone(),
             sky: Sky::default(),
-            pace: Pace::new(threads > 1),
+            pace: Pace::new(),
         }
     }
 

@@ -61,8 +61,8 @@ impl Backend for Streams {
     }
 
     fn load(&self, context: &Context, tree: &Tree, _: bool) -> Result<Box<dyn State>, Error> {
-        let mut flight = Flight::new(tree, context.threads.count());
-        let exponent = flight.pace.gait().exponent;
+        let mut flight = Flight::new(tree);
+        let exponent = flight.pace.exponent();
         flight.exchange(context.store.heap(), exponent, LEAST_ONCOMING)?;
         if flight.oncoming() < LEAST_ONCOMING {
             return Err(Error::EngineUnsuited {
@@ -86,21 +86,18 @@ impl Flight {
             may_split: false,
             report: &|_| (),
         };
-        let gait = self.pace.gait();
         let (started, mut exchanged) = (context.clock.now(), 0.0);
         self.stride(context.store.heap(), exponent, |tree| {
             exchanged = context.clock.now();
             loop {
                 let mut jump = Jump::begin(context, tree, &(1_u32 << exponent).into(), false)?;
-                if gait.shared {
-                    jump.share_at_once();
-                }
+                jump.share_at_once();
                 if let Reached::End(tree) = jump.resume(context, &terms, work)? {
                     return Ok(tree);
                 }
             }
         })?;
-        if exponent == gait.exponent {
+        if exponent == self.pace.exponent() {
             self.pace
                 .note(exchanged - started, context.clock.now() - started);
         }
@@ -114,7 +111,7 @@ impl State for Flight {
         let asked = request.generations.to_u64().unwrap_or(u64::MAX);
         let (mut done, mut work) = (0, Work::default());
         let end = loop {
-            let exponent = self.pace.gait().exponent.min((asked - done).ilog2());
+            let exponent = self.pace.exponent().min((asked - done).ilog2());
             if exponent < *EXPONENTS.start() || self.gliders_out() < LEAST_ONCOMING {
                 break End::Spent;
             } else if let Err(error) = self.fly(context, exponent, &mut work) {

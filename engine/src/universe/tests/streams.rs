@@ -76,7 +76,7 @@ fn a_flight_gives_the_cells_of_hashlife() {
         let mut universe = universe(&Rule::life(), &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::new(tree, 1);
+        let mut flight = Flight::new(tree);
         let (rng, mut oncoming) = (&mut Rng::with_seed(seed), 0);
         for _ in 0..10 {
             fly(&first, &mut flight, rng.u32(7..=10));
@@ -109,14 +109,14 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
         let mut universe = universe(&life, &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut trial = Flight::new(tree, 1);
+        let mut trial = Flight::new(tree);
         let look = |rest: &crate::tree::Tree| {
             taken_out += usize::from(!rest.same_cells(tree));
             Ok(rest.clone())
         };
         trial.stride(heap, 10, look).unwrap();
 
-        let mut flight = Flight::new(tree, 1);
+        let mut flight = Flight::new(tree);
         let exponent = rng.u32(7..=10);
         for _ in 0..6 {
             fly(&first, &mut flight, exponent);
@@ -198,7 +198,7 @@ fn a_glider_that_is_out_makes_way_for_a_later_stream() {
         add_stream(&mut stream, rng, (0, 0), (1, 1));
         let [stray, stream] =
             [stray, stream].map(|cells| universe(&life, &config, &cells).snapshot());
-        let (heap, mut flight) = (stray.home().heap(), Flight::new(stray.tree(), 1));
+        let (heap, mut flight) = (stray.home().heap(), Flight::new(stray.tree()));
         let arrives = |rest: &crate::tree::Tree| {
             assert!(rest.is_empty());
             heap.edit(|builder| builder.import(stream.tree()))
@@ -226,7 +226,7 @@ fn gliders_that_are_taken_out_together_never_touch() {
         let universe = universe(&life, &Config::default().memory(1 << 20), &cells);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::new(tree, 1);
+        let mut flight = Flight::new(tree);
         let step = |rest: &crate::tree::Tree| {
             if rest.is_empty() {
                 taken_out += 1;
