@@ -142,10 +142,10 @@ fn a_tree_is_read_and_dropped_on_one_thread_while_another_reuses_its_slots() {
 #[test]
 fn garbage_is_collected_long_before_a_large_limit() {
     let heap = heap(1 << 40);
-    for first in (1..3_000_000).step_by(20_000) {
+    for first in (1..5_000_000).step_by(20_000) {
         row(&heap, first..first + 20_000).unwrap();
     }
-    assert!(heap.collections() > 0 && heap.account().used() < 300 << 20);
+    assert!(heap.collections() > 1 && heap.account().used() < 450 << 20);
 }
 
 #[test]

@@ -175,9 +175,9 @@ fn a_flight_that_wins_its_race_replaces_the_paused_jump() {
     assert!(free.snapshot().same_cells(&expected.snapshot()));
 }
 
-/// A stream of a hundred gliders from a place, whose axes are then multiplied by `signs`.
+/// A stream of 200 gliders from a place, whose axes are then multiplied by `signs`.
 fn add_stream(cells: &mut Cells, rng: &mut Rng, (x, y): (i64, i64), signs: (i64, i64)) {
-    for along in (0..100).map(|glider| 30 * glider) {
+    for along in (0..200).map(|glider| 30 * glider) {
         add_glider(
             cells,
             rng,
@@ -209,7 +209,7 @@ fn a_glider_that_is_out_makes_way_for_a_later_stream() {
             Ok(rest.clone())
         };
         flight.stride(heap, 7, is_stray).unwrap();
-        assert_eq!(flight.land(heap).unwrap().population(), 505_u16.into());
+        assert_eq!(flight.land(heap).unwrap().population(), 1005_u16.into());
     }
 }
 
