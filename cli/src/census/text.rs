@@ -6,20 +6,25 @@ use hashlife_picture::{grouped, plain};
 /// Longer apgcodes push the rest of their row along.
 const CODE_COLUMN: usize = 28;
 
+fn counted(count: u64, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(count))
+}
+
 pub fn headline(census: &Census) -> String {
     let finds = census.finds();
     let objects = (finds.iter()).fold(0, |sum: u64, find| sum.saturating_add(find.count));
     let ranges = census.ranges().iter();
     let ranges = ranges.map(|range| format!(", {} to {}", range.start, range.end - 1));
     let mut line = format!(
-        "{} {}, seed \"{}\"{}: {} soups, {} objects of {} kinds",
+        "{} {}, seed \"{}\"{}: {}, {} of {}",
         census.rule(),
         census.symmetry(),
         census.seed(),
         ranges.collect::<String>(),
-        grouped(census.soups()),
-        grouped(objects),
-        grouped(finds.len()),
+        counted(census.soups(), "soup"),
+        counted(objects, "object"),
+        counted(finds.len() as u64, "kind"),
     );
     if !census.unsettled().is_empty() {
         line += &format!("; {} unsettled", grouped(census.unsettled().len()));
