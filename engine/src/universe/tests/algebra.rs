@@ -203,7 +203,7 @@ fn matches_and_replacements_are_those_of_trying_every_shift() {
             seed,
         );
     });
-    assert!(found.get() > 100);
+    assert!(found.get() as u64 > 2 * seeds(45));
 }
 
 #[test]
