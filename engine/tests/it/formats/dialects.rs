@@ -135,7 +135,9 @@ fn xlife_includes_files_from_beside_it_and_from_nowhere_else() {
         }
     };
     assert_eq!(open("#I parts\n#I parts:two 3 0"), "o..oo");
-    let absolute = format!("#I {}", folder.path().join("above.life").display());
+    let above = folder.path().join("above.life").display().to_string();
+    // With no drive, whose colon would start a block's name.
+    let absolute = format!("#I {}", above.rsplit(':').next().unwrap());
     for (text, wanted) in [
         ("#I ../above", "only a file beside"),
         (&absolute, "only a file beside"),
