@@ -50,6 +50,7 @@ jobs:
 
       - name: Build and try the binary
         env:
+          CARGO_PROFILE_RELEASE_LTO: thin
           CARGO_PROFILE_RELEASE_STRIP: symbols
         run: |
           cargo build --locked --release --package hashlife --features gpu
