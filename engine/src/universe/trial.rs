@@ -94,7 +94,9 @@ impl Trial {
         if self.is_chaotic() {
             return self.lead_rate;
         }
-        let gain = if rival.is_even { 1.0 } else { 2.0 };
+        // A rival with the same memo gains as much.
+        let is_even = rival.is_even || rival.learns;
+        let gain = if is_even { 1.0 } else { 2.0 };
         gain * self.lead_rate.max(self.generations / self.spent)
     }
 
@@ -203,8 +205,23 @@ mod tests {
             ..behind()
         };
         assert!(long.is_lost(&flight(1e5)));
-        assert!(!long.is_lost(&flight(2e4)));
+        assert!(!long.is_lost(&flight(1e4)));
         assert!(!long.is_lost(&Rival { rate: 1e5, ..TILES }));
+    }
+
+    #[test]
+    fn a_lead_is_not_expected_to_gain_on_its_own_memo() {
+        let late = Trial {
+            spent: 3.0,
+            ..behind()
+        };
+        let rival = |learns| Rival {
+            rate: 1.5 * late.lead_rate,
+            learns,
+            ..TILES
+        };
+        assert!(late.is_lost(&rival(true)));
+        assert!(!late.is_lost(&rival(false)));
     }
 
     #[test]
