@@ -32,7 +32,7 @@ pub(super) fn resolve(
     if text.len() > MAX_RULE_LENGTH {
         return Err(invalid(format!("longer than {MAX_RULE_LENGTH} bytes")));
     }
-    let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+    let (name, suffix) = split_grid(text);
     let name = name.trim_end();
     let given = dirs.unwrap_or_default();
     let standard = dirs.map_or(Vec::new(), |_| search::standard_dirs());
@@ -61,6 +61,21 @@ pub(super) fn resolve(
         (ranged.check_grid(grid)).map_err(|cause| invalid(cause.into()))?;
     }
     Ok(rule.with_grid(grid))
+}
+
+/// The rule and its grid suffix, which may be empty. The name `9:43 at Knight` has a colon too.
+fn split_grid(text: &str) -> (&str, &str) {
+    let is_name = |name| builtin::notation_of(name).is_some();
+    match text.rsplit_once(':') {
+        Some(_) if is_name(text) => (text, ""),
+        Some((name, suffix)) if is_name(name) => (name, suffix),
+        _ => text.split_once(':').unwrap_or((text, "")),
+    }
+}
+
+/// Whether a rule string is one of the built-in names that any file or block beats.
+pub(crate) fn is_later_name(text: &str) -> bool {
+    builtin::is_later_name(split_grid(text).0)
 }
 
 /// The rule of this name in the pattern's own block, in a file, or among the first built-in names.
@@ -99,8 +114,15 @@ fn refusal(
 ) -> RuleError {
     let rule = excerpt(name);
     let states = |text: &str| spelled(text).map(|definition| definition.states());
-    match (foreign::family(name, states), later_cause) {
+    let (base, variant) = variant::split(name);
+    let listed = builtin::notation_of(base);
+    let suffix = variant.map_or("", Variant::suffix);
+    let spelling = listed.map_or(name.into(), |listed| format!("{listed}{suffix}"));
+    match (foreign::family(&spelling, states), later_cause) {
         (Some(family), _) => RuleError::Unsupported { rule, family },
+        (None, None) if let Some(Err(cause)) = listed.map(notation::parse) => {
+            invalid(format!("it stands for {spelling}: {cause}"))
+        }
         (None, Some(cause)) => invalid(cause),
         (None, None) if notation::resembles(name) => invalid(cause),
         (None, None) => RuleError::NotFound { name: rule },

@@ -52,6 +52,7 @@ pub(crate) use file::MAX_RULE_FILE_BYTES;
 pub use icons::Icon;
 pub(crate) use invariance::{Matrix, ORIENTATIONS, turned};
 pub(crate) use jvn::Author;
+pub(crate) use lookup::is_later_name;
 pub use variant::Variant;
 
 /// What a rule does to a cell.

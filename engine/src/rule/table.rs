@@ -135,6 +135,7 @@ pub(super) fn parse<'a>(
         definitions: 0,
         list: List::new(states, neighbourhood.cells),
     };
+    check_one_neighbourhood(lines.clone(), neighbourhood)?;
     for (number, line) in lines.filter(|(_, line)| setting(line).is_none()) {
         (table.read(line)).map_err(|cause| Fault::new(number, cause))?;
     }
@@ -146,6 +147,38 @@ pub(super) fn parse<'a>(
         "hexagonal" => (transitions, Lattice::Hexagonal),
         _ => (transitions, Lattice::Square),
     })
+}
+
+/// Refuses transitions that were written for another neighbourhood than the table's `last`. Golly
+/// cuts them to its length, or reads past their end.
+fn check_one_neighbourhood<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    last: &Neighbourhood,
+) -> Result<(), Fault> {
+    let mut current = last.name;
+    let mut stray = None;
+    for (number, line) in lines {
+        let is_variable = || {
+            line.get(..3)
+                .is_some_and(|word| word.eq_ignore_ascii_case("var"))
+        };
+        match (setting(line), stray) {
+            (Some((key, _)), _) if !key.eq_ignore_ascii_case("neighborhood") => {}
+            (Some((_, name)), Some(transition)) if !name.eq_ignore_ascii_case(current) => {
+                let cause = format!(
+                    "the neighborhood changes to {name}, but the transition on line {transition} \
+                     is for {current}; a table has one neighborhood"
+                );
+                return Err(Fault::new(number, cause));
+            }
+            (Some((_, name)), _) => current = name,
+            (None, None) if !current.eq_ignore_ascii_case(last.name) && !is_variable() => {
+                stray = Some(number);
+            }
+            (None, _) => {}
+        }
+    }
+    Ok(())
 }
 
 /// Golly reads a state from these and ignores the rest, so tables end lines with `;` unnoticed.

@@ -128,7 +128,10 @@ pub(super) fn split(text: &str) -> (&str, Option<Variant>) {
         if let Some((base, suffix)) = text.split_at_checked(at)
             && suffix.eq_ignore_ascii_case(variant.suffix())
         {
-            return (base.trim_end_matches([' ', '-', '_']), Some(variant));
+            // One hyphen joins the suffix on. Two are part of a name, as in `Conway--`.
+            let base = base.trim_end_matches([' ', '_']);
+            let joined = base.strip_suffix('-').filter(|rest| !rest.ends_with('-'));
+            return (joined.map_or(base, str::trim_end), Some(variant));
         }
     }
     (text, None)

@@ -8,6 +8,7 @@ use super::comments::Notes;
 use super::rule_blocks::Blocks;
 use super::{ReadOptions, fault::Fault, text, zip::Archive};
 use crate::formats::metadata::printable;
+use crate::rule::is_later_name;
 use crate::{Error, Grid, Point, Rule, RuleError, Universe, Variant};
 
 /// A rule with room for every state, for cells whose own rule is still to come.
@@ -113,22 +114,34 @@ impl Context {
     }
 
     /// Like [`Context::universe`], for a rule that a block below the cells may yet define.
-    pub fn provisional_universe(&mut self, named: RuleName) -> Result<Universe, Fault> {
-        let universe = match self.universe(Some(named.clone())) {
+    /// `has_many_states` is whether the cells are spelled as those of such a rule are.
+    pub fn provisional_universe(
+        &mut self,
+        named: RuleName,
+        has_many_states: bool,
+    ) -> Result<Universe, Fault> {
+        if self.options.rule.is_some() {
+            return self.universe(Some(named));
+        }
+        let rule = match self.find_rule(&named) {
             Err(Fault::Rule {
                 cause: RuleError::NotFound { .. },
                 ..
             }) => {
                 let grid = named.text.find(':').map_or("", |at| &named.text[at..]);
                 let text = format!("{ANY_STATES}{grid}");
-                self.universe(Some(RuleName { text, ..named }))?
+                self.find_rule(&RuleName { text, ..named })?
+            }
+            // The block may give a built-in name to a rule of more states.
+            Ok(rule) if has_many_states && is_later_name(&named.text) => {
+                let text = ANY_STATES.into();
+                let roomy = self.find_rule(&RuleName { text, ..named })?;
+                roomy.with_grid(rule.grid().copied())
             }
             outcome => outcome?,
         };
-        if self.options.rule.is_none() {
-            self.change = Some(Change::LookUp(RuleName { at: None, ..named }));
-        }
-        Ok(universe)
+        self.change = Some(Change::LookUp(RuleName { at: None, ..named }));
+        Ok(Universe::new(rule, &self.options.config)?)
     }
 
     /// Gives a pattern that has been read to its end the rule that it is to have.

@@ -74,7 +74,10 @@ pub(super) fn read(
         (rule, _) => rule,
     };
     let mut universe = match rule {
-        Some(rule) if !has_seen_all => context.provisional_universe(rule)?,
+        Some(rule) if !has_seen_all => {
+            let is_two_state = memchr::memchr2(b'b', b'o', &input.text()[header.cells..]).is_some();
+            context.provisional_universe(rule, !is_two_state)?
+        }
         rule => context.universe(rule)?,
     };
     let stated = universe

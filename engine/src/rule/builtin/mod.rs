@@ -1,14 +1,13 @@
 //! Rules that are known by name.
-//!
-//! Names are compared in lower case, by their letters and digits alone.
 
 mod names;
 
 use super::file::RuleFile;
 use super::{Definition, RuleError, jvn};
+use names::key;
 
 /// These beat the files in the user's and Golly's folders, several of which are slower tables of
-/// the same rules. A name that is added must not: it goes in [`names`].
+/// the same rules. A name that is added must not: it goes in `names.txt`.
 const FIRST: &[(&str, &str)] = &[
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
@@ -39,20 +38,14 @@ const FIRST: &[(&str, &str)] = &[
 /// Reads the notation that a name stands for.
 type Reader = fn(&str) -> Option<Definition>;
 
-fn key(name: &str) -> String {
-    (name.replace([' ', '-', '_', '&', '\'', '’'], "")).to_ascii_lowercase()
-}
-
-fn look_in(list: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+fn first_notation(name: &str) -> Option<&'static str> {
     let key = key(name);
-    list.iter()
-        .find(|entry| entry.0 == key)
-        .map(|entry| entry.1)
+    Some(FIRST.iter().find(|entry| entry.0 == key)?.1)
 }
 
 pub(super) fn first_name(name: &str, read: Reader) -> Result<Option<Definition>, RuleError> {
     if key(name) != "wireworld" {
-        return Ok(look_in(FIRST, name).and_then(read));
+        return Ok(first_notation(name).and_then(read));
     }
     let compiled = RuleFile::new(include_bytes!("WireWorld.rule"), name)?.definition()?;
     Ok(compiled.map(|definition| Definition {
@@ -63,10 +56,40 @@ pub(super) fn first_name(name: &str, read: Reader) -> Result<Option<Definition>,
 
 /// The rule of a name that any file beats.
 pub(super) fn later_name(name: &str, read: Reader) -> Option<Definition> {
-    jvn::named(&key(name)).or_else(|| read(look_in(names::LATER, name)?))
+    jvn::named(&key(name)).or_else(|| read(names::notation_of(name)?))
+}
+
+pub(super) fn is_later_name(name: &str) -> bool {
+    first_notation(name).is_none() && names::notation_of(name).is_some()
 }
 
 /// The notation that a name stands for.
 pub(super) fn notation_of(name: &str) -> Option<&'static str> {
-    look_in(FIRST, name).or_else(|| look_in(names::LATER, name))
+    first_notation(name).or_else(|| names::notation_of(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::names::ALL;
+    use crate::Rule;
+
+    #[test]
+    fn every_listed_name_is_its_own_notation() {
+        let mut refused = Vec::new();
+        for named in ALL.iter() {
+            for grid in ["", ":T400,400"] {
+                let by_name = format!("{}{grid}", named.name).parse::<Rule>();
+                let by_notation = format!("{}{grid}", named.notation).parse::<Rule>();
+                assert_eq!(by_name.ok(), by_notation.ok(), "{}", named.name);
+            }
+            refused.extend(named.name.parse::<Rule>().err().map(|e| e.to_string()));
+        }
+        assert_eq!(
+            refused,
+            [
+                "rule \"Randomizer 2\" is of the odd-numbered Wolfram family, which is not supported",
+                "bad rule \"Simple Brain\": it stands for 234e/e3/3: unexpected 'e'",
+            ]
+        );
+    }
 }

@@ -1,116 +1,45 @@
-//! The names that the Life community has given to rules, as MCell and LifeViewer know them.
+//! Finding a name in `names.txt`.
 
-pub(super) const LATER: &[(&str, &str)] = &[
-    // Birth and survival
-    ("conwaysgameoflife", "B3/S23"),
-    ("amoeba", "B357/S1358"),
-    ("assimilation", "B345/S4567"),
-    ("bacteria", "B34/S456"),
-    ("bugs", "B3567/S15678"),
-    ("coagulations", "B378/S235678"),
-    ("dotlife", "B3/S023"),
-    ("eightlife", "B3/S238"),
-    ("flakes", "B3/S012345678"),
-    ("flock", "B3/S12"),
-    ("fredkin", "B1357/S02468"),
-    ("gems", "B3457/S4568"),
-    ("gnarl", "B1/S1"),
-    ("holstein", "B35678/S4678"),
-    ("honeylife", "B38/S238"),
-    ("iceballs", "B25678/S5678"),
-    ("inverselife", "B012345678/S34678"),
-    ("landrush", "B36/S234578"),
-    ("livefreeordie", "B2/S0"),
-    ("lowlife", "B3/S13"),
-    ("mazectric", "B3/S1234"),
-    ("move", "B368/S245"),
-    ("pedestrianlife", "B38/S23"),
-    ("persianrug", "B234/S"),
-    ("pseudolife", "B357/S238"),
-    ("stains", "B3678/S235678"),
-    ("vote", "B5678/S45678"),
-    ("walledcities", "B45678/S2345"),
-    // With no base, a suffix means Life.
-    ("history", "LifeHistory"),
-    ("super", "LifeSuper"),
-    ("investigator", "LifeInvestigator"),
-    // Other neighbourhoods
-    ("lifeh", "B3/S23H"),
-    ("lifev", "B3/S23V"),
-    ("hexagonallife", "B2/S34H"),
-    // Isotropic
-    ("banksi", "B3e4ejr5cinqy6-ei78/S012-e3-ajk4-akqw5-ajk6-e78"),
-    (
-        "banksiii",
-        "B2ce3e4jr5cin6-en7c8/S012-ac3-cn4-eikny5-kr67c8",
-    ),
-    ("glidelife", "B34ek5ak/S2-c34z"),
-    ("leaplife", "B2n3/S23-q"),
-    ("omosso", "B2k3acijr4ijqy6i7c/S2aek3ijnqr4it5n"),
-    ("salad", "B2i34c/S2-i3"),
-    ("snowflakes", "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
-    ("thighlife", "B36/S2-i34q"),
-    ("tdrylife", "B37/S2-i34q"),
-    // Alternating
-    ("alternlife", "B13/S012345678|B/S15"),
-    ("dotlesslife", "B3/S23|B/S12345678"),
-    ("phoenix", "B24/S|B35/S"),
-    // Generations
-    ("banners", "2367/3457/5"),
-    ("belzhab", "23/23/8"),
-    ("bloomerang", "234/34678/24"),
-    ("bombers", "345/24/25"),
-    ("brain6", "6/246/3"),
-    ("burst", "0235678/3468/9"),
-    ("caterpillars", "124567/378/4"),
-    ("cooties", "23/2/8"),
-    ("ebbflow", "012478/36/18"),
-    ("faders", "2/2/25"),
-    ("fireworks", "2/13/21"),
-    ("frogs", "12/34/3"),
-    ("lava", "12345/45678/8"),
-    ("lines", "012345/458/3"),
-    ("meteorguns", "01245678/3/8"),
-    ("nova", "45678/2478/25"),
-    ("prairieonfire", "345/34/6"),
-    ("rainzha", "2/23/8"),
-    ("rake", "3467/2678/6"),
-    ("sedimental", "45678/25678/4"),
-    ("snake", "03467/25/6"),
-    ("spirals", "2/234/5"),
-    ("sticks", "3456/2/6"),
-    ("swirl", "23/34/8"),
-    ("transers", "345/26/5"),
-    ("wanderers", "345/34678/5"),
-    ("worms", "3467/25/6"),
-    ("xtasy", "1456/2356/16"),
-    // Larger than Life
-    ("boscosrule", "R5,C2,M1,S34..58,B34..45,NM"),
-    ("globe", "R8,C2,M1,S164..224,B74..252,NM"),
-    ("majority", "R4,C2,M1,S41..81,B41..80,NM"),
-    ("waffle", "R7,C2,M1,S100..200,B75..170,NM"),
-    // Margolus
-    ("bbm", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"),
-    ("bouncegas", "M0,8,4,3,2,5,9,14,1,6,10,13,12,11,7,15"),
-    ("critters", "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0"),
-    ("hppgas", "M0,8,4,12,2,10,9,14,1,6,5,13,3,11,7,15"),
-    ("margsingrot", "M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15"),
-    ("rotations", "M0,2,8,12,1,10,9,11,4,6,5,14,3,7,13,15"),
-    ("sand", "M0,4,8,12,4,12,12,13,8,12,12,14,12,13,14,15"),
-    ("stringthing", "M0,1,2,12,4,10,9,7,8,6,5,11,3,13,14,15"),
-    ("swapondiag", "M0,8,4,12,2,10,6,14,1,9,5,13,3,11,7,15"),
-    ("tron", "M15,1,2,3,4,5,6,7,8,9,10,11,12,13,14,0"),
-    // Partitioned
-    ("pca1", "2PCA4,0,4,8,3,1,10,6,7,2,9,5,11,12,13,14,15"),
-    ("pca2", "2PCA4,0,2,4,3,8,10,6,7,1,9,5,11,12,13,14,15"),
-    ("pca3", "2PCA4,0,8,1,3,2,5,6,7,4,9,10,11,12,13,14,15"),
-    ("pca4", "2PCA4,0,2,4,12,8,5,9,7,1,6,10,11,3,13,14,15"),
-    ("pca5", "2PCA4,0,4,8,3,1,10,6,11,2,9,5,13,12,14,7,15"),
-    ("pca6", "2PCA4,0,2,4,3,8,10,6,14,1,9,5,7,12,11,13,15"),
-    ("pca7", "2PCA4,0,2,4,12,8,5,9,14,1,6,10,7,3,11,13,15"),
-    ("pca8", "2PCA4,0,2,4,12,8,10,9,14,1,6,5,7,3,11,13,15"),
-    ("pca9", "2PCA4,0,2,4,12,8,10,9,13,1,6,5,14,3,7,11,15"),
-    ("pca10", "2PCA4,0,1,2,3,4,5,6,13,8,9,10,14,12,7,11,15"),
-    ("pca11", "2PCA4,0,4,8,3,1,10,6,11,2,9,5,11,13,12,14,15"),
-    ("pca12", "2PCA4,0,4,2,3,14,6,11,5,8,7,9,13,10,12,1,15"),
-];
+use std::sync::LazyLock;
+
+/// A line of the list.
+pub(super) struct Named {
+    pub name: &'static str,
+    pub notation: &'static str,
+    key: String,
+}
+
+pub(super) static ALL: LazyLock<Vec<Named>> = LazyLock::new(|| {
+    let lines = include_str!("names.txt").lines();
+    let named = |(name, notation)| Named {
+        name,
+        notation,
+        key: key(name),
+    };
+    let pairs = lines.filter_map(|line| line.split_once('\t'));
+    pairs.map(named).collect()
+});
+
+/// A name in lower case, without the marks between its words. Hyphens at its end are between no
+/// words: `Conway--` is not `Conway`.
+pub(super) fn key(name: &str) -> String {
+    let (words, hyphens) = name.split_at(name.trim_end_matches('-').len());
+    let joined = words
+        .replace("&amp;", "")
+        .replace([' ', '-', '_', '&', '\'', '’'], "");
+    joined.to_ascii_lowercase() + hyphens
+}
+
+/// The notation of the name that is spelled most like `name`. `BoatLife` and `boatLife` are two
+/// rules, and so are `Hex Life` and `HexLife`; `hex_life` could be either, and so is neither.
+pub(super) fn notation_of(name: &str) -> Option<&'static str> {
+    let key = key(name);
+    let alike: Vec<&Named> = ALL.iter().filter(|named| named.key == key).collect();
+    let exact = alike.iter().find(|named| named.name == name);
+    let in_any_case = || (alike.iter()).find(|named| named.name.eq_ignore_ascii_case(name));
+    let is_plain = alike
+        .windows(2)
+        .all(|two| two[0].notation == two[1].notation);
+    let only = alike.first().filter(|_| is_plain);
+    Some(exact.or_else(in_any_case).or(only)?.notation)
+}

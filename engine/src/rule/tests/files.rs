@@ -47,6 +47,27 @@ fn a_table_may_be_as_untidy_as_golly_allows() {
 }
 
 #[test]
+fn a_table_cannot_change_its_neighbourhood_below_a_transition() {
+    let moore = "0,1,0,0,0,0,0,0,0,1";
+    let von_neumann = "0,1,0,0,0,1";
+    for (first, transition, second, last) in [
+        ("Moore", moore, "vonNeumann", "1,0,0,0,0,0"),
+        ("vonNeumann", von_neumann, "Moore", moore),
+        ("hexagonal", "01000001", "oneDimensional", ""),
+    ] {
+        let body = format!("{transition}\nneighborhood:{second}\n{last}");
+        let error = compile(&table(2, first, "none", &body)).unwrap_err();
+        let wanted =
+            format!("line 7: the neighborhood changes to {second}, but the transition on line 6");
+        assert!(error.to_string().contains(&wanted), "{error}");
+    }
+    let body = format!("var a={{0,1}}\nneighborhood:vonNeumann\n{von_neumann}");
+    assert!(grows(
+        &compile(&table(2, "Moore", "rotate4", &body)).unwrap()
+    ));
+}
+
+#[test]
 fn old_table_and_tree_files_load_and_name_their_own_lines() {
     let tree = FALL.split_once("@TREE\n").unwrap().1;
     let root = folder(&[
@@ -93,6 +114,9 @@ fn a_later_name_or_notation_never_hides_a_file() {
         "JvN29",
         "g4b2s345",
         "PCA_1",
+        "Conway--",
+        "Majority",
+        "2diagonal",
     ] {
         let root = folder(&[(&format!("{name}.rule"), &grow(name))]);
         let found = find(name, root.path());

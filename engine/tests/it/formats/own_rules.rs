@@ -51,6 +51,15 @@ fn the_block_is_found_below_more_cells_than_are_looked_past() {
         let text = format!("x = 1, y = 1, rule = Grow\no{padding}!\n{GROW}").replace("Grow", name);
         assert_eq!(picture(&after(open(text), 1)), PLUS);
     }
+    // The built-in rule of this name has two states.
+    let block = GROW
+        .replace("Grow", "Arrow")
+        .replace("states:2", "states:3");
+    let text = format!(
+        "x = 2, y = 1, rule = Arrow\nAB{}!\n{block}",
+        padding.replace('b', ".")
+    );
+    assert_eq!(picture(&read(text)), "o2");
     refused(
         format!("x = 1, y = 1, rule = Grow\no{padding}!"),
         "unknown rule \"Grow\"",
