@@ -2,7 +2,7 @@
 
 /// A pattern's name, author and comments. They are a stranger's text, but reading and writing
 /// both replace control characters, so that it cannot steer a terminal or pass for cells.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Metadata {
     /// What the pattern is called.
@@ -11,7 +11,18 @@ pub struct Metadata {
     pub author: Option<String>,
     /// The other comments, one line each, without their `#C` or `!`.
     pub comments: Vec<String>,
+    /// Whether the cells of the comments' `PASTE` commands were added when the file was read.
+    pub(super) has_pasted: bool,
 }
+
+/// Only the words are compared.
+impl PartialEq for Metadata {
+    fn eq(&self, other: &Metadata) -> bool {
+        self.name == other.name && self.author == other.author && self.comments == other.comments
+    }
+}
+
+impl Eq for Metadata {}
 
 /// The labels of name, author and rule in formats that have only one kind of comment.
 pub(super) const NAME_LABEL: &str = "Name:";

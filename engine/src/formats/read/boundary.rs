@@ -13,7 +13,7 @@ use super::fault::Fault;
 use super::input::Input;
 use super::rule_blocks::Place;
 use super::text::{is_remark, strip_prefix, words};
-use super::{rle_header, sniff};
+use super::{marks, rle_header, ship_list, sniff};
 use crate::formats::Format;
 use crate::formats::metadata::NAME_LABEL;
 
@@ -24,7 +24,11 @@ pub(super) fn end_of_cells(input: &mut Input, body: usize, format: Format) -> Re
     while let Some(line) = input.line(start)? {
         if start > body {
             let is_code = format == Format::Apgcode && sniff::is_apgcode(line.text);
-            if let Some(next) = remarks.next_pattern(line.text, start, is_code) {
+            if format == Format::Plaintext && marks::is_hash_row(line.text) {
+                if let Some(next) = std::mem::take(&mut remarks).name {
+                    return Ok(next);
+                }
+            } else if let Some(next) = remarks.next_pattern(line.text, start, is_code) {
                 return Ok(next);
             }
             if Place::opens(line.text) {
@@ -91,6 +95,10 @@ pub(super) fn ends_macrocell(line: &[u8]) -> bool {
     sniff::opens_file(line) || rle_header::states_size(line) || is_name(line) || is_title(line)
 }
 
+fn starts_rle(line: &[u8]) -> bool {
+    rle_header::states_size(line) || ship_list::Entry::of(line).is_some()
+}
+
 /// Whether a comment is of a kind that RLE files begin with.
 fn is_title(line: &[u8]) -> bool {
     matches!(tagged(line), Some((b'N', [_, ..]))) || strip_prefix(line, "#CXRLE").is_some()
@@ -129,7 +137,7 @@ impl Remarks {
             return None;
         }
         let above = std::mem::take(self);
-        if is_cells || rle_header::states_size(line) {
+        if is_cells || starts_rle(line) {
             return above.gap.or(above.start).or(Some(start));
         }
         above.name

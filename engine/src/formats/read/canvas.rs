@@ -54,6 +54,16 @@ fn low_bits(n: &BigInt, bits: u32) -> u32 {
     }) & (u32::MAX >> (32 - bits))
 }
 
+/// The size of what a pen has drawn, with its dead cells. Each number stops at the largest `u64`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub width: u64,
+    /// The last row counts only if it has a cell, dead or alive.
+    pub height: u64,
+    /// Whether the pen rests at the start of a further row.
+    pub has_open_row: bool,
+}
+
 pub(super) struct Canvas<'a, 'b> {
     builder: &'a mut Builder<'b>,
     level: Level,
@@ -68,6 +78,8 @@ pub(super) struct Canvas<'a, 'b> {
     bit: u32,
     /// Cells in state 1 that the pen has passed in this row of this leaf, not yet in the band.
     ones: u32,
+    /// The widest row that the pen has left, and how many rows it has gone down.
+    passed: Extent,
     band: Band,
     strips: Strips,
     control: Control,
@@ -86,6 +98,7 @@ impl<'a, 'b> Canvas<'a, 'b> {
             row: low_bits(y, level),
             bit: low_bits(x, level),
             ones: 0,
+            passed: Extent::default(),
             band: Band::new(builder.store(), builder.account().open()),
             strips: Strips::default(),
             control: Control::current(),
@@ -161,6 +174,9 @@ impl<'a, 'b> Canvas<'a, 'b> {
     pub fn next_rows(&mut self, count: &BigUint) -> Result<(), Error> {
         self.control.check()?;
         self.put_down()?;
+        let rows = u64::try_from(count).unwrap_or(u64::MAX);
+        self.passed.width = self.passed.width.max(self.row_length());
+        self.passed.height = self.passed.height.saturating_add(rows);
         (self.column, self.bit) = (Column::default(), self.left_bit);
         let row = BigInt::from(count + self.row);
         self.row = low_bits(&row, self.level);
@@ -169,6 +185,24 @@ impl<'a, 'b> Canvas<'a, 'b> {
             self.band_row += row >> self.level;
         }
         Ok(())
+    }
+
+    pub fn extent(&self) -> Extent {
+        let length = self.row_length();
+        Extent {
+            width: self.passed.width.max(length),
+            height: self.passed.height.saturating_add((length > 0).into()),
+            has_open_row: length == 0,
+        }
+    }
+
+    /// The cells that the pen has passed in its row.
+    fn row_length(&self) -> u64 {
+        if self.column.far != BigUint::ZERO {
+            return u64::MAX;
+        }
+        let leaves = self.column.near.saturating_mul(self.side.into());
+        leaves.saturating_add(self.bit.into()) - u64::from(self.left_bit)
     }
 
     #[inline(always)]

@@ -12,6 +12,9 @@ use crate::{Point, Universe};
 
 pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
     if xlife::is_used_in(document) {
+        if xlife::has_rows_that_golly_skips(document) {
+            context.warn("a blank line in a picture is a row, as in Xlife; Golly would skip it");
+        }
         return xlife_includes::read(document, context);
     }
     let (mut notes, mut rule) = (Notes::default(), None);

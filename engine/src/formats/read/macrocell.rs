@@ -6,6 +6,7 @@ use super::comments::{Notes, tagged};
 use super::context::{Context, RuleName};
 use super::fault::Fault;
 use super::input::Input;
+use super::node_order::NodeOrder;
 use super::nodes::{Children, Nodes, WORD_LEVEL};
 use super::rule_blocks::Blocks;
 use super::text::{LONGEST_LINE_END, Line, strip_prefix, trim_start};
@@ -32,6 +33,10 @@ struct Header {
     generation: BigUint,
     /// The file has a root for each frame of a timeline. Like Golly, we open the last.
     timeline: bool,
+    /// The first line names the program that wrote the file, as in `[M2] (golly 5.1)`.
+    is_signed: bool,
+    /// The root leaves out the nodes before it, as if the file were cut, yet it may be whole.
+    has_unused_nodes: bool,
 }
 
 impl Header {
@@ -77,6 +82,8 @@ pub(super) fn read(
                 header.blocks.first_line = input.line_number(line.at);
             }
             header.read_comment(line)?;
+        } else {
+            header.is_signed = line.text.contains(&b'(');
         }
         at = line.next;
     }
@@ -92,10 +99,17 @@ pub(super) fn read(
             control: Control::current(),
             last: None,
             highest: (0, 0),
+            order: NodeOrder::default(),
         };
         tree.read_all(input, &mut header)?;
         Ok::<_, Fault>(tree.nodes.finish()?)
     })?;
+    if header.has_unused_nodes {
+        context.warn(
+            "the last node is taken for the root, as in Golly, but leaves some nodes unused; \
+             if the file was cut short, cells are missing",
+        );
+    }
     universe.set_generation(header.generation);
     Ok((universe, header.notes))
 }
@@ -110,6 +124,7 @@ struct Growing<'a, 'b> {
     last: Option<Children>,
     /// The highest level, and the first node that has it.
     highest: (Level, usize),
+    order: NodeOrder,
 }
 
 impl Growing<'_, '_> {
@@ -130,7 +145,7 @@ impl Growing<'_, '_> {
             let at = reader.at;
             if is_over {
                 if !header.timeline {
-                    self.check_root(&text[..at])?;
+                    self.check_root(&text[..at], header)?;
                 }
                 input.consume(at);
                 return Ok(());
@@ -154,27 +169,29 @@ impl Growing<'_, '_> {
 
     /// A file has no end mark, but one that was cut nearly always ends in a node that is no root.
     /// `text` is the last of its lines.
-    fn check_root(&self, text: &[u8]) -> Result<(), Fault> {
+    fn check_root(&self, text: &[u8], header: &mut Header) -> Result<(), Fault> {
         let root = self.nodes.last();
-        let (is_whole, what) = match self.last {
-            None => (root == 0, "a leaf"),
-            Some(children) => {
-                // With no line end, the last number may have lost digits and still name a node.
-                let unended = text.last().is_some_and(u8::is_ascii_digit);
-                let holds_previous = root == 1 || children.contains(&(root as u32 - 1));
-                (
-                    self.highest.1 == root && (holds_previous || !unended),
-                    "a node",
-                )
-            }
+        let cut = |what| {
+            let reason = format!("the file ends in {what} that is not the root; it is cut short");
+            Err(Fault::at(text.trim_ascii_end().len(), reason))
         };
-        if is_whole {
+        let Some(children) = self.last else {
+            return if root == 0 { Ok(()) } else { cut("a leaf") };
+        };
+        // With no line end, the last number may have lost digits and still name a node.
+        let unended = text.last().is_some_and(u8::is_ascii_digit);
+        let holds_previous = root == 1 || children.contains(&(root as u32 - 1));
+        if self.highest.1 == root && (holds_previous || !unended) {
             return Ok(());
         }
-        Err(Fault::at(
-            text.trim_ascii_end().len(),
-            format!("the file ends in {what} that is not the root; it is cut short"),
-        ))
+        let misplaced = self.order.first_misplaced;
+        let is_depth_first = misplaced.is_none_or(|node| unended && node == root);
+        let is_highest = self.nodes.level(root) == Some(self.highest.0);
+        if is_depth_first && (header.is_signed || !is_highest) {
+            return cut("a node");
+        }
+        header.has_unused_nodes = true;
+        Ok(())
     }
 }
 
@@ -237,6 +254,7 @@ impl Reader<'_, '_, '_> {
     #[inline]
     fn added(&mut self, level: Level, children: Option<Children>) {
         self.tree.last = children;
+        (self.tree.order).add(self.tree.nodes.last(), level, children);
         if level > self.tree.highest.0 {
             self.tree.highest = (level, self.tree.nodes.last());
         }

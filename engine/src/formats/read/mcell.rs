@@ -29,6 +29,19 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
         (Err(_), Some(_)) => (None, Letters::States),
         (Err(fault), None) => return Err(fault),
     };
+    if let Some((name, at)) = active_diversity(document) {
+        let reason =
+            format!("MCell's {name} (#DIV) changes cells as they run, and is not supported");
+        match context.options.rule {
+            Some(_) => context.warn(reason),
+            None => {
+                return Err(Fault::at(
+                    at,
+                    reason + "; give a rule to open the cells without it",
+                ));
+            }
+        }
+    }
     let mut universe = context.universe(rule)?;
     let mut reader = Reader {
         states: universe.rule().states(),
@@ -62,6 +75,34 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
         universe.shift(&Point { x, y })?;
     }
     Ok((universe, notes))
+}
+
+/// The name and the place of the first `#DIV` line that is switched on, such as
+/// `#DIV #BHOLE,act=1,x=0,y=0,size=10`. `#SYSTEM,act=0` switches them all off.
+fn active_diversity(document: Document) -> Option<(String, usize)> {
+    let mut first = None;
+    for line in document.lines() {
+        let Some(fields) = value(line, "#DIV") else {
+            continue;
+        };
+        let fields = text::to_string(fields).to_ascii_uppercase();
+        let fields = fields.replace(char::is_whitespace, "");
+        let switch = fields
+            .split(',')
+            .find_map(|field| field.strip_prefix("ACT="));
+        let is_on = switch.is_some_and(|number| number.parse() != Ok(0));
+        let name = match fields.split(',').next()?.trim_start_matches('#') {
+            "SYSTEM" if !is_on => return None,
+            "SYSTEM" => continue,
+            "NOISE" => "noise".into(),
+            "BHOLE" => "black hole".into(),
+            "SNOVA" => "supernova".into(),
+            "STRIN" => "stream injection".into(),
+            other => format!("{other:.40?}"),
+        };
+        first = first.or(is_on.then_some((name, line.at)));
+    }
+    first
 }
 
 /// The rule, with the board as its grid.

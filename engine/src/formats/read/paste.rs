@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
+use super::canvas::Extent;
 use super::comments::Notes;
 use super::context::{Context, off_grid};
 use super::fault::Fault;
@@ -14,13 +15,16 @@ use crate::{Control, PasteMode, Point, Rect, Universe};
 /// Cells in one paste, which are turned one by one.
 const MAX_PASTED_CELLS: usize = 1 << 18;
 
+/// The side of a paste: enough for any script, and small enough that sums of its places fit.
+const MAX_SIDE: u64 = 1 << 60;
+
 /// Generations that a file may ask to be run while it is read.
 pub(super) const MAX_RUN_ON_READING: u64 = 100_000;
 
 /// Adds the pastes at generation 0, warns of what else would change cells, and returns the view.
 pub(super) fn follow_script(
     universe: &mut Universe,
-    notes: &Notes,
+    notes: &mut Notes,
     context: &mut Context,
 ) -> Result<ViewScript, Fault> {
     let Script {
@@ -62,8 +66,16 @@ pub(super) fn follow_script(
         *x += half(&bounds.x, &bounds.width, &view.origin.x);
         *y += half(&bounds.y, &bounds.height, &view.origin.y);
     }
-    // A file from a later generation has its pastes behind it.
-    if universe.generation().is_zero() && !pastes.at_start.is_empty() {
+    if pastes.at_start.is_empty() {
+        return Ok(view);
+    }
+    if !universe.generation().is_zero() {
+        context.warn(
+            "LifeViewer would add the cells of the script's PASTE, but they are left out here: \
+             the file is past generation 0, so it may be a saved result that has them already",
+        );
+    } else {
+        notes.metadata.has_pasted = true;
         off_grid(universe, |universe| {
             for paste in &pastes.at_start {
                 apply(paste, &view.origin, universe).map_err(|fault| match fault {
@@ -79,20 +91,16 @@ pub(super) fn follow_script(
 
 fn apply(paste: &Paste, origin: &Point, universe: &mut Universe) -> Result<(), Fault> {
     let mut clip = Universe::new(universe.rule().clone(), universe.snapshot().config())?;
-    rle::draw_bare(&paste.rle, &mut clip)?;
-    // Far enough for any script, and near enough that the sums below fit.
-    let reach = Rect::new(0, 0, 1u64 << 60, 1u64 << 60);
-    let mut cells = clip.snapshot().cells(&reach, MAX_PASTED_CELLS)?;
-    if *clip.snapshot().population() != cells.len().into() || paste.age > MAX_RUN_ON_READING {
+    let extent = rle::draw_bare(&paste.rle, &mut clip)?;
+    if extent.width.max(extent.height) > MAX_SIDE || paste.age > MAX_RUN_ON_READING {
         return Err(Fault::whole(format!(
             "the cells are over 2^60 apart, or are to be run for over {MAX_RUN_ON_READING} generations"
         )));
     }
+    let reach = Rect::new(0, 0, MAX_SIDE, MAX_SIDE);
+    let mut cells = clip.snapshot().cells(&reach, MAX_PASTED_CELLS)?;
     for (x, y, _) in &mut cells {
-        for placing in &paste.placings {
-            let (across, down) = turned(&placing.matrix, *x, *y);
-            (*x, *y) = (across + placing.x, down + placing.y);
-        }
+        (*x, *y) = placed(paste, *x, *y);
     }
     clip.clear();
     clip.set_cells(origin, cells)?;
@@ -100,6 +108,8 @@ fn apply(paste: &Paste, origin: &Point, universe: &mut Universe) -> Result<(), F
     let (cells, here) = (clip.snapshot(), &Point::default());
     match (paste.mode, cells.bounds()) {
         (Mode::Xor, _) => return Ok(universe.paste(&cells, here, PasteMode::Xor)?),
+        // LifeViewer trims the margins of cells that it has run.
+        (Mode::Copy, _) if paste.age == 0 => universe.erase(&frame(paste, extent, origin))?,
         (Mode::Copy, Some(bounds)) => universe.erase(bounds)?,
         _ => {}
     }
@@ -108,4 +118,29 @@ fn apply(paste: &Paste, origin: &Point, universe: &mut Universe) -> Result<(), F
         universe.paste(&cells, here, PasteMode::Xor)?;
     }
     Ok(())
+}
+
+/// Where a cell of the paste's RLE goes.
+fn placed(paste: &Paste, x: i64, y: i64) -> (i64, i64) {
+    paste.placings.iter().fold((x, y), |(x, y), placing| {
+        let (across, down) = turned(&placing.matrix, x, y);
+        (across + placing.x, down + placing.y)
+    })
+}
+
+/// Where all the cells of the paste's RLE go, with the dead ones at its edges.
+fn frame(paste: &Paste, extent: Extent, origin: &Point) -> Rect {
+    // As in LifeViewer, the row after a final `$` counts, and an RLE of no cells is one dead cell.
+    let (width, height) = match extent.width {
+        0 => (1, 1),
+        width => (width, extent.height + u64::from(extent.has_open_row)),
+    };
+    let (x, y) = placed(paste, 0, 0);
+    let (far_x, far_y) = placed(paste, width as i64 - 1, height as i64 - 1);
+    Rect::new(
+        &origin.x + x.min(far_x),
+        &origin.y + y.min(far_y),
+        x.abs_diff(far_x) + 1,
+        y.abs_diff(far_y) + 1,
+    )
 }

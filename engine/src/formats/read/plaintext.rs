@@ -5,15 +5,16 @@ use super::canvas::{self, Canvas};
 use super::comments::Notes;
 use super::context::{Context, RuleName, centre_on_grid};
 use super::fault::Fault;
+use super::marks::{self, Marks, Survey};
 use super::number;
-use super::text::{Document, Line, strip_prefix};
+use super::text::{self, Document, Line, strip_prefix};
 use crate::formats::Format;
 use crate::formats::metadata::RULE_LABEL;
 use crate::{Point, Universe};
 
 const CELLS: &str = ". for a dead cell or O for a live one";
 
-/// Whether a character of a picture is a live cell or a dead one, if it is either.
+/// Whether a character of a Life 1.05 or Xlife picture is a live cell or a dead one, if it is either.
 pub(super) fn is_live(character: u8) -> Option<bool> {
     match character {
         b'O' | b'o' | b'*' | b'@' | b'X' | b'x' => Some(true),
@@ -37,13 +38,25 @@ fn is_command(line: &[u8]) -> bool {
     })
 }
 
-fn is_comment(line: &Line) -> bool {
-    matches!(line.text, [b'!', ..] | [b'#', b' ' | 0xc2 | 0xa0 | b'A'..=b'Z' | b'a'..=b'z', ..])
+/// Whether `#` is the picture's mark, so that a row such as `# #` is no comment.
+fn is_drawn_with_hashes(document: Document) -> bool {
+    let is_row = |line: &Line| !line.text.is_empty() && !marks::is_comment(line.text);
+    let is_live = |line: &Line| {
+        line.text
+            .iter()
+            .any(|&mark| mark == b'#' || is_live(mark) == Some(true))
+    };
+    let first = document.lines().filter(is_row).find(is_live);
+    first.is_none_or(|row| row.text.contains(&b'#')) && document.hashed_lines().next().is_some()
 }
 
 pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
     let text = document.text;
     let (mut notes, mut rule) = (Notes::default(), None);
+    let has_hashes = is_drawn_with_hashes(document);
+    let is_comment = |line: &Line| {
+        marks::is_comment(line.text) && !(has_hashes && marks::is_hash_row(line.text))
+    };
     // Under `!` comments, as in Golly, empty lines above the first cells are rows too.
     let mut top = None;
     for line in document
@@ -69,18 +82,20 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
         }
     }
     let rows = || document.lines().filter(|line| !is_comment(line));
+    let marks = Survey::of(rows().map(|row| row.text)).marks();
 
-    // In a picture with no dots, spaces are the dead cells, so only the common indent goes.
-    let spaced = rows().all(|row| !row.text.contains(&b'.'));
+    // Where spaces are the dead cells, only the common indent goes.
+    let spaced = marks.is_spaced();
     let filled = rows().filter(|row| !row.text.is_empty());
     let margin = spaced.then(|| filled.map(|row| row.indent(text)).min().unwrap_or(0));
 
     let mut universe = context.universe(rule)?;
+    let pen = Pen::new(marks, universe.rule().states());
     canvas::draw(&mut universe, &Point::new(0, top.unwrap_or(0)), |canvas| {
         for row in document.lines_to_draw().filter(|line| !is_comment(line)) {
             let indent = margin.map_or(0, |margin| row.indent(text).saturating_sub(margin));
             canvas.run(indent as u64, 0)?;
-            if is_command(row.text) || draw_row(text, row, spaced, canvas)? {
+            if is_command(row.text) || pen.draw_row(text, row, canvas)? {
                 notes.dialect = Some(Format::Dblife);
             }
             canvas.next_rows(&1u8.into())?;
@@ -91,23 +106,82 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
     Ok((universe, notes))
 }
 
-/// Returns whether the row has counts.
-fn draw_row(text: &[u8], row: Line, spaced: bool, canvas: &mut Canvas) -> Result<bool, Fault> {
-    let (mut at, mut count, mut has_counts) = (row.at, 0u32, false);
-    for run in row.text.chunk_by(u8::eq) {
-        if let Some(live) = is_live(run[0]).or((spaced && run[0] == b' ').then_some(false)) {
-            let repeats = std::mem::take(&mut count).saturating_sub(1);
-            canvas.run(run.len() as u64 + u64::from(repeats), live.into())?;
-        } else if run[0].is_ascii_digit() {
-            count = number::with_digits(count, run, at)?;
-            has_counts = true;
-        } else {
-            return Err(Fault::unexpected(text, at, CELLS));
+/// Turns the characters of rows into cells.
+struct Pen {
+    marks: Marks,
+    /// The state of each ASCII character that is a cell.
+    ascii: [Option<u8>; 128],
+    states: u16,
+}
+
+impl Pen {
+    /// Under a rule of many `states`, letters are those states.
+    fn new(marks: Marks, states: u16) -> Pen {
+        let has_states = states > 2 && marks.are_states();
+        let ascii = std::array::from_fn(|code| match marks.is_live(char::from(code as u8))? {
+            true if has_states => (code as u8).checked_sub(b'@'),
+            live => Some(live.into()),
+        });
+        Pen {
+            marks,
+            ascii,
+            states,
         }
-        at += run.len();
     }
-    match row.text.last() {
-        Some(b'0'..=b'9') => Err(Fault::unexpected(text, at, CELLS)),
-        _ => Ok(has_counts),
+
+    /// Returns whether the row has counts.
+    fn draw_row(&self, text: &[u8], row: Line, canvas: &mut Canvas) -> Result<bool, Fault> {
+        let (mut at, mut count, mut has_counts) = (row.at, 0u32, false);
+        let end = row.at + row.text.len();
+        while at < end {
+            let rest = &text[at..end];
+            let run = self.first_run(rest);
+            match run.state {
+                Some(state) if u16::from(state) >= self.states => {
+                    return Err(Fault::bad_state(at, state.into(), self.states));
+                }
+                Some(state) => {
+                    let repeats = std::mem::take(&mut count).saturating_sub(1);
+                    canvas.run(run.cells + u64::from(repeats), state)?;
+                }
+                None if rest[0].is_ascii_digit() && run.bytes < rest.len() => {
+                    count = number::with_digits(count, &rest[..run.bytes], at)?;
+                    has_counts = true;
+                }
+                None if rest[0].is_ascii_digit() => {
+                    return Err(Fault::unexpected(text, end, CELLS));
+                }
+                None => return Err(Fault::unexpected(text, at, CELLS)),
+            }
+            at += run.bytes;
+        }
+        Ok(has_counts)
     }
+
+    /// The equal ASCII characters that `row` starts with, or else its first character.
+    fn first_run(&self, row: &[u8]) -> Run {
+        if let Some(&state) = self.ascii.get(usize::from(row[0])) {
+            let bytes = row.iter().take_while(|&&mark| mark == row[0]).count();
+            let cells = bytes as u64;
+            return Run {
+                state,
+                cells,
+                bytes,
+            };
+        }
+        let first = text::characters(&row[..row.len().min(size_of::<char>())]).next();
+        let mark = first.unwrap_or(char::REPLACEMENT_CHARACTER);
+        Run {
+            state: self.marks.is_live(mark).map(u8::from),
+            cells: 1,
+            bytes: mark.len_utf8(),
+        }
+    }
+}
+
+struct Run {
+    /// `None` if the characters are no cells.
+    state: Option<u8>,
+    cells: u64,
+    bytes: usize,
 }

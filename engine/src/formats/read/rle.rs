@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::canvas::{self, Canvas};
+use super::canvas::{self, Canvas, Extent};
 use super::comments::Notes;
 use super::context::{Context, centre_on_grid};
 use super::embedded;
@@ -90,13 +90,18 @@ pub(super) fn read(
         .clone()
         .or(stated.clone())
         .unwrap_or_default();
-    draw(
+    let drawn = draw(
         input,
         header.cells,
         &mut universe,
         &corner,
         &mut header.notes,
     )?;
+    if !drawn.has_final_mark {
+        let last = input.text()[..drawn.end].trim_ascii_end().len();
+        header.check_unmarked_end(drawn.extent, last)?;
+    }
+    input.consume(drawn.end);
 
     // A wrong size in the header must not push the pattern off its grid.
     let is_on_grid = universe.rule().grid().is_some();
@@ -110,16 +115,19 @@ pub(super) fn read(
 }
 
 /// Replaces the cells of `universe` by RLE that has no header.
-pub(super) fn draw_bare(cells: &str, universe: &mut Universe) -> Result<(), Fault> {
+pub(super) fn draw_bare(cells: &str, universe: &mut Universe) -> Result<Extent, Fault> {
     let mut input = Input::binary(Source::new(cells.as_bytes(), 0)?, universe.config())?;
     input.fill()?;
-    draw(
-        &mut input,
-        0,
-        universe,
-        &Point::default(),
-        &mut Notes::default(),
-    )
+    let origin = Point::default();
+    Ok(draw(&mut input, 0, universe, &origin, &mut Notes::default())?.extent)
+}
+
+struct Drawn {
+    extent: Extent,
+    /// Where the cells end in the window.
+    end: usize,
+    /// Whether that is at a `!`.
+    has_final_mark: bool,
 }
 
 fn draw(
@@ -128,7 +136,7 @@ fn draw(
     universe: &mut Universe,
     corner: &Point,
     notes: &mut Notes,
-) -> Result<(), Fault> {
+) -> Result<Drawn, Fault> {
     let states = universe.rule().states();
     let in_capitals = states == 2 && is_in_capitals(&input.text()[at..]);
     let mut reader = Reader {
@@ -141,8 +149,19 @@ fn draw(
             &STATES
         },
         digits: Vec::new(),
+        has_final_mark: false,
     };
-    canvas::draw(universe, corner, |canvas| reader.read_cells(canvas, notes))
+    let mut extent = Extent::default();
+    canvas::draw(universe, corner, |canvas| {
+        reader.read_cells(canvas, notes)?;
+        extent = canvas.extent();
+        Ok(())
+    })?;
+    Ok(Drawn {
+        extent,
+        end: reader.at,
+        has_final_mark: reader.has_final_mark,
+    })
 }
 
 /// Whether the pattern is small enough for its grid and yet lies partly outside it.
@@ -167,10 +186,11 @@ struct Reader<'a, 'b> {
     letters: &'static [u16; 256],
     /// The count being read, where it is not an ordinary one.
     digits: Vec<u8>,
+    has_final_mark: bool,
 }
 
 impl Reader<'_, '_> {
-    /// Draws the cells, and consumes them.
+    /// Draws the cells, and consumes all but the last of them.
     fn read_cells(&mut self, canvas: &mut Canvas, notes: &mut Notes) -> Result<(), Fault> {
         loop {
             self.read_plain_runs(canvas)?;
@@ -180,7 +200,6 @@ impl Reader<'_, '_> {
                 self.at -= passed;
                 self.input.fill()?;
             } else if !self.read_any_run(canvas, notes)? {
-                self.input.consume(self.at);
                 return Ok(());
             }
         }
@@ -249,7 +268,10 @@ impl Reader<'_, '_> {
             .max(1u8.into());
         let at = self.at - 1;
         let state = match letter {
-            b'!' => return Ok(false),
+            b'!' => {
+                self.has_final_mark = true;
+                return Ok(false);
+            }
             b'$' => return Ok(canvas.next_rows(&count).map(|()| true)?),
             b'p'..=b'z' => self.read_prefixed(letter, notes)?,
             _ => self.letters[usize::from(letter)],
@@ -274,7 +296,7 @@ impl Reader<'_, '_> {
             self.next_byte(notes)?;
             return Ok(24 * u16::from(prefix - b'o') + STATES[usize::from(letter)]);
         }
-        Ok(if prefix == b'z' { NOT_A_STATE } else { 1 })
+        Ok(1)
     }
 
     /// The next byte that is not a blank, a comment or a paste's mark; `None` after the last.

@@ -2,10 +2,12 @@
 
 use num_bigint::BigUint;
 
+use super::canvas::Extent;
 use super::comments::{Notes, tagged};
 use super::context::RuleName;
 use super::fault::Fault;
 use super::number;
+use super::ship_list::Entry;
 use super::text::{Document, Line, strip_prefix, trim_start, words};
 use crate::{Grid, Point};
 
@@ -24,6 +26,8 @@ pub(super) struct Header {
     pub size: Option<[u64; 2]>,
     /// Where the cells start.
     pub cells: usize,
+    /// The header is the start of a line of a list of ships, which states no size.
+    is_listed: bool,
 }
 
 /// The header in a line, even where a paste has joined a title on in front of it.
@@ -49,11 +53,28 @@ pub(super) fn states_size(text: &[u8]) -> bool {
     })
 }
 
-/// The rule among fields such as `x = 3 y = 3 rule = 23/3`.
-pub(super) fn rule_in(fields: &[u8], at: usize) -> Option<RuleName> {
+/// Refuses cells that end at byte `at` with no `!`, and have fewer rows than their header states.
+/// A single row is judged by its width; among several, the last may well be short.
+pub(super) fn check_size([width, height]: [u64; 2], drawn: Extent, at: usize) -> Result<(), Fault> {
+    let (found, stated, what) = match height {
+        1 if drawn.height <= 1 => (drawn.width, width, "columns"),
+        _ => (drawn.height, height, "rows"),
+    };
+    if found >= stated {
+        return Ok(());
+    }
+    let reason = format!(
+        "the cells end with no ! after {found} of the header's {stated} {what}; \
+         the file is cut short"
+    );
+    Err(Fault::at(at, reason))
+}
+
+/// The rule and the size among fields such as `x = 3 y = 3 rule = 23/3`.
+pub(super) fn rule_and_size(fields: &[u8], at: usize) -> (Option<RuleName>, Option<[u64; 2]>) {
     let mut header = Header::default();
     header.read_fields(fields, at);
-    header.rule
+    (header.rule, header.size)
 }
 
 /// Whether a line of prose seems meant to name the rule, which must not be lost in silence.
@@ -102,8 +123,15 @@ impl Header {
             header.read_comment(line)?;
         }
         for line in document.lines() {
-            // Below the first line, a header inside a line could only be in the text after a `!`.
             let is_first = line.start == document.body;
+            if is_first && let Some(entry) = Entry::of(line.text) {
+                header.notes.read_line(entry.comment().as_bytes());
+                header.rule = RuleName::new(entry.rule, line.at);
+                header.cells = line.at + entry.cells;
+                header.is_listed = true;
+                break;
+            }
+            // Below the first line, a header inside a line could only be in the text after a `!`.
             let fields = find_header(line.text).filter(|found| is_first || *found == line.text);
             let rest = if let Some(fields) = fields {
                 header.read_fields(fields, line.at)
@@ -181,6 +209,17 @@ impl Header {
             rest = following;
         }
         Ok(())
+    }
+
+    /// Refuses cells that end at byte `at` with no `!`, if they fall short of what the header says.
+    pub fn check_unmarked_end(&self, drawn: Extent, at: usize) -> Result<(), Fault> {
+        if self.is_listed {
+            return Err(Fault::at(
+                at,
+                "the cells have no final !; the file is cut short",
+            ));
+        }
+        self.size.map_or(Ok(()), |size| check_size(size, drawn, at))
     }
 
     /// Where Golly puts the first cell of a file with no position: it centres the stated size on

@@ -54,7 +54,7 @@ impl<'a> Sequence<'a> {
     }
 
     fn read_pattern(&mut self) -> Result<Pattern, Fault> {
-        let (format, (mut universe, notes)) = match self.picture {
+        let (format, (mut universe, mut notes)) = match self.picture {
             Some(format) => (
                 format,
                 picture::read(&mut self.input, format, &mut self.context)?,
@@ -62,7 +62,7 @@ impl<'a> Sequence<'a> {
             None => self.read_text()?,
         };
         let context = &mut self.context;
-        let mut view = paste::follow_script(&mut universe, &notes, context)?;
+        let mut view = paste::follow_script(&mut universe, &mut notes, context)?;
         let offset = &context.options.offset;
         if *offset != Point::default() {
             universe.shift(offset)?;

@@ -8,7 +8,7 @@ use super::fault::Fault;
 use super::input::Input;
 use super::rule_blocks::Place;
 use super::text::{self, Line, strip_prefix, words};
-use super::{number, plaintext, rle_header, xlife};
+use super::{marks, number, plaintext, rle_header, ship_list, xlife};
 use crate::formats::Format;
 use crate::formats::metadata::NAME_LABEL;
 
@@ -54,6 +54,9 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, usize), Fault> {
         let starts = |prefix| strip_prefix(line.text, prefix).is_some();
         // Cells under a header of their own are a pattern, and any other header starts the next.
         let is_settled = guess.is_some() && (life_header.is_some() || is_named);
+        let is_life = life_header.is_some() || block.is_some();
+        let may_start = guess.is_none() && prose <= MAX_TITLE_LINES;
+        let starts_picture = || may_start && marks::starts_picture(text, line);
         match line.text {
             [] => {}
             _ if is_settled && (opens_file(line.text) || rle_header::states_size(line.text)) => {
@@ -62,6 +65,9 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, usize), Fault> {
             _ if guess.is_some() && Place::opens(line.text) => break,
             _ if starts("[M2]") => return found(Format::Macrocell, line.start),
             _ if starts("#MCell") => return found(Format::MCell, line.start),
+            [b'#', ..] if !is_life && marks::is_hash_row(line.text) && starts_picture() => {
+                guess = Some((Format::Plaintext, line.start));
+            }
             [b'#', ..] => {
                 if let (None, Some(life)) = (life_header, life_version(line.text)) {
                     (life_header, guess, prose) = (Some((life, line.start)), None, 0);
@@ -81,16 +87,20 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, usize), Fault> {
             _ if rle_header::find_header(line.text).is_some() => {
                 return found(Format::Rle, line.start);
             }
+            _ if guess.is_none() && ship_list::Entry::of(line.text).is_some() => {
+                return found(Format::Rle, line.start);
+            }
             _ => {
                 if seen == 0 {
                     refuse_other_documents(line)?;
                 }
                 seen += 1;
-                let format = match under_bang && plaintext::is_dblife(line.text) {
-                    true => Some(Format::Plaintext),
-                    false => guess_format(line.text),
+                let format = match guess_format(line.text) {
+                    _ if under_bang && plaintext::is_dblife(line.text) => Some(Format::Plaintext),
+                    None | Some(Format::Rle) if starts_picture() => Some(Format::Plaintext),
+                    format => format,
                 };
-                if guess.is_none() && prose <= MAX_TITLE_LINES {
+                if may_start {
                     guess = format.map(|format| (format, line.start));
                 }
                 if format.is_none() {
@@ -127,7 +137,7 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, usize), Fault> {
 /// For a text in which no line looked like cells. Its first line of prose is at `first_prose`.
 fn last_resort(text: &[u8], first_prose: Option<usize>) -> Result<(Format, usize), Fault> {
     match first_prose {
-        // Letters from p to y are live cells in old files, but words too, so they come last.
+        // Letters from p to z are live cells in old files, but words too, so they come last.
         Some(at) if is_old_rle(Line::read(text, at).text) => Ok((Format::Rle, at)),
         Some(at) => Err(Fault::at(
             at,
@@ -154,14 +164,14 @@ pub(super) fn might_be_cells(line: &[u8]) -> bool {
     let line = &line[..line.len().min(SAMPLE_BYTES)];
     let is_ellipsis = line.iter().all(|&byte| byte == b'.');
     let is_numbers = words(line).count() > 1 && words(line).all(number::is_integer);
-    !is_ellipsis && (guess_format(line).is_some() || is_numbers)
+    !is_ellipsis && (guess_format(line).is_some() || is_numbers || ship_list::resembles(line))
 }
 
 /// Whether a line is RLE cells and nothing else.
 pub(super) fn is_bare_rle(line: &[u8]) -> bool {
     let cells = line.strip_suffix(b"!").unwrap_or(line);
     let belongs =
-        |byte: &u8| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'b' | b'o'..=b'y' | b'A'..=b'X');
+        |byte: &u8| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'b' | b'o'..=b'z' | b'A'..=b'X');
     (cells.len() < line.len() || cells.contains(&b'$')) && cells.iter().all(belongs) && is_rle(line)
 }
 
@@ -263,6 +273,6 @@ fn is_rle(line: &[u8]) -> bool {
 }
 
 fn is_old_rle(line: &[u8]) -> bool {
-    let belongs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o'..=b'y');
+    let belongs = |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o'..=b'z');
     (line.strip_suffix(b"!")).is_some_and(|cells| cells.iter().all(belongs))
 }

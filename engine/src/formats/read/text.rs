@@ -59,6 +59,14 @@ pub(super) fn to_string(bytes: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(&bytes[..end.unwrap_or(0)])
 }
 
+/// The characters of `text`, with U+FFFD for what is not UTF-8.
+pub(super) fn characters(text: &[u8]) -> impl Iterator<Item = char> {
+    text.utf8_chunks().flat_map(|chunk| {
+        let flaw = (!chunk.invalid().is_empty()).then_some(char::REPLACEMENT_CHARACTER);
+        chunk.valid().chars().chain(flaw)
+    })
+}
+
 /// The length of the blank at the start of `text`, or 0. A line end is not a blank.
 pub(super) fn blank_length(text: &[u8]) -> usize {
     match text {
@@ -176,8 +184,10 @@ impl<'a> Line<'a> {
 
     /// The number of spaces just before its text, in the `file` that it was read from.
     pub fn indent(&self, file: &[u8]) -> usize {
+        // A no-break space ends in 0xa0, and in UTF-8 starts with 0xc2.
         let before = file[self.start..self.at].iter().rev();
-        before.take_while(|&&byte| byte == b' ').count()
+        let spaces = before.take_while(|byte| matches!(byte, b' ' | 0xc2 | 0xa0));
+        spaces.filter(|&&byte| byte != 0xc2).count()
     }
 }
 

@@ -10,6 +10,7 @@
 
 use std::collections::HashMap;
 
+use super::canvas::Extent;
 use super::comments::{Notes, tagged};
 use super::context::RuleName;
 use super::fault::Fault;
@@ -104,11 +105,41 @@ pub(super) fn is_used_in(document: Document) -> bool {
                 .peekable();
             let indent = rows.peek().map(|row| row.indent(document.text));
             rows.any(|row| Some(row.indent(document.text)) != indent || row.text.contains(&b' '))
+                || has_blank_row(document.text, line)
         }
         _ => false,
     });
     // A `#D` that never describes anything starts a list of steps.
     is_xlife || descriptions == [false, true] && !lines().any(|line| line.text.starts_with(b"#P"))
+}
+
+/// Whether Golly would take the file for Life 1.05, by its first line, and close up its blank rows.
+pub(super) fn has_rows_that_golly_skips(document: Document) -> bool {
+    let is_block = |line: &Line| line.text.starts_with(b"#P ");
+    let first = text::lines(document.text, 0).find(|line| !line.text.is_empty());
+    let mut blocks = document.hashed_lines().filter(is_block);
+    first.as_ref().is_some_and(is_block) && blocks.any(|top| has_blank_row(document.text, top))
+}
+
+/// Whether the picture under the `#P` line `top` has a blank line above one of its rows. That is a
+/// row to Xlife, while Life 1.05 writes a dot. A text with a blank line after every line is only
+/// double-spaced.
+fn has_blank_row(text: &[u8], top: Line) -> bool {
+    let below = text::lines(text, top.next).take_while(|line| !line.text.starts_with(b"#"));
+    let mut blanks = 0;
+    let mut has_gap = false;
+    let mut is_double_spaced = true;
+    for line in below {
+        match line.text.first() {
+            None => blanks += 1,
+            Some(&mark) if is_live(mark).is_some() => {
+                has_gap |= blanks > 0;
+                is_double_spaced &= std::mem::take(&mut blanks) == 1;
+            }
+            Some(_) => return false,
+        }
+    }
+    has_gap && !is_double_spaced
 }
 
 fn is_life_header(line: Line) -> bool {
@@ -159,6 +190,8 @@ impl File {
             corner: (0, 0),
             pen: (0, 0),
             count: 0,
+            stated: None,
+            end_of_runs: 0,
             margin: 0,
             listed: 0,
         };
@@ -173,6 +206,7 @@ impl File {
                 _ => parser.read_row(line)?,
             }
         }
+        parser.check_runs()?;
         parser.close_block();
         parser.file.blocks.insert(String::new(), parser.open);
         Ok(parser.file)
@@ -190,6 +224,9 @@ struct Parser<'a> {
     /// From the corner.
     pen: (i64, i64),
     count: u32,
+    /// The size in the `#M` line of this section, and a byte of the section's latest line.
+    stated: Option<[u64; 2]>,
+    end_of_runs: usize,
     /// The indentation of the section's first line, which is none of the picture's.
     margin: usize,
     listed: usize,
@@ -198,6 +235,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn read_remark(&mut self, line: Line) -> Result<(), Fault> {
         let pair = |rest| numbers::<2>(rest).map(|[x, y]| (x, y));
+        let mut stated = None;
         let (section, corner) = match tagged(line.text) {
             Some((b'A', [])) => (Section::Cells, (0, 0)),
             Some((b'R', rest)) if let Some(corner) = pair(rest) => (Section::Cells, corner),
@@ -207,7 +245,8 @@ impl Parser<'_> {
             }
             Some((b'D', [])) => (Section::Steps, (0, 0)),
             Some((b'M', size)) => {
-                let rule = rle_header::rule_in(size, line.at);
+                let rule;
+                (rule, stated) = rle_header::rule_and_size(size, line.at);
                 self.file.rule = rule.or(self.file.rule.take());
                 (Section::Runs, (0, 0))
             }
@@ -223,9 +262,26 @@ impl Parser<'_> {
             }
             _ => return self.read_note(line),
         };
+        self.check_runs()?;
+        self.stated = stated;
+        self.end_of_runs = line.at;
         (self.section, self.corner, self.pen, self.count) = (section, corner, (0, 1), 0);
         self.margin = line.indent(self.text);
         Ok(())
+    }
+
+    /// Refuses a section of RLE that ends with no `!`, and short of the size in its `#M` line.
+    fn check_runs(&self) -> Result<(), Fault> {
+        let Some(size) = self.stated.filter(|_| self.section == Section::Runs) else {
+            return Ok(());
+        };
+        let (x, y) = self.pen;
+        let drawn = Extent {
+            width: if y > 1 { size[0] } else { x as u64 },
+            height: y as u64 - u64::from(x == 0),
+            has_open_row: x == 0,
+        };
+        rle_header::check_size(size, drawn, self.end_of_runs)
     }
 
     fn read_note(&mut self, line: Line) -> Result<(), Fault> {
@@ -280,6 +336,9 @@ impl Parser<'_> {
 
     fn read_runs(&mut self, line: Line) -> Result<(), Fault> {
         self.open.has_rows = true;
+        if !line.text.is_empty() {
+            self.end_of_runs = line.at;
+        }
         for (at, &letter) in (line.at..).zip(line.text) {
             let (count, (x, y)) = (i64::from(self.count.max(1)), self.pen);
             self.pen = match letter {
@@ -289,7 +348,7 @@ impl Parser<'_> {
                 }
                 b' ' | b'\t' => continue,
                 b'b' => (x + count, y),
-                b'o' => {
+                b'o'..=b'z' => {
                     (x..x + count).try_for_each(|x| self.push(x, y))?;
                     (x + count, y)
                 }

@@ -5,10 +5,12 @@ mod tokens;
 
 use std::borrow::Cow;
 
-use super::Metadata;
-use crate::Point;
+use num_traits::Zero;
+
+use super::{Format, Metadata};
+use crate::{Point, Snapshot};
 pub(super) use pastes::{Mode, Paste, Pastes};
-use tokens::Tokens;
+use tokens::{Token, Tokens};
 
 /// Commands whose next word is an argument, even if it looks like a command.
 const WITH_WORD: [&str; 7] = [
@@ -160,18 +162,38 @@ fn zoom(tokens: &mut Tokens) -> Option<f64> {
     Some(if zoom < 0.0 { -1.0 / zoom } else { zoom }).filter(|zoom| zoom.is_normal())
 }
 
-/// The comments without their pastes at generation 0, whose cells are in the pattern by now.
-pub(super) fn without_pastes(metadata: &Metadata) -> Cow<'_, Metadata> {
+/// The comments to save with `cells`, so that reading the file adds no cell to them.
+///
+/// A paste whose cells were added on reading is left out. Any other is kept: as it is, in a file
+/// past generation 0, and otherwise as a plain comment.
+pub(super) fn for_saving<'a>(
+    metadata: &'a Metadata,
+    cells: &Snapshot,
+    format: Format,
+) -> Cow<'a, Metadata> {
+    let has_generation = matches!(format, Format::Rle | Format::Macrocell);
+    if has_generation && !cells.generation().is_zero() && !metadata.has_pasted {
+        return Cow::Borrowed(metadata);
+    }
     let mut tokens = Tokens::of(&metadata.comments);
     let pastes = Script::read(&mut tokens).pastes.at_start;
     if pastes.is_empty() {
         return Cow::Borrowed(metadata);
     }
+    let commands = pastes.iter().map(|paste| &tokens.all[paste.tokens.clone()]);
+    let mut saved = without(metadata, &Vec::from_iter(commands.clone().flatten()));
+    if !metadata.has_pasted {
+        saved.comments.extend(commands.map(|words| {
+            let words = Vec::from_iter(words.iter().map(|word| word.text));
+            format!("Not pasted: {}", words.join(" "))
+        }));
+    }
+    Cow::Owned(saved)
+}
+
+/// The comments less some `words`, which are in order, and less the lines that had no others.
+fn without(metadata: &Metadata, words: &[&Token]) -> Metadata {
     let mut metadata = metadata.clone();
-    let words: Vec<_> = pastes
-        .into_iter()
-        .flat_map(|paste| &tokens.all[paste.tokens])
-        .collect();
     let mut emptied = Vec::new();
     for words in words.chunk_by(|a, b| a.line == b.line) {
         let comment = &mut metadata.comments[words[0].line];
@@ -191,5 +213,5 @@ pub(super) fn without_pastes(metadata: &Metadata) -> Cow<'_, Metadata> {
             .next()
             .is_none_or(|n| emptied.binary_search(&n).is_err())
     });
-    Cow::Owned(metadata)
+    metadata
 }

@@ -62,7 +62,9 @@ impl Pastes {
             "RLE" => {
                 if let (Some(name), Some(rle)) = (tokens.next(), tokens.next()) {
                     let rle = joined(rle, tokens).into();
-                    self.named.insert(name.into(), (rle, placing(tokens)));
+                    let cells = (rle, placing(tokens));
+                    // To LifeViewer a second RLE of one name is an error, and the first stands.
+                    self.named.entry(name.into()).or_insert(cells);
                 }
             }
             "PASTE" => self.read_paste(tokens),
@@ -138,7 +140,7 @@ pub(super) fn is_command(word: &str) -> bool {
 
 fn is_cells(word: &str) -> bool {
     let belongs =
-        |byte| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'b' | b'o'..=b'y' | b'A'..=b'X');
+        |byte| matches!(byte, b'0'..=b'9' | b'$' | b'.' | b'b' | b'o'..=b'z' | b'A'..=b'X');
     let cells = word.strip_suffix('!').unwrap_or(word);
     cells.bytes().all(belongs) && number(word).is_none() && !is_command(word) && !word.is_empty()
 }

@@ -125,7 +125,7 @@ fn write(
     metadata: &Metadata,
 ) -> Result<(), Stop> {
     let out = &mut BufWriter::with_capacity(1 << 17, Watched(out, Control::current()));
-    let metadata = &script::without_pastes(metadata);
+    let metadata = &script::for_saving(metadata, snapshot, format);
     match format {
         Format::Rle => rle::write(snapshot, metadata, out),
         Format::Macrocell => macrocell::write(snapshot, metadata, out),

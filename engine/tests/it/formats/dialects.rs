@@ -33,11 +33,14 @@ fn old_marks_for_a_live_cell_are_read_as_in_golly() {
         "opo!",
         "x = 3, y = 1\nopo!",
         "x = 3, y = 1\nqwy!",
+        "xyz!",
+        "#M\nx2z!",
         "@@@",
         "!a\n@@@\n",
     ] {
         assert_eq!(picture(&read(text)), "ooo", "{text}");
     }
+    assert_eq!(picture(&read("b2z$2o$bo!")), ".oo oo. .o.");
     assert_eq!(picture(&read(".@.\n..@\n@@@")), GLIDER);
 }
 
@@ -84,6 +87,20 @@ fn xlife_has_four_kinds_of_section() {
             cells(&read("bo$2bo$3o!")),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_blank_line_is_a_row_in_xlife_but_not_in_life_105() {
+    for text in ["#P\n**\n\n**", "#C two\n#P 3 4\n**\n \n**\n\n"] {
+        let pattern = open(text);
+        assert_eq!(picture(&pattern.universe.snapshot()), "oo .. oo", "{text}");
+        assert_eq!((pattern.format, pattern.warnings.len()), (Format::Xlife, 0));
+    }
+    let placed = warned("#P 3 4\n*\n\n\n*", "Golly would skip");
+    assert_eq!(cells(&placed), [(3, 4, 1), (3, 7, 1)]);
+    for text in ["#Life 1.05\n#P\n**\n\n**", "#P 0 0\n\n**\n\n**\n\n"] {
+        assert_eq!(picture(&read(text)), "oo oo", "{text}");
     }
 }
 

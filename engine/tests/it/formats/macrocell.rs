@@ -2,7 +2,7 @@
 
 use hashlife_engine::{Format, Pattern, ReadOptions};
 
-use super::{cells, open_with, read, refused, under, written};
+use super::{cells, open_with, read, refused, under, warned, written};
 
 #[test]
 fn the_south_east_child_of_the_root_starts_at_0_1() {
@@ -39,6 +39,29 @@ fn a_timeline_opens_at_its_last_root() {
     assert_eq!(
         (cells(&last), last.generation()),
         (vec![(0, 1, 1), (1, 1, 1)], &8u8.into())
+    );
+}
+
+#[test]
+fn nodes_that_the_root_does_not_use_are_left_out() {
+    let blocks = cells(&read("[M2]\n**$**$\n4 1 0 0 1\n"));
+    assert_eq!(blocks.len(), 8);
+    for text in [
+        "[M2]\n#R B3/S23\n***$\n**$**$\n4 1 0 0 0\n4 2 0 0 2",
+        "[M2] (golly 5.1)\n***$\n**$**$\n4 1 0 0 0\n4 2 0 0 2\n",
+        "[M2]\n***$\n4 1 0 0 0\n**$**$\n4 3 0 0 3\n",
+        "[M2]\n***$\n**$**$\n4 1 0 0 0\n5 3 0 0 0\n4 2 0 0 2\n",
+        "[M2]\n**$**$\n***$\n4 1 0 0 1",
+    ] {
+        assert_eq!(cells(&warned(text, "some nodes unused")), blocks, "{text}");
+    }
+    refused(
+        "[M2] (golly 5.1)\n*$\n4 1 0 0 0\n**$\n4 3 0 0 3\n",
+        "cut short",
+    );
+    refused(
+        "[M2]\n*$\n4 1 0 0 0\n5 2 0 0 0\n**$\n4 4 0 0 0\n",
+        "cut short",
     );
 }
 

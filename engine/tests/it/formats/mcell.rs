@@ -1,6 +1,6 @@
 //! MCell's families, against a plain reading of their definitions.
 
-use super::{after, cells, open, picture, read, refused, warned};
+use super::{after, cells, open, open_with, picture, read, refused, under, warned};
 
 const SIDE: i64 = 12;
 
@@ -143,4 +143,23 @@ fn what_does_not_fit_its_family_is_named() {
         "no state 3",
     );
     assert_eq!(picture(&stray), "2o");
+}
+
+#[test]
+fn a_diversity_that_is_switched_on_is_refused_by_name() {
+    let file = |system: u8, line: &str| {
+        format!("#MCell 4.20\n#RULE 23/3\n#DIV #SYSTEM,act={system}\n#DIV {line}\n#L 3A")
+    };
+    for (line, name) in [
+        ("#BHOLE,act=1,x=0,y=0,size=10", "black hole"),
+        ("#NOISE,act=1,cycl=1,cell=1,stt=1", "noise"),
+        ("#SNOVA, ACT=1", "supernova"),
+        ("#STRIN,act=1,rep=1,x=0,y=-40,str=1,0", "stream injection"),
+    ] {
+        refused(file(1, line), &format!("line 4: MCell's {name} (#DIV)"));
+        for off in [file(0, line), file(1, &line.replacen("=1", "=0", 1))] {
+            assert_eq!(picture(&read(off)), "ooo");
+        }
+        assert!(open_with(file(1, line), &under("Life")).warnings[0].contains(name));
+    }
 }

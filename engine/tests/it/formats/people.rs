@@ -151,6 +151,15 @@ fn rle_headers_read_in_any_case_spacing_and_order() {
             "{header:?}"
         );
     }
+    for (name, rule) in [
+        ("Grounded Life", "B35/S23"),
+        ("Conway--", "B3/S2-ei3"),
+        ("Rule 1246", "B456/S12L"),
+        ("9:43 at Knight", "237/34578/4"),
+    ] {
+        let named = read(format!("x = 1, y = 1, rule = {name}\no!"));
+        assert_eq!(named.rule().to_string(), rule);
+    }
     let spaced = read("x = 1, y = 1, rule = Day & Night\no!");
     assert_eq!(spaced.rule().to_string(), "B3678/S34678");
 }
@@ -171,6 +180,44 @@ fn rle_needs_neither_its_header_nor_its_final_mark() {
             (picture(&glider), glider.rule().to_string()),
             (GLIDER.into(), "B3/S23".into())
         );
+    }
+}
+
+#[test]
+fn rle_with_no_final_mark_must_reach_the_size_in_its_header() {
+    for (text, wanted) in [
+        (
+            "x = 3, y = 3\nbo$2bo\n\n",
+            "line 2: the cells end with no ! after 2 of the header's 3 rows",
+        ),
+        (
+            "x = 3, y = 3\nbo$\n2bo$",
+            "line 3: the cells end with no ! after 2 of",
+        ),
+        ("[code]\nx = 3, y = 3\nbo$2b[/code]", "cut short"),
+        (
+            "x = 3, y = 900, rule = /2/3\nA800$B",
+            "801 of the header's 900 rows",
+        ),
+        ("x = 39, y = 1\n8ob5o3b3o", "20 of the header's 39 columns"),
+        (
+            "#M x = 3 y = 3\nbo$2bo\n",
+            "line 2: the cells end with no ! after 2 of",
+        ),
+        (
+            "#M x = 3 y = 3\nbo$\n#P\n*",
+            "line 2: the cells end with no ! after 1 of",
+        ),
+    ] {
+        refused(text, wanted);
+    }
+    for text in [
+        "x = 3, y = 3\nbo$2bo$3o",
+        "x = 9, y = 5\nbo$2bo$3o3$",
+        "x = 9, y = 9\nbo$2bo$3o!",
+        "#M x = 3 y = 3\nbo$2bo$3o",
+    ] {
+        assert_eq!(picture(&read(text)), GLIDER, "{text}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! LifeViewer's scripts.
 
-use hashlife_engine::{Format, Point};
+use hashlife_engine::{Format, Pattern, Point};
 
 use super::{GLIDER, cells, open, picture, read, warned};
 
@@ -59,19 +59,59 @@ fn a_paste_is_applied_once_however_often_it_is_saved() {
     let script = "PASTEMODE XOR PASTE o! 4 0 ]]\n#C [[ PASTE o! 6 0 ]]\n#C [[ PASTET 9 PASTE o!";
     let first = open(with_script(script));
     for format in [Format::Rle, Format::Macrocell, Format::Plaintext] {
-        let mut bytes = Vec::new();
-        (first.universe.snapshot())
-            .write(&mut bytes, format, &first.metadata)
-            .unwrap();
-        let back = open(bytes);
+        let back = reopened(&first, format);
         assert_eq!(picture(&back.universe.snapshot()), "ooo.o.o");
         assert_eq!(
             back.metadata.comments,
             ["[[ PASTEMODE XOR ]]", "[[ PASTET 9 PASTE o! ]]"]
         );
     }
-    let later = read(format!("#CXRLE Gen=4\n{}", with_script("PASTE o! 5 5")));
-    assert_eq!(picture(&later), "ooo");
+    let mut run = open(with_script("PASTE 2o$2o! 9 0"));
+    run.universe.advance(2u8).unwrap();
+    let back = reopened(&run, Format::Rle);
+    assert_eq!((back.metadata.comments.len(), back.warnings.len()), (0, 0));
+}
+
+fn reopened(pattern: &Pattern, format: Format) -> Pattern {
+    let mut bytes = Vec::new();
+    (pattern.universe.snapshot())
+        .write(&mut bytes, format, &pattern.metadata)
+        .unwrap();
+    open(bytes)
+}
+
+#[test]
+fn a_paste_in_a_file_past_generation_0_is_warned_of_and_kept() {
+    let text = format!("#CXRLE Pos=0,0 Gen=5\n{}", with_script("PASTE 2o$2o! 10 0"));
+    assert_eq!(picture(&warned(&text, "LifeViewer would add")), "ooo");
+    for (format, comment) in [
+        (Format::Rle, "[[ PASTE 2o$2o! 10 0 ]]"),
+        (Format::Macrocell, "[[ PASTE 2o$2o! 10 0 ]]"),
+        // These start again at generation 0, where the command would add its cells.
+        (Format::Plaintext, "Not pasted: PASTE 2o$2o! 10 0"),
+        (Format::Life105, "Not pasted: PASTE 2o$2o! 10 0"),
+    ] {
+        let back = reopened(&open(&text), format);
+        assert_eq!(picture(&back.universe.snapshot()), "ooo");
+        assert_eq!(back.metadata.comments, [comment]);
+    }
+}
+
+#[test]
+fn a_copied_paste_brings_its_dead_margins() {
+    for (paste, wanted) in [
+        ("PASTE 3b$bob$3b!", "o"),
+        ("PASTE 3b$3b$3b!", ""),
+        ("PASTE 2b$o!", "..o o.o ooo"),
+        ("PASTE 2bo$! 0 1", "ooo ..o"),
+        ("PASTE 3b$bo! 2 0 RCW", "o. oo o."),
+        ("RLE dot 2b$bo! 1 0 PASTE dot 3 2 FLIP", "ooo oo. o.."),
+        // Once it has been run, only the box of its live cells is copied.
+        ("RLE bar 3b$3o$3b! PASTE bar[1]", "ooo ooo ooo"),
+    ] {
+        let text = format!("x = 3, y = 3\n3o$3o$3o!\n[[ PASTEMODE COPY {paste} ]]");
+        assert_eq!(picture(&read(text)), wanted, "{paste}");
+    }
 }
 
 #[test]

@@ -16,8 +16,71 @@ fn plaintext_takes_any_common_mark_for_a_live_cell() {
     ] {
         assert_eq!(picture(&read(text)), GLIDER, "{text:?}");
     }
-    refused(".#.\n..#\n###\n", "line 1: found '#'");
     refused(". O .\n. . O\n", "line 1: found ' '");
+}
+
+#[test]
+fn a_picture_may_be_drawn_with_any_two_marks() {
+    let pictures = [
+        GLIDER,
+        ".oo. o..o .oo.",
+        "ooo o.. .o.",
+        "o.o ... ooo",
+        "oo oo",
+    ];
+    for marks in [
+        ",*", ",O", ".#", ".A", ".+", ".0", ".1", ".k", "-O", "-#", "_X", "01", "bo", "□■", "·●",
+        ".█", " #", " A",
+    ] {
+        let [dead, live] = [0, 1].map(|n| marks.chars().nth(n).unwrap().to_string());
+        for wanted in pictures {
+            let rows = wanted.split(' ');
+            let rows = rows.map(|row| row.replace('o', &live).replace('.', &dead) + "\n");
+            let rows = String::from_iter(rows);
+            // With no dead cell beside them, digits are numbers.
+            if !wanted.contains('.') && "01".contains(&live) {
+                continue;
+            }
+            for above in [
+                "",
+                "!Name: Mine\n",
+                "Gun\n",
+                "#C a note\n\n",
+                "Mine\n======\n",
+            ] {
+                let text = format!("{above}{rows}");
+                let pattern = open(&text);
+                assert_eq!(picture(&pattern.universe.snapshot()), wanted, "{text}");
+                assert_eq!(pattern.format, Format::Plaintext, "{text}");
+                assert_eq!(pattern.warnings, [""; 0], "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn rows_of_other_marks_may_be_ragged_or_mixed_but_not_doubtful() {
+    for text in [
+        ",*\n,,*\n***",
+        ".#\n..#\n###",
+        ".A\n..A\nAAA",
+        "-O\n--O\nOOO",
+        ".A.\n..B\nCCC",
+        ".#.\n..+\n***",
+        "Ship\n----\n O\n  O\nOOO",
+        "\u{a0}O\n\u{a0}\u{a0}O\nOOO",
+        "GUN\n.O.\n..O\nOOO",
+        "#\n#C a note\n#\n.O.\n..O\nOOO",
+        ".A\n$2.A$3A!",
+    ] {
+        assert_eq!(picture(&read(text)), GLIDER, "{text}");
+    }
+    assert_eq!(picture(&read("ABBA\n.AB.")), "oooo .oo.");
+    assert_eq!(picture(&read("!Rule: /2/3\n.AB\nBA.")), ".o2 2o.");
+    refused("!Rule: /2/3\n.AB\nCA.", "line 3: a cell is in state 3");
+    refused("+O+\n++O\nOOO", "line 1: found '+'");
+    refused(".O.\n--O\nOOO", "line 2: found '-'");
+    refused("Hello\nWorld", "not a pattern");
 }
 
 #[test]
