@@ -96,7 +96,7 @@ pub(super) fn ends_macrocell(line: &[u8]) -> bool {
 }
 
 fn starts_rle(line: &[u8]) -> bool {
-    rle_header::states_size(line) || ship_list::Entry::of(line).is_some()
+    rle_header::states_size(line) || ship_list::is_meant_as_entry(line)
 }
 
 /// Whether a comment is of a kind that RLE files begin with.

@@ -58,13 +58,15 @@ impl Survey {
     }
 
     fn add(&mut self, row: &[u8]) {
-        let mut width = 0;
-        for mark in text::characters(row) {
-            width += 1;
-            if mark.is_ascii() {
-                self.ascii |= 1 << u32::from(mark);
-            } else if self.wide.len() < MAX_WIDE_MARKS && !self.wide.contains(&mark) {
-                self.wide.push(mark);
+        let ascii = row.iter().filter(|byte| byte.is_ascii());
+        self.ascii = ascii.fold(self.ascii, |bits, byte| bits | 1 << byte);
+        let mut width = row.len();
+        if !row.is_ascii() {
+            width = text::characters(row).count();
+            for mark in text::characters(row).filter(|mark| !mark.is_ascii()) {
+                if self.wide.len() < MAX_WIDE_MARKS && !self.wide.contains(&mark) {
+                    self.wide.push(mark);
+                }
             }
         }
         if self.rows == 0 {
@@ -88,10 +90,10 @@ impl Survey {
         let is_doubtful = |&mark: &char| {
             DOUBTFUL.contains(mark) || OTHER_DEAD.contains(mark) || mark.is_control()
         };
-        let is_dotted = dead.contains(&'.') || dead.contains(&',');
+        let has_dead = !dead.is_empty();
         let live = match found[..] {
             // Any other digit is a count of dblife, and digits between commas are a list.
-            ['0' | '1'] if dead == ['.'] || dead == ['0'] => found,
+            ['0' | '1'] if has_dead && !dead.contains(&',') => found,
             _ if found
                 .iter()
                 .any(|mark| mark.is_ascii_digit() || is_doubtful(mark)) =>
@@ -99,8 +101,8 @@ impl Survey {
                 Vec::new()
             }
             [_] => found,
-            _ if is_dotted && !self.is_ragged => found,
-            _ if is_dotted && found.iter().all(char::is_ascii_uppercase) => found,
+            _ if has_dead && !self.is_ragged => found,
+            _ if has_dead && found.iter().all(char::is_ascii_uppercase) => found,
             _ => Vec::new(),
         };
         Marks { dead, live }
@@ -143,7 +145,7 @@ impl Marks {
 
 /// Whether a line that would pass for a comment could be a row of cells drawn with `#`.
 pub(super) fn is_hash_row(line: &[u8]) -> bool {
-    let belongs = |mark| "#., ".contains(mark) || OTHER_DEAD.contains(mark);
+    let belongs = |mark| "#*@+., ".contains(mark) || OTHER_DEAD.contains(mark);
     line.starts_with(b"#") && text::characters(line).all(belongs)
 }
 
@@ -220,17 +222,17 @@ fn is_picture(rows: &[&[u8]], is_followed: bool) -> bool {
     }
 }
 
-/// Whether the first row has cells among its strange marks, and is as long as the second. The
-/// reader then names the flaw, where it would have dropped the row as a title.
+/// Whether the first row has cells among its strange marks, and either dots or the length of the
+/// second. The reader then names the flaw, where it would have dropped the row as a title.
 fn is_flawed_picture(rows: &[&[u8]]) -> bool {
     let [first, second, ..] = rows else {
         return false;
     };
     let found = Survey::of([*first].into_iter()).found();
     let is_cell = |&mark: &char| mark == '.' || USUAL.contains(mark);
-    !Survey::of([*first, *second].into_iter()).is_ragged
-        && found.iter().any(is_cell)
-        && found
-            .iter()
-            .all(|mark| is_cell(mark) || !mark.is_alphanumeric())
+    let is_word = found
+        .iter()
+        .any(|mark| mark.is_alphanumeric() && !is_cell(mark));
+    let is_even = !Survey::of([*first, *second].into_iter()).is_ragged;
+    !is_word && (found.contains(&'.') || is_even && found.iter().any(is_cell))
 }

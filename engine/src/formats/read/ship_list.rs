@@ -38,10 +38,26 @@ fn population(line: &[u8]) -> Option<(&[u8], &[u8])> {
     (digits > 0 && is_separator(separator)).then_some((count, rest))
 }
 
-/// Whether a line starts as an entry does, whatever became of its end.
-pub(super) fn resembles(line: &[u8]) -> bool {
-    let rule = population(line).and_then(|(_, rest)| rest.split(is_separator).next());
+/// Whether the second field of a line is like a rule.
+fn has_rule(line: &[u8]) -> bool {
+    let rule = line.split(is_separator).nth(1);
     rule.is_some_and(|rule| rule.contains(&b'/') && !trim(rule).contains(&b' '))
+}
+
+/// Whether a line starts as an entry does, whatever became of its end.
+pub(super) fn starts_like_entry(line: &[u8]) -> bool {
+    population(line).is_some() && has_rule(line)
+}
+
+/// Whether a line is an entry, or has all the fields of one and a flaw among them.
+pub(super) fn is_meant_as_entry(line: &[u8]) -> bool {
+    let head = &line[..line.len().min(MAX_HEAD_BYTES)];
+    let is_flawed = || {
+        let fields = head.split(is_separator);
+        let numbers = fields.clone().filter(|field| is_integer(trim(field)));
+        has_rule(head) && fields.count() >= 6 && numbers.count() >= 3
+    };
+    Entry::of(line).is_some() || is_flawed()
 }
 
 impl<'a> Entry<'a> {

@@ -87,7 +87,12 @@ pub(super) fn sniff(text: &[u8]) -> Result<(Format, usize), Fault> {
             _ if rle_header::find_header(line.text).is_some() => {
                 return found(Format::Rle, line.start);
             }
-            _ if guess.is_none() && ship_list::Entry::of(line.text).is_some() => {
+            _ if guess.is_none() && ship_list::is_meant_as_entry(line.text) => {
+                if ship_list::Entry::of(line.text).is_none() {
+                    let reason = "expected a population, a rule, dx, dy, a period and RLE, as in \
+                                  5, B3/S23, 1, 1, 4, bo$2bo$3o!";
+                    return Err(Fault::at(line.at, reason));
+                }
                 return found(Format::Rle, line.start);
             }
             _ => {
@@ -164,7 +169,8 @@ pub(super) fn might_be_cells(line: &[u8]) -> bool {
     let line = &line[..line.len().min(SAMPLE_BYTES)];
     let is_ellipsis = line.iter().all(|&byte| byte == b'.');
     let is_numbers = words(line).count() > 1 && words(line).all(number::is_integer);
-    !is_ellipsis && (guess_format(line).is_some() || is_numbers || ship_list::resembles(line))
+    !is_ellipsis
+        && (guess_format(line).is_some() || is_numbers || ship_list::starts_like_entry(line))
 }
 
 /// Whether a line is RLE cells and nothing else.

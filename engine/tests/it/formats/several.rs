@@ -95,6 +95,10 @@ fn each_line_of_a_list_of_smallest_ships_is_a_pattern() {
         "5, B3/S23, 1, 1, 4, bo$2b",
         "line 1: the cells have no final !",
     );
+    refused(
+        format!("n/a, B3/S23, 1, 1, 4, 3o!\n{glider}"),
+        "line 1: expected a population",
+    );
     refused("5, B3/S29, 1, 1, 4, bo$2bo$3o!", "line 1: bad rule");
     warned(
         format!("{glider}5, B3/S23, 1, 1"),

@@ -66,7 +66,8 @@ fn rows_of_other_marks_may_be_ragged_or_mixed_but_not_doubtful() {
         ".A\n..A\nAAA",
         "-O\n--O\nOOO",
         ".A.\n..B\nCCC",
-        ".#.\n..+\n***",
+        ".#.\n..+\n#**",
+        "-B-\n--A\nAAA",
         "Ship\n----\n O\n  O\nOOO",
         "\u{a0}O\n\u{a0}\u{a0}O\nOOO",
         "GUN\n.O.\n..O\nOOO",
@@ -78,6 +79,7 @@ fn rows_of_other_marks_may_be_ragged_or_mixed_but_not_doubtful() {
     assert_eq!(picture(&read("ABBA\n.AB.")), "oooo .oo.");
     assert_eq!(picture(&read("!Rule: /2/3\n.AB\nBA.")), ".o2 2o.");
     refused("!Rule: /2/3\n.AB\nCA.", "line 3: a cell is in state 3");
+    refused("..####\n*.#", "line 1: found '#'");
     refused("+O+\n++O\nOOO", "line 1: found '+'");
     refused(".O.\n--O\nOOO", "line 2: found '-'");
     refused("Hello\nWorld", "not a pattern");
