@@ -2,7 +2,7 @@
 //! and no text from a file or an argument passes as an escape code.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
@@ -16,18 +16,33 @@ pub fn line(text: impl Display) -> Result<()> {
     bytes(format!("{}\n", plain(&text.to_string())).as_bytes())
 }
 
-/// Prints a value as one line of JSON.
+/// Prints a value as one line of JSON, without holding all of its text.
 pub fn json(value: &Value) -> Result<()> {
-    // JSON itself escapes only the ASCII controls, and terminals obey others too.
-    let mut text = String::new();
-    for c in value.to_string().chars() {
-        if is_control(c) {
-            text += &format!("\\u{:04x}", u32::from(c));
-        } else {
-            text.push(c);
+    let mut out = Escaping(BufWriter::new(io::stdout().lock()));
+    (write!(out, "{value}"))
+        .and_then(|()| writeln!(out.0))
+        .and_then(|()| out.flush())
+        .context("cannot write the output")
+}
+
+/// JSON itself escapes only the ASCII controls, and terminals obey others too.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    /// `write!` gives it whole characters.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut rest = str::from_utf8(bytes).map_err(io::Error::other)?;
+        while let Some((at, control)) = rest.char_indices().find(|&(_, c)| is_control(c)) {
+            write!(self.0, "{}\\u{:04x}", &rest[..at], u32::from(control))?;
+            rest = &rest[at + control.len_utf8()..];
         }
+        self.0.write_all(rest.as_bytes())?;
+        Ok(bytes.len())
     }
-    line(text)
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Prints results as they are, so they must not hold a user's text.

@@ -60,6 +60,12 @@ impl Report {
         self.lines.push((label, text.to_string()));
     }
 
+    /// Adds lines to the text alone, under one label.
+    pub fn lines(&mut self, label: &'static str, texts: Vec<String>) {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        self.lines.extend(labels.zip(texts));
+    }
+
     pub fn print(self, as_json: bool) -> Result<()> {
         if as_json {
             return output::json(&self.object.into());

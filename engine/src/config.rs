@@ -1,9 +1,12 @@
 //! What a universe may use. None of it changes the cells.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crate::{Budget, Engine, Error, Kernel, Reservation};
+use crate::room::Room;
+use crate::rule::FREE_RULE_BYTES;
+use crate::{Budget, Engine, Error, Kernel, Reservation, Rule, RuleError};
 
 /// The most threads that a universe starts.
 const MAX_THREADS: usize = 1024;
@@ -91,6 +94,16 @@ impl Config {
     /// Sets bytes aside in the shared budget. With none, it only checks them against the limit.
     pub fn reserve(&self, bytes: u64) -> Result<Reservation, Error> {
         self.chosen_budget().reserve(bytes)
+    }
+
+    /// As [`Rule::find`], but a rule file and its transitions count against the memory limit.
+    pub fn find_rule(&self, text: &str, dirs: &[PathBuf]) -> Result<Rule, RuleError> {
+        Rule::find_within(text, dirs, &self.room(FREE_RULE_BYTES))
+    }
+
+    /// An empty room under the limit, whose first `free` bytes are not counted.
+    pub(crate) fn room(&self, free: usize) -> Room {
+        Room::new(self.reserve(0).expect("no limit refuses 0 bytes"), free)
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -45,6 +45,7 @@ mod formats;
 mod geometry;
 mod kernel;
 mod raster;
+mod room;
 mod rule;
 mod search;
 mod threads;

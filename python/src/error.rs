@@ -56,7 +56,10 @@ impl From<Error> for Failure {
 
 impl From<RuleError> for Failure {
     fn from(error: RuleError) -> Failure {
-        Failure::value(error)
+        match &error {
+            RuleError::Memory { cause, .. } => Failure::engine(cause, &error),
+            _ => Failure::value(error),
+        }
     }
 }
 
@@ -64,7 +67,11 @@ impl From<FormatError> for Failure {
     fn from(error: FormatError) -> Failure {
         match &error {
             FormatError::Io { cause, .. } => Failure::io(cause, &error),
-            FormatError::Engine { cause, .. } => Failure::engine(cause, &error),
+            FormatError::Engine { cause, .. }
+            | FormatError::Rule {
+                cause: RuleError::Memory { cause, .. },
+                ..
+            } => Failure::engine(cause, &error),
             _ => Failure::value(error),
         }
     }

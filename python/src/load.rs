@@ -60,7 +60,10 @@ pub fn builtin_names() -> Vec<&'static str> {
 /// `rule` is also looked for near the file.
 fn read_options(session: &Session, source: &Path, rule: Option<&str>) -> Result<ReadOptions> {
     let dirs = Rule::dirs_for(source.parent(), &session.rule_dirs);
-    Ok(session.read_options(rule.map(|rule| Rule::find(rule, &dirs)).transpose()?))
+    Ok(session.read_options(
+        rule.map(|rule| session.config.find_rule(rule, &dirs))
+            .transpose()?,
+    ))
 }
 
 /// The text of a built-in pattern or an apgcode, unless `source` is a file or lies in a zip.

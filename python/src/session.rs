@@ -63,7 +63,7 @@ impl Session {
     pub fn rule(&self, name: Option<&str>) -> Result<Rule> {
         Ok(name.map_or_else(
             || Ok(Rule::life()),
-            |name| Rule::find(name, &self.rule_dirs),
+            |name| self.config.find_rule(name, &self.rule_dirs),
         )?)
     }
 

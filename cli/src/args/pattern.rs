@@ -51,12 +51,12 @@ pub struct RuleArgs {
 
 impl RuleArgs {
     /// The rule of cells that come from no file.
-    pub fn or_life(&self) -> Result<Rule> {
-        Ok(self.find(None)?.unwrap_or_default())
+    pub fn or_life(&self, config: &Config) -> Result<Rule> {
+        Ok(self.find(None, config)?.unwrap_or_default())
     }
 
     /// The rule that was asked for, whose file may also lie in the folder `beside`.
-    pub fn find(&self, beside: Option<&Path>) -> Result<Option<Rule>> {
+    pub fn find(&self, beside: Option<&Path>, config: &Config) -> Result<Option<Rule>> {
         for dir in &self.dirs {
             ensure!(
                 dir.is_dir(),
@@ -68,7 +68,7 @@ impl RuleArgs {
         Ok(self
             .rule
             .as_ref()
-            .map(|text| Rule::find(text, &dirs))
+            .map(|text| config.find_rule(text, &dirs))
             .transpose()?)
     }
 }
@@ -152,8 +152,8 @@ impl PatternArgs {
 
     pub fn read_options(&self, config: Config) -> Result<ReadOptions> {
         let mut options = ReadOptions::default();
+        options.rule = (self.rule).find(self.file().and_then(Path::parent), &config)?;
         options.config = config;
-        options.rule = self.rule.find(self.file().and_then(Path::parent))?;
         options.rule_dirs = self.rule.dirs.clone();
         options.offset = self.offset.clone().unwrap_or_default();
         options.clip = self.clip;

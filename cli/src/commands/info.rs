@@ -19,7 +19,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
+    let mut pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
+    // They may be many, so they are not copied.
+    let comments = std::mem::take(&mut pattern.metadata.comments);
     let metadata = &pattern.metadata;
     let mut report = Report::new(&pattern.universe, None);
     report.text("format", "Format", pattern.format);
@@ -30,9 +32,10 @@ pub fn run(args: Args) -> Result<()> {
         report.key(key, text.clone());
         text.iter().for_each(|text| report.line(label, text));
     }
-    report.key("comments", metadata.comments.clone());
-    for (index, comment) in metadata.comments.iter().enumerate() {
-        report.line(if index == 0 { "Comments" } else { "" }, comment);
+    if args.output.json {
+        report.key("comments", comments);
+    } else {
+        report.lines("Comments", comments);
     }
     report.print(args.output.json)
 }

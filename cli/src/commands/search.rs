@@ -103,7 +103,7 @@ fn conclusion(outcome: Result<(), SearchError>) -> Result<()> {
 impl Args {
     fn search(&self, saved: Option<&Census>) -> Result<Search> {
         let mut search = Search::default();
-        search.rule = self.rule.or_life()?;
+        search.rule = self.rule.or_life(&self.engine.config()?)?;
         search.seed = match (&self.seed, saved) {
             (Some(seed), _) => seed.clone(),
             (None, Some(saved)) => saved.seed().to_owned(),

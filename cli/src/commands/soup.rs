@@ -51,7 +51,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let out = Destination::new(&args.out, args.format, &args.output)?;
-    let rule = args.rule.or_life()?;
+    let rule = args.rule.or_life(&args.engine.config()?)?;
     let mut universe = ManuallyDrop::new(Universe::new(rule, &args.engine.config()?)?);
     let (seed, flags) = match args.size {
         Some((width, height)) => {

@@ -105,3 +105,72 @@ fn memory_that_the_system_refuses_is_not_blamed_on_the_limit() {
     let message = failed(capped_at(&folder, 128, line), 1);
     assert!(message.contains("the system refused memory"), "{message}");
 }
+
+/// A table of 400,000 random transitions, in 14 MB.
+fn large_table() -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut text = String::from("@RULE Large\n@TABLE\nn_states:200\nneighborhood:Moore\n");
+    for _ in 0..400_000 {
+        let entries = [(); 10].map(|()| random.u8(1..200).to_string());
+        writeln!(text, "{}", entries.join(",")).unwrap();
+    }
+    text
+}
+
+/// A glider under 100,000 comments, in 15 MB.
+fn many_comments() -> String {
+    format!("#C {}\n", "word ".repeat(30)).repeat(100_000) + "x = 3, y = 3\nbo$2bo$3o!\n"
+}
+
+#[test]
+fn a_rule_counts_against_the_memory_limit_wherever_it_comes_from() {
+    let folder = Folder::new();
+    let table = large_table();
+    let dot = "x = 1, y = 1, rule = Large\nA!\n";
+    folder.write("Large.rule", &table);
+    folder.write("named.rle", dot);
+    folder.write("own.rle", format!("{dot}{table}").replace("Large", "Own"));
+    for line in [
+        "info named.rle",
+        "info own.rle",
+        "info glider --rule Large --rules-dir .",
+        "soup --size 9 --out s.rle --rule Large --rules-dir .",
+    ] {
+        let line = format!("{line} --memory 32M");
+        let message = failed(capped_at(&folder, 256, &line), 1);
+        assert!(
+            message.contains("memory limit of 32.0 MiB"),
+            "{line}: {message}"
+        );
+    }
+    assert_eq!(
+        folder.json("info named.rle --memory 512M")["population"],
+        "1"
+    );
+}
+
+#[test]
+fn comments_count_against_the_memory_limit() {
+    let folder = Folder::new();
+    folder.write("wordy.rle", many_comments());
+    let message = folder.fails("info wordy.rle --json --memory 16M", 1);
+    assert!(message.contains("memory limit of 16.0 MiB"), "{message}");
+    let report = folder.json("info wordy.rle --memory 64M");
+    assert_eq!(report["comments"].as_array().unwrap().len(), 100_000);
+}
+
+#[test]
+fn rules_and_comments_that_the_system_has_no_room_for_are_errors() {
+    let folder = Folder::new();
+    folder.write("Large.rule", large_table());
+    folder.write("named.rle", "x = 1, y = 1, rule = Large\nA!\n");
+    folder.write("wordy.rle", many_comments());
+    for (file, mebibytes) in [("named.rle", 128), ("named.rle", 80), ("wordy.rle", 80)] {
+        let line = format!("info {file} --json --memory 4G");
+        let message = failed(capped_at(&folder, mebibytes, &line), 1);
+        assert!(
+            message.contains("system refused memory"),
+            "{line}: {message}"
+        );
+    }
+}

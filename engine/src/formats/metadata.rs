@@ -1,5 +1,9 @@
 //! The words that come with a pattern.
 
+use std::sync::Arc;
+
+use crate::room::Room;
+
 /// A pattern's name, author and comments. They are a stranger's text, but reading and writing
 /// both replace control characters, so that it cannot steer a terminal or pass for cells.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +17,8 @@ pub struct Metadata {
     pub comments: Vec<String>,
     /// Whether the cells of the comments' `PASTE` commands were added when the file was read.
     pub(super) has_pasted: bool,
+    /// Counts the comments of a file against the memory limit that it was read under.
+    pub(super) _room: Option<Arc<Room>>,
 }
 
 /// Only the words are compared.
@@ -34,5 +40,8 @@ pub(super) const RULE_TEXT_MARK: &str = "#@";
 
 /// `text` on one line: each control character but the tab becomes a space.
 pub(super) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\t', " ")
+    let mut line = String::with_capacity(text.len());
+    let is_kept = |c: char| !c.is_control() || c == '\t';
+    line.extend(text.chars().map(|c| if is_kept(c) { c } else { ' ' }));
+    line
 }

@@ -10,11 +10,31 @@ use ahash::AHashMap;
 
 use super::decision::{DecisionTree, TreeBuilder};
 use super::list::{List, SetId, StateSet, Transition};
+use crate::Error;
+use crate::room::Room;
 
-/// When to give up on a tree: after some tenths of a second. It also bounds the memory.
+/// When to give up on a tree: after some tenths of a second.
 const COMPILE_STEPS: usize = 100_000_000;
 /// What making or finding a term or a list of terms counts as, in steps.
 const LOOKUP_STEPS: usize = 40;
+
+/// The memory of a map's entry, as a multiple of its size: a map that grows has its old table and
+/// one of twice the size at once.
+const MAP_FACTOR: usize = 4;
+/// What the allocator adds to a short list.
+const LIST_BYTES: usize = 24;
+
+/// Why there is no tree.
+enum Stop {
+    TooLarge,
+    Memory(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Memory(error)
+    }
+}
 
 /// A place in [`Compiler::terms`]. The first 256 have matched, and are their own output.
 type TermId = u32;
@@ -32,6 +52,7 @@ struct Term {
 
 struct Compiler<'a> {
     list: &'a List,
+    room: &'a mut Room,
     terms: Vec<Term>,
     arms: Vec<Arm>,
     ordered_terms: AHashMap<Arm, TermId>,
@@ -46,7 +67,22 @@ struct Compiler<'a> {
 }
 
 /// The list's decision tree, unless it is too large to find quickly.
-pub(super) fn compile(list: &List) -> Option<DecisionTree> {
+///
+/// A lack of memory is an error and not a `None`, so that no limit changes what a rule compiles to.
+pub(super) fn compile(list: &List, room: &mut Room) -> Result<Option<DecisionTree>, Error> {
+    let before = room.taken();
+    match build(list, room) {
+        Ok(tree) => Ok(Some(tree)),
+        Err(Stop::Memory(error)) => Err(error),
+        Err(Stop::TooLarge) => {
+            room.shrink_to(before);
+            Ok(None)
+        }
+    }
+}
+
+fn build(list: &List, room: &mut Room) -> Result<DecisionTree, Stop> {
+    room.take(list.transitions.len() * size_of::<TermId>())?;
     let matched = (0..=255).map(|output| Term {
         arms: (0, 0),
         output,
@@ -54,6 +90,7 @@ pub(super) fn compile(list: &List) -> Option<DecisionTree> {
     });
     let mut compiler = Compiler {
         list,
+        room,
         terms: matched.collect(),
         arms: Vec::new(),
         ordered_terms: AHashMap::new(),
@@ -77,20 +114,21 @@ pub(super) fn compile(list: &List) -> Option<DecisionTree> {
     let transitions = list.transitions.iter().copied().chain(staying);
     let root = transitions
         .map(|t| compiler.term(&t))
-        .collect::<Option<_>>()?;
+        .collect::<Result<_, _>>()?;
     compiler.term_marks = vec![0; compiler.terms.len()];
     compiler.node(root, 0)?;
-    Some(compiler.builder.finish())
+    Ok(compiler.builder.finish())
 }
 
-// Every `None` below means that the steps have run out.
 impl Compiler<'_> {
-    fn spend(&mut self, steps: usize) -> Option<()> {
+    fn spend(&mut self, steps: usize) -> Result<(), Stop> {
         self.steps += steps;
-        (self.steps <= COMPILE_STEPS).then_some(())
+        (self.steps <= COMPILE_STEPS)
+            .then_some(())
+            .ok_or(Stop::TooLarge)
     }
 
-    fn term(&mut self, transition: &Transition) -> Option<TermId> {
+    fn term(&mut self, transition: &Transition) -> Result<TermId, Stop> {
         let neighbours = &transition.inputs[1..self.list.cells.len()];
         let rest = match transition.permuted {
             true => self.permuted(neighbours.to_vec(), transition.output)?,
@@ -100,29 +138,30 @@ impl Compiler<'_> {
     }
 
     /// The term that matches `sets` in that order.
-    fn sequence(&mut self, sets: &[SetId], output: u8) -> Option<TermId> {
+    fn sequence(&mut self, sets: &[SetId], output: u8) -> Result<TermId, Stop> {
         (sets.iter().rev()).try_fold(output.into(), |rest, &set| self.ordered((set, rest)))
     }
 
-    fn ordered(&mut self, arm: Arm) -> Option<TermId> {
+    fn ordered(&mut self, arm: Arm) -> Result<TermId, Stop> {
         self.spend(LOOKUP_STEPS)?;
         if let Some(&term) = self.ordered_terms.get(&arm) {
-            return Some(term);
+            return Ok(term);
         }
         let term = self.new_term(&[arm])?;
+        self.room.take(MAP_FACTOR * size_of::<(Arm, TermId)>())?;
         self.ordered_terms.insert(arm, term);
-        Some(term)
+        Ok(term)
     }
 
     /// The term that matches the sorted `sets` in any order.
-    fn permuted(&mut self, sets: Vec<SetId>, output: u8) -> Option<TermId> {
+    fn permuted(&mut self, sets: Vec<SetId>, output: u8) -> Result<TermId, Stop> {
         self.spend(LOOKUP_STEPS)?;
         if sets.first() == sets.last() {
             return self.sequence(&sets, output);
         }
         let key = (sets, output);
         if let Some(&term) = self.permuted_terms.get(&key) {
-            return Some(term);
+            return Ok(term);
         }
         let sets = &key.0;
         let mut arms = Vec::new();
@@ -131,12 +170,16 @@ impl Compiler<'_> {
             arms.push((sets[i], self.permuted(rest, output)?));
         }
         let term = self.new_term(&arms)?;
+        let entry = MAP_FACTOR * (size_of_val(&key) + size_of_val(&term));
+        self.room
+            .take(entry + size_of_val(&key.0[..]) + LIST_BYTES)?;
         self.permuted_terms.insert(key, term);
-        Some(term)
+        Ok(term)
     }
 
-    fn new_term(&mut self, arms: &[Arm]) -> Option<TermId> {
+    fn new_term(&mut self, arms: &[Arm]) -> Result<TermId, Stop> {
         self.spend(LOOKUP_STEPS)?;
+        (self.room).take(size_of::<(Term, u32)>() + size_of_val(arms))?;
         let (set, rest) = (arms[0].0, self.terms[arms[0].1 as usize]);
         let start = self.arms.len() as u32;
         self.arms.extend(arms);
@@ -145,19 +188,25 @@ impl Compiler<'_> {
             output: rest.output,
             certain: rest.certain && set == self.list.any,
         });
-        Some(self.terms.len() as TermId - 1)
+        Ok(self.terms.len() as TermId - 1)
     }
 
     /// The node at `depth` that gives the output of the first of `terms` to match.
-    fn node(&mut self, terms: Vec<TermId>, depth: usize) -> Option<u32> {
+    fn node(&mut self, terms: Vec<TermId>, depth: usize) -> Result<u32, Stop> {
         if depth == self.list.cells.len() {
-            return Some(terms[0]);
+            return Ok(terms[0]);
         }
         self.spend(LOOKUP_STEPS + terms.len())?;
         if let Some(&node) = self.nodes.get(&terms) {
-            return Some(node);
+            return Ok(node);
         }
-        let mut arms = Vec::with_capacity(terms.len());
+        let arms_of = |&term: &TermId| self.terms[term as usize].arms;
+        let spans = terms.iter().map(arms_of);
+        let count = spans.map(|(start, end)| (end - start) as usize).sum();
+        // The arms, and the terms that one class of states leaves of them.
+        let scratch = count * size_of::<(Arm, TermId)>();
+        self.room.take(scratch)?;
+        let mut arms = Vec::with_capacity(count);
         for &term in &terms {
             let (start, end) = self.terms[term as usize].arms;
             arms.extend_from_slice(&self.arms[start as usize..end as usize]);
@@ -170,13 +219,17 @@ impl Compiler<'_> {
             let branch = self.node(rest, depth + 1)?;
             (class.states()).for_each(|state| branches[usize::from(state)] = branch);
         }
-        let node = self.builder.node(depth, &branches)?;
+        self.room.shrink_to(self.room.taken() - scratch);
+        let entry = MAP_FACTOR * size_of::<(Vec<TermId>, u32)>();
+        let key = terms.capacity() * size_of::<TermId>() + LIST_BYTES;
+        self.room.take(entry + key + self.builder.node_bytes())?;
+        let node = self.builder.node(depth, &branches).ok_or(Stop::TooLarge)?;
         self.nodes.insert(terms, node);
-        Some(node)
+        Ok(node)
     }
 
     /// The states, grouped so that no arm tells two of a group apart.
-    fn classes(&mut self, arms: &[Arm]) -> Option<Vec<StateSet>> {
+    fn classes(&mut self, arms: &[Arm]) -> Result<Vec<StateSet>, Stop> {
         self.pass += 1;
         let mut classes = vec![self.list.set(self.list.any)];
         for &(SetId(set), _) in arms {
@@ -192,11 +245,11 @@ impl Compiler<'_> {
                 }
             }
         }
-        Some(classes)
+        Ok(classes)
     }
 
     /// The terms that remain once a cell is read as `state`, without those that cannot decide.
-    fn read(&mut self, arms: &[Arm], state: u8) -> Option<Vec<TermId>> {
+    fn read(&mut self, arms: &[Arm], state: u8) -> Result<Vec<TermId>, Stop> {
         self.spend(arms.len())?;
         self.pass += 1;
         let output = |term: &TermId| self.terms[*term as usize].output;
@@ -216,6 +269,6 @@ impl Compiler<'_> {
         }
         // Neighbours with one output can swap places: one order for them makes more lists equal.
         (rest.chunk_by_mut(|a, b| output(a) == output(b))).for_each(<[_]>::sort_unstable);
-        Some(rest)
+        Ok(rest)
     }
 }

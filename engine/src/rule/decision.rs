@@ -35,6 +35,11 @@ impl DecisionTree {
         &self.layers
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        let layers = self.layers.iter();
+        layers.map(|layer| size_of_val(&layer.branches[..])).sum()
+    }
+
     /// The next state of the middle one of nine cells in row order.
     pub(crate) fn next(&self, cells: [u8; 9]) -> u8 {
         let states = usize::from(self.states);
@@ -116,6 +121,11 @@ impl TreeBuilder {
             known: vec![AHashMap::new(); cells.len()],
             branches: 0,
         }
+    }
+
+    /// The most memory that one more node takes: its branches, and its entry in a map that grows.
+    pub(super) fn node_bytes(&self) -> usize {
+        usize::from(self.tree.states) * size_of::<u32>() + 64
     }
 
     /// The node of layer `depth` that has these branches, one for each state. Add only nodes that

@@ -1,5 +1,7 @@
 //! Why a rule cannot be had.
 
+use crate::Error;
+
 /// How much of a user's text a message repeats, in characters.
 const EXCERPT_LENGTH: usize = 120;
 
@@ -55,27 +57,81 @@ pub enum RuleError {
         /// What is wrong there.
         cause: String,
     },
+    /// A rule file, or what it compiles to, does not fit in memory.
+    #[error("{file}: {}", lack(cause))]
+    #[non_exhaustive]
+    Memory {
+        /// The file's name.
+        file: String,
+        /// Whether the limit or the system refused.
+        cause: Error,
+    },
+}
+
+fn lack(cause: &Error) -> String {
+    match cause {
+        Error::OutOfMemory { limit } => format!(
+            "the rule does not fit in the memory limit of {:.1} MiB; raise the limit",
+            *limit as f64 / 1_048_576.0
+        ),
+        _ => "the system refused memory for the rule; free some, or raise the system's limit \
+              (`ulimit -v`)"
+            .into(),
+    }
+}
+
+/// Why a line of a rule file cannot be taken in.
+#[derive(Debug)]
+pub(super) enum Cause {
+    Malformed(String),
+    Memory(Error),
+}
+
+impl From<String> for Cause {
+    fn from(text: String) -> Cause {
+        Cause::Malformed(text)
+    }
+}
+
+impl From<&str> for Cause {
+    fn from(text: &str) -> Cause {
+        Cause::Malformed(text.into())
+    }
+}
+
+impl From<Error> for Cause {
+    fn from(error: Error) -> Cause {
+        Cause::Memory(error)
+    }
 }
 
 /// A fault in a rule file whose name is not at hand.
 #[derive(Debug)]
 pub(super) struct Fault {
     line: usize,
-    cause: String,
+    cause: Cause,
 }
 
 impl Fault {
-    pub(super) fn new(line: usize, cause: impl Into<String>) -> Fault {
+    pub(super) fn new(line: usize, cause: impl Into<Cause>) -> Fault {
         let cause = cause.into();
         Fault { line, cause }
     }
 
     pub(super) fn in_file(self, file: &str) -> RuleError {
-        RuleError::File {
-            file: printable(file),
-            line: self.line,
-            cause: self.cause,
+        let file = printable(file);
+        let line = self.line;
+        match self.cause {
+            Cause::Malformed(cause) => RuleError::File { file, line, cause },
+            Cause::Memory(cause) => RuleError::Memory { file, cause },
         }
+    }
+}
+
+impl RuleError {
+    pub(crate) fn memory(file: &str, cause: Error) -> RuleError {
+        let file = printable(file);
+        RuleError::Memory { file, cause }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Golly's `.rule` files and their sections.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::error::{Fault, excerpt};
@@ -7,9 +8,12 @@ use super::section::Line;
 use super::{
     Appearance, Definition, Dynamics, Lattice, RuleError, Transitions, icons, table, tree,
 };
+use crate::room::Room;
 
 /// The largest rule file, in bytes.
 pub(crate) const MAX_RULE_FILE_BYTES: usize = 32 << 20;
+/// What a rule may take, however low the memory limit.
+pub(crate) const FREE_RULE_BYTES: usize = 8 << 20;
 /// The longest name of a rule file's rule, in bytes: a file name's limit, less the extension.
 const MAX_NAME_LENGTH: usize = 250;
 
@@ -30,6 +34,8 @@ pub(super) struct RuleFile {
     first_line: usize,
     /// The lines at the start of `text` that the file does not have.
     added_lines: usize,
+    /// Counts the text, and then what is compiled from it.
+    room: Room,
 }
 
 /// The first word of a line that starts a section.
@@ -51,31 +57,46 @@ fn name_on(line: &str) -> &str {
 }
 
 fn with_plain_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    let mut pieces = text.split('\r');
+    let mut plain = String::with_capacity(text.len());
+    plain.extend(pieces.next());
+    for piece in pieces {
+        plain.push('\n');
+        plain.push_str(piece.strip_prefix('\n').unwrap_or(piece));
+    }
+    plain
 }
 
 impl RuleFile {
-    pub(super) fn new(bytes: &[u8], file_name: &str) -> Result<RuleFile, RuleError> {
+    pub(super) fn new(bytes: &[u8], file_name: &str, limit: &Room) -> Result<RuleFile, RuleError> {
         if bytes.len() > MAX_RULE_FILE_BYTES {
             let cause = format!("a rule file can be at most {MAX_RULE_FILE_BYTES} bytes");
             return Err(Fault::new(1, cause).in_file(file_name));
         }
+        let lack = |cause| RuleError::memory(file_name, cause);
+        let mut decoded = limit.another();
+        if str::from_utf8(bytes).is_err() {
+            decoded.take(3 * bytes.len()).map_err(lack)?;
+        }
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let mut room = limit.another();
+        room.take(text.len()).map_err(lack)?;
         Ok(RuleFile {
             text: with_plain_line_ends(&text),
             file_name: file_name.into(),
             first_line: 1,
             added_lines: 0,
+            room,
         })
     }
 
     /// Makes an old `.table` or `.tree` file, which is one section with no header, a whole file.
-    pub(super) fn with_headers(self, name: &str, section: &str) -> RuleFile {
-        RuleFile {
-            text: format!("@RULE {name}\n{section}\n{}", self.text),
-            added_lines: 2,
-            ..self
-        }
+    pub(super) fn with_headers(mut self, name: &str, section: &str) -> RuleFile {
+        let headers = format!("@RULE {name}\n{section}\n");
+        self.text.reserve_exact(headers.len());
+        self.text.insert_str(0, &headers);
+        self.added_lines = 2;
+        self
     }
 
     /// The block of this name, among those that each start with a `@RULE` line.
@@ -84,8 +105,13 @@ impl RuleFile {
         name: &str,
         file_name: &str,
         first_line: usize,
+        limit: &Room,
     ) -> Result<Option<RuleFile>, RuleError> {
-        let blocks = with_plain_line_ends(blocks);
+        // Those that a pattern file held have plain line ends already, and are not copied.
+        let blocks = match blocks.contains('\r') {
+            true => Cow::Owned(with_plain_line_ends(blocks)),
+            false => Cow::Borrowed(blocks),
+        };
         let is_header = |line: &str| starts_section(line.trim(), "@RULE");
         let place = |same: fn(&str, &str) -> bool| {
             (blocks.lines()).position(|line| is_header(line) && same(name_on(line), name))
@@ -93,12 +119,13 @@ impl RuleFile {
         let Some(start) = place(|a, b| a == b).or_else(|| place(str::eq_ignore_ascii_case)) else {
             return Ok(None);
         };
-        let lines = blocks.split_inclusive('\n').skip(start).enumerate();
-        let lines = lines.take_while(|&(i, line)| i == 0 || !is_header(line));
-        let text: String = lines.map(|(_, line)| line).collect();
+        let mut lines = blocks.split_inclusive('\n');
+        let above: usize = lines.by_ref().take(start).map(str::len).sum();
+        let own = (lines.enumerate()).take_while(|&(i, line)| i == 0 || !is_header(line));
+        let text = &blocks[above..][..own.map(|(_, line)| line.len()).sum()];
         Ok(Some(RuleFile {
             first_line: first_line + start,
-            ..RuleFile::new(text.trim_start().as_bytes(), file_name)?
+            ..RuleFile::new(text.trim_start().as_bytes(), file_name, limit)?
         }))
     }
 
@@ -139,11 +166,17 @@ impl RuleFile {
     }
 
     /// Compiles the file. `None` if it has no transitions.
-    pub(super) fn definition(&self) -> Result<Option<Definition>, RuleError> {
-        (self.compile()).map_err(|fault| fault.in_file(&self.file_name))
+    pub(super) fn definition(mut self) -> Result<Option<Definition>, RuleError> {
+        let mut room = std::mem::take(&mut self.room);
+        let compiled = (self.compile(&mut room)).map_err(|fault| fault.in_file(&self.file_name))?;
+        Ok(compiled.map(|definition| Definition {
+            source: Some(self.text),
+            _room: room,
+            ..definition
+        }))
     }
 
-    fn compile(&self) -> Result<Option<Definition>, Fault> {
+    fn compile(&self, room: &mut Room) -> Result<Option<Definition>, Fault> {
         let ((number, header), _) = (self.section(|line| starts_section(line, "@RULE")))
             .ok_or_else(|| Fault::new(1, "not a rule file: no @RULE line"))?;
         let name = name_on(header);
@@ -158,11 +191,12 @@ impl RuleFile {
         let body = body.map(|(number, line)| (number, without_comment(line)));
         let (transitions, lattice) = match starts_section(header, "@TREE") {
             true => (
-                Transitions::Tree(tree::parse(number, body)?),
+                Transitions::Tree(tree::parse(number, body, room)?),
                 Lattice::Square,
             ),
-            false => table::parse(number, body)?,
+            false => table::parse(number, body, room)?,
         };
+        room.shrink_to(self.text.len() + transitions.bytes());
         if transitions.next([0; 9]) != 0 {
             let cause = "a rule under which cells grow from empty space is not supported";
             return Err(Fault::new(number, cause));
@@ -172,7 +206,6 @@ impl RuleFile {
                 lattice,
                 ..self.appearance(transitions.states())
             },
-            source: Some(self.text.clone()),
             ..Definition::new(name.into(), Dynamics::Table(Arc::new(transitions)))
         }))
     }

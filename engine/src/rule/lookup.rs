@@ -13,15 +13,17 @@ use super::{
     Definition, Rule, RuleError, Variant, builtin, catagolue, foreign, partitioned, ranged, variant,
 };
 use crate::geometry::Grid;
+use crate::room::Room;
 
 /// The longest rule string, in bytes.
 const MAX_RULE_LENGTH: usize = 2000;
 
 /// Reads a rule string. With no `dirs`, it reads no file. `block` gives the pattern's own `@RULE`
-/// block of a name.
+/// block of a name. Files are counted against the limit that `limit` is under.
 pub(super) fn resolve(
     text: &str,
     dirs: Option<&[PathBuf]>,
+    limit: &Room,
     block: impl FnOnce(&str) -> Result<Option<RuleFile>, RuleError>,
 ) -> Result<Rule, RuleError> {
     let text = text.trim();
@@ -43,7 +45,10 @@ pub(super) fn resolve(
         Err(cause) => match later_notation(name) {
             // No file has a slash in its name.
             Some(Ok(definition)) if name.contains('/') => definition,
-            later => match (find_named(name, block(name)?, given, &standard)?, later) {
+            later => match (
+                find_named(name, block(name)?, given, &standard, limit)?,
+                later,
+            ) {
                 (Some(found), Some(Ok(spelled))) => variant::faster_of(found, spelled),
                 (Some(found), _) => found,
                 (None, Some(Ok(spelled))) => spelled,
@@ -54,7 +59,7 @@ pub(super) fn resolve(
             },
         },
     };
-    search::dress(&mut definition, &all);
+    search::dress(&mut definition, &all, limit);
     let grid = Grid::parse_suffix(suffix).map_err(|cause| invalid(cause.to_string()))?;
     let rule = Rule::unbounded(definition);
     if let (Some(ranged), Some(grid)) = (rule.ranged(), &grid) {
@@ -84,6 +89,7 @@ fn find_named(
     block: Option<RuleFile>,
     given: &[PathBuf],
     standard: &[PathBuf],
+    limit: &Room,
 ) -> Result<Option<Definition>, RuleError> {
     if let Some(block) = block
         && let Some(definition) = block.definition()?
@@ -93,7 +99,7 @@ fn find_named(
             ..definition
         }));
     }
-    if let Some(definition) = find_file(name, RULE, given)? {
+    if let Some(definition) = find_file(name, RULE, given, limit)? {
         return Ok(Some(definition));
     }
     if let Some(definition) = builtin::first_name(name, spelled)? {
@@ -101,7 +107,8 @@ fn find_named(
     }
     let old = [given, standard].map(|dirs| OLD_KINDS.map(|kind| (kind, dirs)));
     let places = [(RULE, standard)].into_iter().chain(old.concat());
-    let mut found = places.filter_map(|(kind, dirs)| find_file(name, kind, dirs).transpose());
+    let mut found =
+        places.filter_map(|(kind, dirs)| find_file(name, kind, dirs, limit).transpose());
     found.next().transpose()
 }
 

@@ -43,12 +43,13 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::geometry::Grid;
+use crate::room::Room;
 use appearance::Appearance;
 pub use appearance::Lattice;
 pub(crate) use conditions::Neighbours;
 pub(crate) use decision::{DecisionTree, Layer};
 pub use error::RuleError;
-pub(crate) use file::MAX_RULE_FILE_BYTES;
+pub(crate) use file::{FREE_RULE_BYTES, MAX_RULE_FILE_BYTES};
 pub use icons::Icon;
 pub(crate) use invariance::{Matrix, ORIENTATIONS, turned};
 pub(crate) use jvn::Author;
@@ -107,6 +108,13 @@ impl Transitions {
             Transitions::List(scanner) => scanner.next(cells),
         }
     }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Transitions::Tree(tree) => tree.bytes(),
+            Transitions::List(scanner) => scanner.bytes(),
+        }
+    }
 }
 
 impl fmt::Debug for Transitions {
@@ -124,6 +132,8 @@ struct Definition {
     source: Option<String>,
     /// Whether that text lay in a pattern file.
     embedded: bool,
+    /// Counts that text and its transitions against a memory limit.
+    _room: Room,
 }
 
 impl Definition {
@@ -134,6 +144,7 @@ impl Definition {
             appearance: Appearance::default(),
             source: None,
             embedded: false,
+            _room: Room::default(),
         }
     }
 
@@ -187,9 +198,17 @@ impl Rule {
 
     /// Reads `text` as notation, or else as a name. A name is looked for as a `.rule` file in
     /// `dirs`, among the built-in rules, in the user's data folder, and in an installed Golly, in
-    /// that order.
+    /// that order. [`Config::find_rule`](crate::Config::find_rule) does so within a memory limit.
     pub fn find(text: &str, dirs: &[PathBuf]) -> Result<Rule, RuleError> {
-        lookup::resolve(text, Some(dirs), |_| Ok(None))
+        Rule::find_within(text, dirs, &Room::default())
+    }
+
+    pub(crate) fn find_within(
+        text: &str,
+        dirs: &[PathBuf],
+        limit: &Room,
+    ) -> Result<Rule, RuleError> {
+        lookup::resolve(text, Some(dirs), limit, |_| Ok(None))
     }
 
     /// As [`Rule::find`], for a pattern that holds its own rule. `blocks` is the pattern file from
@@ -202,8 +221,19 @@ impl Rule {
         first_line: usize,
         dirs: &[PathBuf],
     ) -> Result<Rule, RuleError> {
-        lookup::resolve(text, Some(dirs), |name| {
-            file::RuleFile::among(blocks, name, file_name, first_line)
+        Rule::find_embedded_within(text, blocks, file_name, first_line, dirs, &Room::default())
+    }
+
+    pub(crate) fn find_embedded_within(
+        text: &str,
+        blocks: &str,
+        file_name: &str,
+        first_line: usize,
+        dirs: &[PathBuf],
+        limit: &Room,
+    ) -> Result<Rule, RuleError> {
+        lookup::resolve(text, Some(dirs), limit, |name| {
+            file::RuleFile::among(blocks, name, file_name, first_line, limit)
         })
     }
 
@@ -216,7 +246,15 @@ impl Rule {
 
     /// Compiles the contents of a Golly `.rule` file. `file_name` is for error messages.
     pub fn from_rule_file(text: &[u8], file_name: &str) -> Result<Rule, RuleError> {
-        match file::RuleFile::new(text, file_name)?.definition()? {
+        Rule::from_rule_file_within(text, file_name, &Room::default())
+    }
+
+    pub(crate) fn from_rule_file_within(
+        text: &[u8],
+        file_name: &str,
+        limit: &Room,
+    ) -> Result<Rule, RuleError> {
+        match file::RuleFile::new(text, file_name, limit)?.definition()? {
             Some(definition) => Ok(Rule::unbounded(definition)),
             None => Err(error::Fault::new(1, "no @TABLE or @TREE section").in_file(file_name)),
         }
@@ -282,7 +320,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Rule, RuleError> {
-        lookup::resolve(text, None, |_| Ok(None))
+        lookup::resolve(text, None, &Room::default(), |_| Ok(None))
     }
 }
 

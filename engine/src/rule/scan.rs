@@ -11,9 +11,21 @@ pub(crate) struct Scanner {
 }
 
 impl Scanner {
+    /// The memory that the index of `list` takes.
+    pub(super) fn index_bytes(list: &List) -> usize {
+        let groups = list.transitions.len().div_ceil(64);
+        groups * list.cells.len() * usize::from(list.states) * size_of::<u64>()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.masks[..])
+            + size_of_val(&self.list.transitions[..])
+            + size_of_val(&self.list.sets[..])
+    }
+
     pub(super) fn new(list: List) -> Scanner {
         let states = usize::from(list.states);
-        let mut masks = Vec::new();
+        let mut masks = Vec::with_capacity(Scanner::index_bytes(&list) / size_of::<u64>());
         for group in list.transitions.chunks(64) {
             for input in 0..list.cells.len() {
                 let mut by_set: Vec<(StateSet, u64)> = Vec::new();
@@ -107,7 +119,7 @@ mod tests {
                 list.push(inputs.into_iter(), rng.u8(..8) == 0, rng.u8(..states))
                     .unwrap();
             }
-            let tree = compile(&list).unwrap();
+            let tree = compile(&list, &mut Default::default()).unwrap().unwrap();
             let scanner = Scanner::new(list);
             for _ in 0..500 {
                 let cells = [(); 9].map(|()| rng.u8(..states));

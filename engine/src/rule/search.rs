@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::error::printable;
 use super::file::{MAX_RULE_FILE_BYTES, RuleFile, is_valid_name};
 use super::{Definition, RuleError};
+use crate::room::Room;
 
 /// The extension of a kind of rule file, and the section that the whole of such a file is.
 pub(super) type Kind = (&'static str, Option<&'static str>);
@@ -55,6 +56,7 @@ pub(super) fn find_file(
     name: &str,
     (extension, section): Kind,
     dirs: &[PathBuf],
+    limit: &Room,
 ) -> Result<Option<Definition>, RuleError> {
     if !is_valid_name(name) {
         return Ok(None);
@@ -64,7 +66,7 @@ pub(super) fn find_file(
         // The name that we write into patterns has to find this file again.
         let stem = path.file_stem().and_then(|stem| stem.to_str());
         let name = (stem.filter(|stem| stem.eq_ignore_ascii_case(name))).unwrap_or(name);
-        let mut file = read(&path)?;
+        let mut file = read(&path, limit)?;
         if let Some(section) = section {
             file = file.with_headers(name, section);
         }
@@ -79,13 +81,13 @@ pub(super) fn find_file(
 /// Gives a rule the colours, names and icons of other files. A rule with no file or no colours of
 /// its own takes them from a file of its name with no transitions.
 /// What `A-b` lacks comes from `A-shared.rule`.
-pub(super) fn dress(definition: &mut Definition, dirs: &[PathBuf]) {
+pub(super) fn dress(definition: &mut Definition, dirs: &[PathBuf], limit: &Room) {
     let states = definition.states();
     // Every rule string comes here, so no folder is listed. A picture is no reason to refuse a rule.
     let files = |name: &str| {
         let file_name = file_name(name, "rule");
         let paths = dirs.iter().map(move |dir| dir.join(&file_name));
-        (paths.filter(|path| path.is_file())).filter_map(|path| read(&path).ok())
+        (paths.filter(|path| path.is_file())).filter_map(|path| read(&path, limit).ok())
     };
     let own = &mut definition.appearance;
     if (definition.source.is_none() || own.colors.is_empty())
@@ -119,14 +121,18 @@ fn locate(dir: &Path, file_name: &str) -> Option<PathBuf> {
 }
 
 /// Reads the file, or enough of it to show that it is too large.
-fn read(path: &Path) -> Result<RuleFile, RuleError> {
-    let mut bytes = Vec::new();
+fn read(path: &Path, limit: &Room) -> Result<RuleFile, RuleError> {
+    let name = path.to_string_lossy();
+    let unreadable = |cause: std::io::Error| RuleError::Unreadable {
+        file: printable(&name),
+        cause: cause.to_string(),
+    };
+    let file = File::open(path).map_err(unreadable)?;
     let enough = MAX_RULE_FILE_BYTES as u64 + 1;
-    match File::open(path).and_then(|file| file.take(enough).read_to_end(&mut bytes)) {
-        Ok(_) => RuleFile::new(&bytes, &path.to_string_lossy()),
-        Err(cause) => Err(RuleError::Unreadable {
-            file: printable(&path.to_string_lossy()),
-            cause: cause.to_string(),
-        }),
-    }
+    let length = file.metadata().map_err(unreadable)?.len().min(enough) as usize;
+    let mut room = limit.another();
+    (room.take(length)).map_err(|cause| RuleError::memory(&name, cause))?;
+    let mut bytes = Vec::with_capacity(length);
+    (file.take(enough).read_to_end(&mut bytes)).map_err(unreadable)?;
+    RuleFile::new(&bytes, &name, limit)
 }

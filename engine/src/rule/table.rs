@@ -3,14 +3,18 @@
 use ahash::AHashMap;
 
 use super::compile::compile;
-use super::error::{Fault, excerpt};
-use super::list::{List, SetId, StateSet};
+use super::error::{Cause, Fault, excerpt};
+use super::list::{List, SetId, StateSet, Transition};
 use super::scan::Scanner;
 use super::section::{Line, parse_state_count};
 use super::{Lattice, Transitions};
+use crate::room::Room;
 
 /// The most variables in a table.
 const MAX_VARIABLES: usize = 1 << 16;
+
+/// The memory of a variable besides its states: its set, and their entries in maps that grow.
+const VARIABLE_BYTES: usize = 384;
 
 /// A neighbourhood that a table can name.
 struct Neighbourhood {
@@ -111,12 +115,13 @@ fn setting(line: &str) -> Option<(&str, &str)> {
 pub(super) fn parse<'a>(
     header: usize,
     lines: impl Iterator<Item = Line<'a>> + Clone,
+    room: &mut Room,
 ) -> Result<(Transitions, Lattice), Fault> {
     let (mut states, mut neighbourhood, mut symmetry) = (None, None, (header, "none"));
     for (number, (key, value)) in
         (lines.clone()).filter_map(|line| Some((line.0, setting(line.1)?)))
     {
-        let fault = |cause| Fault::new(number, cause);
+        let fault = |cause: String| Fault::new(number, cause);
         match key.to_ascii_lowercase().as_str() {
             "n_states" => states = Some(parse_state_count(value).map_err(fault)?),
             "neighborhood" => neighbourhood = Some(Neighbourhood::named(value).map_err(fault)?),
@@ -137,11 +142,15 @@ pub(super) fn parse<'a>(
     };
     check_one_neighbourhood(lines.clone(), neighbourhood)?;
     for (number, line) in lines.filter(|(_, line)| setting(line).is_none()) {
-        (table.read(line)).map_err(|cause| Fault::new(number, cause))?;
+        (table.read(line, room)).map_err(|cause| Fault::new(number, cause))?;
     }
-    let transitions = match compile(&table.list) {
+    let lack = |cause| Fault::new(header, cause);
+    let transitions = match compile(&table.list, room).map_err(lack)? {
         Some(tree) => Transitions::Tree(tree),
-        None => Transitions::List(Box::new(Scanner::new(table.list))),
+        None => {
+            (room.take(Scanner::index_bytes(&table.list))).map_err(lack)?;
+            Transitions::List(Box::new(Scanner::new(table.list)))
+        }
     };
     Ok(match neighbourhood.name {
         "hexagonal" => (transitions, Lattice::Hexagonal),
@@ -212,13 +221,16 @@ struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    fn read(&mut self, line: &'a str) -> Result<(), String> {
+    fn read(&mut self, line: &'a str, room: &mut Room) -> Result<(), Cause> {
         let mut words = line
             .split(|c: char| c.is_whitespace() || ",={}".contains(c))
             .filter(|word| !word.is_empty());
         let length = self.neighbourhood.cells.len() + 1;
         let words: Vec<&str> = match words.next() {
-            Some(word) if word.eq_ignore_ascii_case("var") => return self.define(words),
+            Some(word) if word.eq_ignore_ascii_case("var") => {
+                room.take(VARIABLE_BYTES + usize::from(self.list.states))?;
+                return Ok(self.define(words)?);
+            }
             Some(word) if leading_digits(word).len() >= length => {
                 (0..length).map(|i| &word[i..=i]).collect()
             }
@@ -227,11 +239,9 @@ impl<'a> Table<'a> {
         };
         if words.len() < length {
             let (name, found) = (self.neighbourhood.name, words.len());
-            return Err(format!(
-                "a {name} transition has {length} entries, not {found}"
-            ));
+            return Err(format!("a {name} transition has {length} entries, not {found}").into());
         }
-        self.add_transition(&words)
+        self.add_transition(&words, room)
     }
 
     fn state(&self, word: &str) -> Result<u8, String> {
@@ -275,7 +285,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn add_transition(&mut self, words: &[&str]) -> Result<(), String> {
+    fn add_transition(&mut self, words: &[&str], room: &mut Room) -> Result<(), Cause> {
         let mut bound = words.to_vec();
         bound.retain(|word| {
             self.variables.contains_key(word) && words.iter().filter(|w| *w == word).count() > 1
@@ -317,8 +327,12 @@ impl<'a> Table<'a> {
             });
             let sets: Vec<SetId> = sets.collect();
             match &self.symmetry {
-                Symmetry::Permute => self.list.push(sets.into_iter(), true, output)?,
+                Symmetry::Permute => {
+                    room.take(size_of::<Transition>())?;
+                    self.list.push(sets.into_iter(), true, output)?;
+                }
                 Symmetry::Images(images) => {
+                    room.take(images.len() * size_of::<Transition>())?;
                     for image in images {
                         self.list
                             .push(image.iter().map(|&i| sets[i]), false, output)?;

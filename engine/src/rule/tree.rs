@@ -1,8 +1,9 @@
 //! The `@TREE` section of a rule file.
 
 use super::decision::{DecisionTree, MAX_TREE_BRANCHES, TreeBuilder};
-use super::error::{Fault, excerpt};
+use super::error::{Cause, Fault, excerpt};
 use super::section::{Line, parse_state_count};
+use crate::room::Room;
 
 /// The cells that a tree of eight neighbours reads; one of four reads the last five of them.
 const ORDER: [usize; 9] = [0, 2, 6, 8, 1, 3, 5, 7, 4];
@@ -22,16 +23,22 @@ struct Listing {
 pub(super) fn parse<'a>(
     header: usize,
     lines: impl Iterator<Item = Line<'a>>,
+    room: &mut Room,
 ) -> Result<DecisionTree, Fault> {
     let mut listing = Listing::default();
     for (number, line) in lines {
+        // A branch is written in two bytes or more, and a node has a height and a copy besides.
+        let bytes = line.len() / 2 * size_of::<u32>() + size_of::<(u8, Option<u32>)>();
+        (room.take(bytes)).map_err(|cause| Fault::new(number, cause))?;
         let read = match line.split_once('=') {
             Some((key, value)) => listing.set(key.trim(), value.trim()),
             None => listing.add_node(line),
         };
         read.map_err(|cause| Fault::new(number, cause))?;
     }
-    listing.build().map_err(|cause| Fault::new(header, cause))
+    listing
+        .build(room)
+        .map_err(|cause| Fault::new(header, cause))
 }
 
 fn parse_number(word: &str) -> Result<usize, String> {
@@ -84,17 +91,17 @@ impl Listing {
         Ok(())
     }
 
-    fn build(&self) -> Result<DecisionTree, String> {
+    fn build(&self, room: &mut Room) -> Result<DecisionTree, Cause> {
         let (states, neighbours) = self.shape()?;
         let nodes = self.heights.len();
         if let Some(promised) = self.promised_nodes.filter(|&promised| promised != nodes) {
-            return Err(format!("num_nodes is {promised}, but there are {nodes}"));
+            return Err(format!("num_nodes is {promised}, but there are {nodes}").into());
         }
         if self.heights.last() != Some(&(neighbours as u8 + 1)) {
-            return Err(format!("the last node must be of depth {}", neighbours + 1));
+            return Err(format!("the last node must be of depth {}", neighbours + 1).into());
         }
         let mut builder = TreeBuilder::new(states, &ORDER[8 - neighbours..]);
-        self.copy(nodes - 1, 0, &mut builder, &mut vec![None; nodes])?;
+        self.copy(nodes - 1, 0, &mut builder, &mut vec![None; nodes], room)?;
         Ok(builder.finish())
     }
 
@@ -105,7 +112,8 @@ impl Listing {
         depth: usize,
         builder: &mut TreeBuilder,
         copies: &mut [Option<u32>],
-    ) -> Result<u32, String> {
+        room: &mut Room,
+    ) -> Result<u32, Cause> {
         if let Some(copy) = copies[node] {
             return Ok(copy);
         }
@@ -113,9 +121,10 @@ impl Listing {
         let mut branches = self.branches[node * states..][..states].to_vec();
         if self.heights[node] > 1 {
             for branch in &mut branches {
-                *branch = self.copy(*branch as usize, depth + 1, builder, copies)?;
+                *branch = self.copy(*branch as usize, depth + 1, builder, copies, room)?;
             }
         }
+        room.take(builder.node_bytes())?;
         let copy = (builder.node(depth, &branches))
             .ok_or_else(|| format!("the tree is too large: over {MAX_TREE_BRANCHES} branches"))?;
         Ok(*copies[node].insert(copy))

@@ -166,7 +166,7 @@ impl Reservation {
     }
 
     /// Changes the amount, whatever the limit.
-    pub(super) fn force(&mut self, bytes: usize) {
+    pub(crate) fn force(&mut self, bytes: usize) {
         let change = bytes.wrapping_sub(std::mem::replace(&mut self.bytes, bytes));
         if change != 0 {
             self.account.used.fetch_add(change, Relaxed);

@@ -83,7 +83,7 @@ impl Files {
             .map_or((text, None), |(name, grid)| (name, Some(grid)));
         match grid.map(str::parse).transpose() {
             Ok(grid) if name == current.to_string() => Ok(current.with_grid(grid)),
-            _ => Ok(Rule::find(text, &self.rule_dirs(beside))?),
+            _ => Ok(self.0.config.find_rule(text, &self.rule_dirs(beside))?),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::{Error, Point, Reservation, Universe};
 /// The code in lower case, joined again if it was wrapped, and the comments around it.
 fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Reservation), Fault> {
     let room = context.options.config.reserve(document.text.len() as u64)?;
-    let (mut code, mut notes) = (String::new(), Notes::default());
+    let (mut code, mut notes) = (String::new(), context.notes());
     document
         .preamble()
         .for_each(|line| notes.read_line(line.text));

@@ -1,15 +1,27 @@
 //! Collecting name, author and comments from the lines that hold them.
 
+use std::sync::Arc;
+
 use super::text::{self, strip_prefix};
-use crate::Point;
 use crate::formats::metadata::{AUTHOR_LABEL, NAME_LABEL, printable};
 use crate::formats::{Format, Metadata};
+use crate::room::Room;
+use crate::{Config, Error, Point};
 
 /// Comment lines that are kept; the rest are skipped, so that blank ones cannot fill the memory.
 const MAX_COMMENT_LINES: usize = 100_000;
 
 /// Comments are skipped, too, once those that are kept take this much.
 const MAX_COMMENT_BYTES: usize = 16 << 20;
+
+/// Comments this small are not counted against the memory limit.
+const FREE_BYTES: usize = 2 << 20;
+
+/// What a line takes besides its text: its place in the list, and what the allocator adds.
+const LINE_BYTES: usize = 56;
+
+/// Room is taken for a second copy of the comments, which saving a pattern makes.
+const COPIES: usize = 2;
 
 /// What a reader learns besides the cells.
 #[derive(Default)]
@@ -20,6 +32,10 @@ pub(super) struct Notes {
     /// Where the file's first cell lies, dead or alive, if it has such a thing.
     pub corner: Option<Point>,
     comment_bytes: usize,
+    /// Counts the comments, and what is made of their script.
+    pub room: Room,
+    /// Why a comment could not be kept. It is reported once the cells are read.
+    lack: Option<Error>,
 }
 
 /// The letter and the text of a line such as `#N Glider`.
@@ -35,6 +51,26 @@ pub(super) fn tagged(line: &[u8]) -> Option<(u8, &[u8])> {
 }
 
 impl Notes {
+    pub fn new(config: &Config) -> Notes {
+        Notes {
+            room: config.room(FREE_BYTES),
+            ..Notes::default()
+        }
+    }
+
+    /// Fails if a comment did not fit in memory.
+    pub fn check(&self) -> Result<(), Error> {
+        self.lack.clone().map_or(Ok(()), Err)
+    }
+
+    /// The metadata, which counts against the limit for as long as any copy of it lives.
+    pub fn into_metadata(self) -> Metadata {
+        Metadata {
+            _room: Some(Arc::new(self.room)),
+            ..self.metadata
+        }
+    }
+
     /// Takes in a line of RLE or macrocell: `#N name`, `#O author`, a comment or plain prose.
     pub(super) fn read_line(&mut self, line: &[u8]) {
         match tagged(line) {
@@ -65,11 +101,20 @@ impl Notes {
 
     fn read_comment(&mut self, comment: &[u8]) {
         let comments = &mut self.metadata.comments;
-        if comments.len() < MAX_COMMENT_LINES && self.comment_bytes < MAX_COMMENT_BYTES {
-            let comment = printable(&text::to_string(comment));
-            self.comment_bytes += comment.len();
-            comments.push(comment);
+        let is_full =
+            comments.len() >= MAX_COMMENT_LINES || self.comment_bytes >= MAX_COMMENT_BYTES;
+        if is_full || self.lack.is_some() {
+            return;
         }
+        let bytes = COPIES * (text::string_length(comment) + LINE_BYTES);
+        if let Err(lack) = self.room.take(bytes) {
+            *comments = Vec::new();
+            self.lack = Some(lack);
+            return;
+        }
+        let comment = printable(&text::to_string(comment));
+        self.comment_bytes += comment.len();
+        comments.push(comment);
     }
 }
 

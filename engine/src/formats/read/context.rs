@@ -8,7 +8,7 @@ use super::comments::Notes;
 use super::rule_blocks::Blocks;
 use super::{ReadOptions, fault::Fault, text, zip::Archive};
 use crate::formats::metadata::printable;
-use crate::rule::is_later_name;
+use crate::rule::{FREE_RULE_BYTES, is_later_name};
 use crate::{Error, Grid, Point, Rule, RuleError, Universe, Variant};
 
 /// A rule with room for every state, for cells whose own rule is still to come.
@@ -82,6 +82,11 @@ impl Context {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Empty notes, whose comments count against the memory limit.
+    pub fn notes(&self) -> Notes {
+        Notes::new(&self.options.config)
     }
 
     pub fn learn(&mut self, blocks: Blocks) {
@@ -183,8 +188,14 @@ impl Context {
             return Ok(rule.clone());
         }
         let dirs = Rule::dirs_for(self.folder.as_deref(), &self.options.rule_dirs);
-        let Blocks { text, first_line } = &self.blocks;
-        let found = Rule::find_embedded(&named.text, text, &self.name, *first_line, &dirs);
+        let found = Rule::find_embedded_within(
+            &named.text,
+            &self.blocks.text,
+            &self.name,
+            self.blocks.first_line,
+            &dirs,
+            &self.options.config.room(FREE_RULE_BYTES),
+        );
         let zipped = match &found {
             Ok(rule) if rule.is_embedded() => None,
             _ => self.zipped_rule(named)?,
@@ -202,7 +213,8 @@ impl Context {
         };
         let (name, grid) = named.text.split_once(':').unzip();
         let name = name.unwrap_or(&named.text).trim();
-        let Some((file_name, file)) = archive.rule_file(name)? else {
+        let mut room = self.options.config.room(FREE_RULE_BYTES);
+        let Some((file_name, file)) = archive.rule_file(name, &mut room)? else {
             return Ok(None);
         };
         let grid = grid.map(str::parse::<Grid>).transpose();
@@ -210,7 +222,8 @@ impl Context {
             at: named.at,
             reason: error.to_string(),
         })?;
-        let rule = Rule::from_rule_file(&file, &file_name).map_err(|cause| named.fault(cause))?;
+        let rule = Rule::from_rule_file_within(&file, &file_name, &room)
+            .map_err(|cause| named.fault(cause))?;
         Ok(Some(rule.with_grid(grid)))
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn read_leading(input: &mut Input, context: &mut Context) -> Result<b
     };
     let start = start.start;
     let end = boundary::end_of_trailer(input, start)?;
-    context.learn(Blocks::read(input, start, end));
+    context.learn(Blocks::read(input, start, end, &context.options.config)?);
     input.consume(end);
     Ok(true)
 }
@@ -44,7 +44,7 @@ pub(super) fn look_past_cells(
             Some(at) if text[at] == b'#' => searched = input.line(at)?.map_or(at, |line| line.next),
             Some(at) => {
                 let end = boundary::end_of_trailer(input, at + 1)?;
-                context.learn(Blocks::read(input, at + 1, end));
+                context.learn(Blocks::read(input, at + 1, end, &context.options.config)?);
                 return Ok(true);
             }
             None if text.len() - cells > LOOK_AHEAD_BYTES => return Ok(false),

@@ -106,6 +106,9 @@ impl<'a> Input<'a> {
                 limit >> 20
             )));
         }
+        if self.buffer.capacity() > FREE_BYTES.max(4 * held) {
+            self.buffer.shrink_to(held + CHUNK_BYTES);
+        }
         self.room.resize(held.saturating_sub(FREE_BYTES) as u64)?;
         if held > 0 {
             self.buffer.try_reserve(CHUNK_BYTES)?;

@@ -53,7 +53,7 @@ impl Header {
                 self.generation = number::generation(trim_start(count), line.at)?;
             }
             _ if let Some(text) = strip_prefix(line.text, RULE_TEXT_MARK)
-                && self.blocks.takes(text.strip_prefix(b" ").unwrap_or(text)) => {}
+                && self.blocks.takes(text.strip_prefix(b" ").unwrap_or(text))? => {}
             _ if strip_prefix(line.text, "#FRAME").is_some() => self.timeline = true,
             _ => self.notes.read_line(line.text),
         }
@@ -68,7 +68,11 @@ pub(super) fn read(
     context: &mut Context,
 ) -> Result<(Universe, Notes), Fault> {
     let document = input.document(body, input.text().len());
-    let mut header = Header::default();
+    let mut header = Header {
+        notes: context.notes(),
+        blocks: Blocks::new(&context.options.config),
+        ..Header::default()
+    };
     document
         .preamble()
         .for_each(|line| header.notes.read_line(line.text));

@@ -17,7 +17,7 @@ fn value<'a>(line: Line<'a>, key: &str) -> Option<&'a [u8]> {
 }
 
 pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
-    let mut notes = Notes::default();
+    let mut notes = context.notes();
     document
         .preamble()
         .for_each(|line| notes.read_line(line.text));

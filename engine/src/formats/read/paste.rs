@@ -27,6 +27,7 @@ pub(super) fn follow_script(
     notes: &mut Notes,
     context: &mut Context,
 ) -> Result<ViewScript, Fault> {
+    notes.room.take(Script::bytes_for(&notes.metadata))?;
     let Script {
         mut view,
         pastes,

@@ -52,7 +52,7 @@ fn is_drawn_with_hashes(document: Document) -> bool {
 
 pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
     let text = document.text;
-    let (mut notes, mut rule) = (Notes::default(), None);
+    let (mut notes, mut rule) = (context.notes(), None);
     let has_hashes = is_drawn_with_hashes(document);
     let is_comment = |line: &Line| {
         marks::is_comment(line.text) && !(has_hashes && marks::is_hash_row(line.text))

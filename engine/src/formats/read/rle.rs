@@ -61,7 +61,7 @@ pub(super) fn read(
     body: usize,
     context: &mut Context,
 ) -> Result<(Universe, Notes), Fault> {
-    let mut header = Header::read(input.document(body, input.text().len()))?;
+    let mut header = Header::read(input.document(body, input.text().len()), context.notes())?;
     if header.cells == input.text().len() && header.size.is_none_or(|size| !size.contains(&0)) {
         return Err(Fault::at(
             body,

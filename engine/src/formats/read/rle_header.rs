@@ -114,8 +114,9 @@ fn skip_separators(mut text: &[u8]) -> &[u8] {
 }
 
 impl Header {
-    pub fn read(document: Document) -> Result<Header, Fault> {
+    pub fn read(document: Document, notes: Notes) -> Result<Header, Fault> {
         let mut header = Header {
+            notes,
             cells: document.text.len(),
             ..Header::default()
         };

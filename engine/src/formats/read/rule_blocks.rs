@@ -1,11 +1,17 @@
 //! The text of the `@RULE` blocks that a pattern carries.
 
+use super::fault::Fault;
 use super::input::Input;
 use super::text::{self, Line, strip_prefix, words};
+use crate::Config;
+use crate::room::Room;
 use crate::rule::MAX_RULE_FILE_BYTES;
 
 /// The text of the blocks is cut here, which is past the limit for a rule.
 const MAX_BLOCK_BYTES: usize = MAX_RULE_FILE_BYTES + (1 << 20);
+
+/// Blocks this small are not counted against the memory limit.
+const FREE_BYTES: usize = 1 << 20;
 
 /// Where a line lies.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,16 +44,24 @@ impl Place {
 }
 
 /// One or more blocks, as a rule file.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(super) struct Blocks {
     pub text: String,
     pub first_line: usize,
+    room: Room,
 }
 
 impl Blocks {
+    pub fn new(config: &Config) -> Blocks {
+        Blocks {
+            room: config.room(FREE_BYTES),
+            ..Blocks::default()
+        }
+    }
+
     /// The blocks among the lines from byte `start` to byte `end`.
-    pub fn read(input: &Input, start: usize, end: usize) -> Blocks {
-        let (mut blocks, mut place) = (Blocks::default(), Place::default());
+    pub fn read(input: &Input, start: usize, end: usize, config: &Config) -> Result<Blocks, Fault> {
+        let (mut blocks, mut place) = (Blocks::new(config), Place::default());
         let text = &input.text()[..end];
         for line in text::lines(text, start).filter(|&line| place.takes(line)) {
             if blocks.text.is_empty() {
@@ -56,19 +70,20 @@ impl Blocks {
             // A quoted line loses its indentation with its marks.
             let is_quoted = !text[line.start..line.at].trim_ascii().is_empty();
             let start = if is_quoted { line.at } else { line.start };
-            blocks.takes(&text[start..line.at + line.text.len()]);
+            blocks.takes(&text[start..line.at + line.text.len()])?;
         }
-        blocks
+        Ok(blocks)
     }
 
     /// Adds a line, unless there is no block yet and it opens none.
-    pub fn takes(&mut self, line: &[u8]) -> bool {
+    pub fn takes(&mut self, line: &[u8]) -> Result<bool, Fault> {
         let belongs = !self.text.is_empty() || Place::opens(line.trim_ascii_start());
         if belongs && self.text.len() < MAX_BLOCK_BYTES {
+            self.room.take(text::string_length(line) + 1)?;
             self.text += &text::to_string(line);
             self.text.push('\n');
         }
-        belongs
+        Ok(belongs)
     }
 
     /// The name of the first rule.

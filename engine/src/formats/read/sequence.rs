@@ -61,6 +61,7 @@ impl<'a> Sequence<'a> {
             ),
             None => self.read_text()?,
         };
+        notes.check()?;
         let context = &mut self.context;
         let mut view = paste::follow_script(&mut universe, &mut notes, context)?;
         let offset = &context.options.offset;
@@ -72,8 +73,8 @@ impl<'a> Sequence<'a> {
         context.settle_rule(&mut universe)?;
         Ok(Pattern {
             universe,
-            metadata: notes.metadata,
             format: notes.dialect.unwrap_or(format),
+            metadata: notes.into_metadata(),
             warnings: std::mem::take(&mut context.warnings),
             member: None,
             view,
@@ -124,7 +125,7 @@ fn read_whole(
     let end = boundary::end_of_cells(input, body, format)?;
     if format != Format::Apgcode {
         let next = boundary::end_of_trailer(input, end)?;
-        context.learn(Blocks::read(input, end, next));
+        context.learn(Blocks::read(input, end, next, &context.options.config)?);
     }
     let found = read(input.document(body, end), context)?;
     input.consume(end);
@@ -134,7 +135,7 @@ fn read_whole(
 /// Consumes the text between the cells and the next pattern.
 fn read_trailer(input: &mut Input, notes: &mut Notes, context: &mut Context) -> Result<(), Fault> {
     let end = boundary::end_of_trailer(input, 0)?;
-    context.learn(Blocks::read(input, 0, end));
+    context.learn(Blocks::read(input, 0, end, &context.options.config)?);
     let (mut place, mut stray) = (Place::default(), None);
     let (mut is_closed, mut in_script) = (false, false);
     for line in text::lines(&input.text()[..end], 0) {

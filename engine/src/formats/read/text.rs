@@ -59,6 +59,15 @@ pub(super) fn to_string(bytes: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(&bytes[..end.unwrap_or(0)])
 }
 
+/// The most bytes that [`to_string`] gives.
+pub(super) fn string_length(bytes: &[u8]) -> usize {
+    let kept = &bytes[..bytes.len().min(MAX_STRING_BYTES)];
+    let flaws = kept
+        .utf8_chunks()
+        .filter(|chunk| !chunk.invalid().is_empty());
+    kept.len() + 2 * flaws.count()
+}
+
 /// The characters of `text`, with U+FFFD for what is not UTF-8.
 pub(super) fn characters(text: &[u8]) -> impl Iterator<Item = char> {
     text.utf8_chunks().flat_map(|chunk| {

@@ -180,7 +180,7 @@ impl File {
             text: document.text,
             file: File {
                 blocks: HashMap::new(),
-                notes: Notes::default(),
+                notes: Notes::new(config),
                 rule: None,
                 room: config.reserve(0)?,
             },

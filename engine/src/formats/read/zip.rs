@@ -13,6 +13,7 @@ use super::fault::Fault;
 use super::input::Input;
 use super::source::{Source, Unpacked, most_unpacked};
 use crate::formats::Format;
+use crate::room::Room;
 use crate::rule::MAX_RULE_FILE_BYTES;
 use crate::{Config, Reservation};
 
@@ -21,6 +22,9 @@ const CHOICES_SHOWN: usize = 12;
 
 /// How much of a rule file is read, which is enough to show that it is too large.
 const MAX_RULE_BYTES: u64 = MAX_RULE_FILE_BYTES as u64 + 1;
+
+/// How much of a rule file is unpacked at once.
+const RULE_CHUNK_BYTES: usize = 128 << 10;
 
 /// Cheap to clone, and each clone can have a file open.
 #[derive(Clone)]
@@ -76,7 +80,11 @@ impl Archive {
     }
 
     /// The name and content of the file that defines `rule`, if the zip has one.
-    pub fn rule_file(&mut self, rule: &str) -> Result<Option<(String, Vec<u8>)>, Fault> {
+    pub fn rule_file(
+        &mut self,
+        rule: &str,
+        room: &mut Room,
+    ) -> Result<Option<(String, Vec<u8>)>, Fault> {
         let wanted = format!("{rule}.rule");
         let found = self
             .files()
@@ -85,8 +93,15 @@ impl Archive {
             return Ok(None);
         };
         let mut text = Vec::new();
-        let file = self.open(&member)?.bytes;
-        file.take(MAX_RULE_BYTES).read_to_end(&mut text)?;
+        let mut file = self.open(&member)?.bytes.take(MAX_RULE_BYTES);
+        // The size that a zip states may be wrong.
+        loop {
+            room.take(RULE_CHUNK_BYTES)?;
+            let mut chunk = file.by_ref().take(RULE_CHUNK_BYTES as u64);
+            if chunk.read_to_end(&mut text)? < RULE_CHUNK_BYTES {
+                break;
+            }
+        }
         Ok(Some((wanted, text)))
     }
 

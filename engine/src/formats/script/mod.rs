@@ -89,6 +89,14 @@ impl Script {
         Script::read(&mut Tokens::of(&metadata.comments))
     }
 
+    /// The most memory that reading the scripts takes.
+    pub fn bytes_for(metadata: &Metadata) -> usize {
+        let words = Tokens::words(&metadata.comments).take(tokens::MAX_TOKENS);
+        // Any second word may be a paste, whose RLE is joined, kept and drawn.
+        let bytes = |word: Token| size_of::<Token>() + size_of::<Paste>() / 2 + 3 * word.text.len();
+        words.map(bytes).sum()
+    }
+
     fn read(tokens: &mut Tokens) -> Script {
         let mut script = Script {
             is_cut: tokens.is_cut,

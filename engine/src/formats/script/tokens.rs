@@ -10,7 +10,7 @@ pub(super) struct Token<'a> {
 }
 
 /// Words of all the scripts of a file that are kept.
-const MAX_TOKENS: usize = 1 << 18;
+pub(super) const MAX_TOKENS: usize = 1 << 18;
 
 pub(super) struct Tokens<'a> {
     pub all: Vec<Token<'a>>,
@@ -22,6 +22,16 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn of(comments: &'a [String]) -> Tokens<'a> {
+        let mut words = Tokens::words(comments);
+        Tokens {
+            all: words.by_ref().take(MAX_TOKENS).collect(),
+            at: 0,
+            is_cut: words.next().is_some(),
+        }
+    }
+
+    /// All the words that are inside brackets.
+    pub fn words(comments: &'a [String]) -> impl Iterator<Item = Token<'a>> {
         let words = comments.iter().enumerate().flat_map(|(line, comment)| {
             comment.split_whitespace().map(move |text| {
                 let start = text.as_ptr().addr() - comment.as_ptr().addr();
@@ -30,16 +40,11 @@ impl<'a> Tokens<'a> {
             })
         });
         let mut is_open = false;
-        let mut inside = words.filter(|token| {
+        words.filter(move |token| {
             let was_open = is_open;
             is_open = token.text == "[[" || is_open && token.text != "]]";
             was_open && token.text != "[["
-        });
-        Tokens {
-            all: inside.by_ref().take(MAX_TOKENS).collect(),
-            at: 0,
-            is_cut: inside.next().is_some(),
-        }
+        })
     }
 
     pub fn next(&mut self) -> Option<&'a str> {

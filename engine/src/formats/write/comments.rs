@@ -1,5 +1,6 @@
 //! Writing name, author and comments so that no reader takes them for anything else.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Out;
@@ -40,9 +41,14 @@ pub(super) fn write_labelled(metadata: &Metadata, mark: &str, out: &mut Out) -> 
 }
 
 /// The text of a rule that came inside a pattern, and so has no file to be found in.
-pub(super) fn rule_text(rule: &Rule) -> Option<String> {
-    let lines = rule.source().filter(|_| rule.is_embedded())?.trim().lines();
-    Some(lines.map(printable).collect::<Vec<_>>().join("\n"))
+pub(super) fn rule_text(rule: &Rule) -> Option<Cow<'_, str>> {
+    let text = rule.source().filter(|_| rule.is_embedded())?.trim();
+    let is_unprintable = |c: char| c.is_control() && !"\t\n".contains(c);
+    // The text may be large, and seldom needs a copy.
+    Some(match text.contains(is_unprintable) {
+        true => text.replace(is_unprintable, " ").into(),
+        false => text.into(),
+    })
 }
 
 fn write_field(out: &mut Out, label: &str, value: &Option<String>) -> io::Result<()> {

@@ -4,6 +4,7 @@ mod names;
 
 use super::file::RuleFile;
 use super::{Definition, RuleError, jvn};
+use crate::room::Room;
 use names::key;
 
 /// These beat the files in the user's and Golly's folders, several of which are slower tables of
@@ -47,7 +48,8 @@ pub(super) fn first_name(name: &str, read: Reader) -> Result<Option<Definition>,
     if key(name) != "wireworld" {
         return Ok(first_notation(name).and_then(read));
     }
-    let compiled = RuleFile::new(include_bytes!("WireWorld.rule"), name)?.definition()?;
+    let compiled =
+        RuleFile::new(include_bytes!("WireWorld.rule"), name, &Room::default())?.definition()?;
     Ok(compiled.map(|definition| Definition {
         source: None,
         ..definition

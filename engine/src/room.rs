@@ -1,0 +1,93 @@
+//! Counting memory that grows with a file's text: comments, and rules as they are compiled.
+//!
+//! Such memory lies in many small strings and maps, whose allocations cannot fail. So their owner
+//! says what it is about to take, and that is refused if the limit lacks it or the system does.
+
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use memmap2::MmapMut;
+
+use crate::{Error, Reservation};
+
+/// The limit and the system are asked each time that this much more is taken.
+const STEP_BYTES: usize = 256 << 10;
+
+/// The allocator moves the pages of a longer list, and does not copy it.
+const LONGEST_COPIED_BYTES: usize = 32 << 20;
+
+/// Bytes that are counted against a limit until this is dropped. The default has no limit.
+#[derive(Debug, Default)]
+pub(crate) struct Room {
+    reservation: Option<Reservation>,
+    /// How much is not counted, so that a small file opens under any limit.
+    free: usize,
+    taken: usize,
+    /// How much may be taken before asking again.
+    granted: usize,
+}
+
+// A panic leaves no count half changed.
+impl UnwindSafe for Room {}
+impl RefUnwindSafe for Room {}
+
+impl Room {
+    /// Counts in an empty `reservation` all but the first `free` bytes.
+    pub fn new(reservation: Reservation, free: usize) -> Room {
+        Room {
+            reservation: Some(reservation),
+            free,
+            ..Room::default()
+        }
+    }
+
+    /// An empty room under the same limit.
+    pub fn another(&self) -> Room {
+        Room {
+            reservation: (self.reservation.as_ref()).map(|own| own.account().open()),
+            free: self.free,
+            ..Room::default()
+        }
+    }
+
+    pub fn taken(&self) -> usize {
+        self.taken
+    }
+
+    /// Call it before allocating so many more bytes.
+    #[inline]
+    pub fn take(&mut self, bytes: usize) -> Result<(), Error> {
+        let wanted = self.taken.saturating_add(bytes);
+        if wanted > self.granted.max(STEP_BYTES) {
+            self.grant(wanted.saturating_add(STEP_BYTES))?;
+        }
+        self.taken = wanted;
+        Ok(())
+    }
+
+    /// Gives back all but `bytes` of what was taken.
+    pub fn shrink_to(&mut self, bytes: usize) {
+        self.taken = self.taken.min(bytes);
+        if self.granted > self.taken + 2 * STEP_BYTES {
+            self.granted = self.taken;
+            if let Some(reservation) = &mut self.reservation {
+                reservation.force(self.granted.saturating_sub(self.free));
+            }
+        }
+    }
+
+    #[cold]
+    fn grant(&mut self, bytes: usize) -> Result<(), Error> {
+        // A list that grows takes as much again at once, and a short one is copied besides.
+        let growth = bytes.saturating_add(bytes.min(LONGEST_COPIED_BYTES));
+        let is_refused = MmapMut::map_anon(growth).is_err();
+        if let Some(reservation) = &mut self.reservation {
+            reservation.resize(bytes.saturating_sub(self.free) as u64)?;
+        }
+        if is_refused {
+            let used = self.taken as u64;
+            return Err(Error::MemoryRefused { used });
+        }
+        self.granted = bytes;
+        Ok(())
+    }
+}
