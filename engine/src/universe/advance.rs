@@ -10,7 +10,7 @@ use super::{Snapshot, Universe};
 use crate::backends::Context;
 use crate::clock::Clock;
 use crate::kernel::with_stack;
-use crate::{Control, Engine, Error};
+use crate::{Config, Control, Engine, Error};
 
 /// Runs `work` in the context of a snapshot's rule and home.
 pub(super) fn with_context<T>(
@@ -94,8 +94,10 @@ impl Universe {
         let (account, control) = (self.present.home().store().account(), Control::default());
         let convert = || control.scope(|| self.try_snapshot());
         // The advance left room for this, but another user of the budget may have taken it since.
-        let snapshot =
-            convert().or_else(|_| account.overdraw(|| convert().or_else(|_| self.replay())));
+        // Only this thread may then pass the limit.
+        let alone = self.config.clone().engine(Engine::Hash).threads(1);
+        let replay = || self.replay(alone, &control);
+        let snapshot = convert().or_else(|_| account.overdraw(|| convert().or_else(|_| replay())));
         snapshot.expect("the system has memory for the pattern")
     }
 
@@ -105,23 +107,25 @@ impl Universe {
         if let Some(snapshot) = self.present.as_tree() {
             return Ok(snapshot.clone());
         }
-        with_context(
-            self.present.latest(),
-            &*self.clock,
-            &Control::current(),
-            |context| self.present.convert(&context).cloned(),
-        )
+        let control = Control::current();
+        let converted = with_context(self.present.latest(), &*self.clock, &control, |context| {
+            self.present.convert(&context).cloned()
+        });
+        match converted {
+            // Whoever did not ask for a card is not troubled with its failures.
+            Err(Error::Gpu { .. }) if self.config.chosen_engine() == Engine::Auto => {
+                self.replay(self.config.clone(), &control)
+            }
+            converted => converted,
+        }
     }
 
     /// Computes the present again from the latest tree, when a back end has lost its cells.
-    fn replay(&self) -> Result<Snapshot, Error> {
+    fn replay(&self, config: Config, control: &Control) -> Result<Snapshot, Error> {
         let latest = self.present.latest();
-        let config = latest.config().clone().engine(Engine::Hash).threads(1);
+        let config = config.budget(latest.home().budget());
         let mut universe = Universe::from_snapshot(latest, &config)?;
-        universe.advance_with(
-            &(self.generation() - latest.generation()),
-            &Control::default(),
-        )?;
+        universe.advance_with(&(self.generation() - latest.generation()), control)?;
         let tree = universe.try_snapshot()?.tree().clone();
         Ok(self
             .present

@@ -1,11 +1,14 @@
 //! Finding an adapter, and turning all that can go wrong on it into an [`Error`].
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use pollster::block_on;
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, DeviceType, ErrorFilter};
+use wgpu::{
+    Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePipeline, DeviceType, ErrorFilter,
+};
 
 use super::shader::Shader;
 use crate::Error;
@@ -24,6 +27,8 @@ pub(crate) struct Terms {
     pub(crate) least_squares: f64,
     /// Whether `auto` takes a software adapter for a card.
     pub(crate) trusts_software: bool,
+    #[cfg(test)]
+    pub(crate) faults: Option<&'static super::Faults>,
 }
 
 impl Terms {
@@ -33,6 +38,8 @@ impl Terms {
         pattern_bytes: u64::MAX,
         least_squares: 256.0,
         trusts_software: false,
+        #[cfg(test)]
+        faults: None,
     };
 }
 
@@ -60,39 +67,47 @@ pub(super) fn find_adapter(terms: &Terms) -> Result<wgpu::Adapter, Error> {
 
 pub(super) struct Card {
     pub(super) device: wgpu::Device,
-    pub(super) queue: wgpu::Queue,
+    queue: wgpu::Queue,
     pub(super) terms: Terms,
     info: wgpu::AdapterInfo,
-    /// Why nothing on it can be trusted any more.
-    lost: Arc<OnceLock<String>>,
+    /// What it has done, if nothing on it can be trusted any more.
+    fault: Arc<Mutex<Option<String>>>,
+    serials: AtomicU32,
     pub(super) bindings: wgpu::BindGroupLayout,
+    /// Those that have passed their test.
     programs: Mutex<Vec<(Shader, ComputePipeline)>>,
 }
 
 impl Card {
     pub(super) fn open(adapter: &wgpu::Adapter, mut terms: Terms) -> Result<Card, Error> {
-        let (mut limits, info) = (adapter.limits(), adapter.get_info());
+        let info = adapter.get_info();
+        let most = adapter.limits();
         terms.buffer_bytes = (terms.buffer_bytes)
-            .min(limits.max_storage_buffer_binding_size)
-            .min(limits.max_buffer_size);
-        limits.max_storage_buffer_binding_size = terms.buffer_bytes;
+            .min(most.max_storage_buffer_binding_size)
+            .min(most.max_buffer_size);
+        // Only large buffers are asked for beyond the defaults, so what runs on one card fits others.
+        let limits = wgpu::Limits {
+            max_storage_buffer_binding_size: terms.buffer_bytes,
+            max_buffer_size: most.max_buffer_size,
+            ..wgpu::Limits::default().or_worse_values_from(&most)
+        };
         let (device, queue) = block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }))
         .map_err(|error| failure(format!("{} does not start: {error}", info.name)))?;
-        let lost = Arc::new(OnceLock::new());
-        let [on_loss, on_error] = [(); 2].map(|()| Arc::clone(&lost));
+        let fault = Arc::new(Mutex::new(None));
+        let on_loss = Arc::clone(&fault);
         device.set_device_lost_callback(move |reason, message| {
-            _ = on_loss.set(if message.is_empty() {
-                format!("{reason:?}")
-            } else {
-                message
+            on_loss.lock().get_or_insert(match message.is_empty() {
+                true => format!("was lost: {reason:?}"),
+                false => format!("was lost: {message}"),
             });
         });
+        let on_error = Arc::clone(&fault);
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            _ = on_error.set(error.to_string());
+            on_error.lock().get_or_insert(format!("was lost: {error}"));
         }));
         let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
         let kinds = [
@@ -122,7 +137,8 @@ impl Card {
             queue,
             terms,
             info,
-            lost,
+            fault,
+            serials: AtomicU32::new(0),
             programs: Mutex::default(),
         })
     }
@@ -136,12 +152,34 @@ impl Card {
         self.info.device_type != DeviceType::DiscreteGpu
     }
 
-    /// Fails for ever once the device is lost, or has refused any work that was given to it.
+    /// Fails for ever once the device is lost, or has refused, skipped or miscomputed any work.
     pub(super) fn check(&self) -> Result<(), Error> {
-        match self.lost.get() {
-            Some(why) => Err(failure(format!("{} was lost: {why}", self.info.name))),
+        match &*self.fault.lock() {
+            Some(fault) => Err(failure(format!("{} {fault}", self.info.name))),
             None => Ok(()),
         }
+    }
+
+    /// Ends all trust in the card. `fault` follows its name in the message.
+    pub(super) fn give_up(&self, fault: &str) -> Error {
+        self.fault.lock().get_or_insert(fault.into());
+        self.check().expect_err("it has a fault")
+    }
+
+    /// For a tile with a wrong stamp.
+    pub(super) fn give_up_for_skipping(&self) -> Error {
+        self.give_up("skipped some of its work")
+    }
+
+    /// Spares a test of many faults a new device and program for each.
+    #[cfg(test)]
+    pub(super) fn trust_again(&self) {
+        *self.fault.lock() = None;
+    }
+
+    /// A number for a stamp, which is not 0 and is on nothing else that the card has.
+    pub(super) fn new_serial(&self) -> u32 {
+        self.serials.fetch_add(1, Relaxed) % u32::MAX + 1
     }
 
     pub(super) fn lack_of_memory(&self) -> Error {
@@ -186,11 +224,17 @@ impl Card {
         })
     }
 
-    pub(super) fn program(&self, shader: &Shader) -> Result<ComputePipeline, Error> {
+    /// A shader's program. A new one must pass `test`.
+    pub(super) fn program(
+        &self,
+        shader: &Shader,
+        test: impl FnOnce(&ComputePipeline) -> Result<(), Error>,
+    ) -> Result<ComputePipeline, Error> {
         if let Some((_, program)) = self.programs.lock().iter().find(|kept| kept.0 == *shader) {
             return Ok(program.clone());
         }
         let program = self.attempt(|| self.compile(shader.source()))?;
+        test(&program)?;
         let mut programs = self.programs.lock();
         programs.truncate(KEPT_PROGRAMS - 1);
         programs.insert(0, (shader.clone(), program.clone()));
@@ -198,6 +242,11 @@ impl Card {
     }
 
     fn compile(&self, source: String) -> ComputePipeline {
+        #[cfg(test)]
+        let source = match self.terms.faults {
+            Some(faults) => faults.compiled(source),
+            None => source,
+        };
         let device = &self.device;
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
@@ -224,6 +273,38 @@ impl Card {
         self.device.create_command_encoder(&Default::default())
     }
 
+    /// How many of a command's words or workgroups the card is given: all, unless a test has it
+    /// skip some.
+    fn given(&self, count: usize) -> usize {
+        #[cfg(test)]
+        if let Some(faults) = self.terms.faults {
+            return faults.given(count);
+        }
+        count
+    }
+
+    /// Puts words in a buffer, at the start of the next [`run`](Self::run).
+    pub(super) fn write(&self, buffer: &Buffer, at: u64, words: &[u32]) {
+        let words = &words[..self.given(words.len())];
+        (self.queue).write_buffer(buffer, at, bytemuck::cast_slice(words));
+    }
+
+    /// Copies whole words. Each end is a buffer and an offset.
+    pub(super) fn copy(
+        &self,
+        commands: &mut CommandEncoder,
+        from: (&Buffer, u64),
+        to: (&Buffer, u64),
+        bytes: u64,
+    ) {
+        let bytes = 4 * self.given(bytes as usize / 4) as u64;
+        commands.copy_buffer_to_buffer(from.0, from.1, to.0, to.1, bytes);
+    }
+
+    pub(super) fn dispatch(&self, pass: &mut ComputePass, workgroups: usize) {
+        pass.dispatch_workgroups(self.given(workgroups) as u32, 1, 1);
+    }
+
     /// Does these commands, after all writes so far, and waits for them.
     pub(super) fn run(&self, commands: CommandEncoder) -> Result<(), Error> {
         self.check()?;
@@ -236,7 +317,7 @@ impl Card {
         // wgpu panics if the driver reports a loss during a wait.
         let waited = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
         if !(was_taken && matches!(waited, Ok(Ok(_)))) {
-            _ = self.lost.set("it did not finish its work".into());
+            return Err(self.give_up("was lost: it did not finish its work"));
         }
         self.check()
     }
@@ -257,8 +338,7 @@ impl Card {
         let view = (mapped.recv().ok().and_then(Result::ok))
             .and_then(|()| results.get_mapped_range(..).ok());
         let Some(view) = view else {
-            _ = self.lost.set("its memory cannot be read".into());
-            return Err(self.check().expect_err("it is lost"));
+            return Err(self.give_up("was lost: its memory cannot be read"));
         };
         let seen = see(bytemuck::cast_slice(&view));
         drop(view);

@@ -8,7 +8,7 @@ use wgpu::BufferUsages;
 use super::card::Card;
 use super::field::Field;
 use super::geometry::{Geometry, Place};
-use super::{Extent, HALO, PLANE_WORDS, ROW_WORDS, SIDE, word_at};
+use super::{Extent, HALO, PLANE_WORDS, ROW_WORDS, SIDE, TRAILER_WORDS, word_at};
 use crate::kernel::{LEAF_WORDS, leaf_word};
 use crate::tree::{Block, Builder, Layout, Square, Tree};
 use crate::{Control, Error, Point, Rect};
@@ -166,17 +166,15 @@ impl Field {
             for (tile, words) in tiles.zip(words.chunks_mut(tile_words)) {
                 let [x, y] = geometry.corner(self.layout.places[tile]);
                 let square = Rect::new(&origin.x + x, &origin.y + y, SIDE as u32, SIDE as u32);
-                self.extents[tile] = pack(tree, &square, words);
+                let (planes, trailer) = words.split_at_mut(tile_words - TRAILER_WORDS);
+                self.headers[tile].extent = pack(tree, &square, planes);
+                trailer[TRAILER_WORDS - 2..].copy_from_slice(&self.headers[tile].stamp);
             }
             let at = self.tile_at((shard, slot));
-            (card.queue).write_buffer(&self.buffers[shard], at, bytemuck::cast_slice(&words));
+            card.write(&self.buffers[shard], at, &words);
             card.run(card.encoder())?;
         }
-        for (shard, buffer) in self.layout.shards.iter().zip(&self.buffers) {
-            let extents = bytemuck::cast_slice(&self.extents[shard.own.clone()]);
-            card.queue.write_buffer(buffer, 0, extents);
-        }
-        card.run(card.encoder())
+        self.write_headers(card)
     }
 
     /// The cells, in the coordinates of the geometry.
@@ -191,15 +189,24 @@ impl Field {
         for (shard, slot, tiles) in self.chunks() {
             let (mut commands, at) = (card.encoder(), self.tile_at((shard, slot)));
             let bytes = tiles.len() as u64 * self.tile_bytes;
-            commands.copy_buffer_to_buffer(&self.buffers[shard], at, &results, 0, bytes);
+            card.copy(
+                &mut commands,
+                (&self.buffers[shard], at),
+                (&results, 0),
+                bytes,
+            );
             card.read(commands, &results, |words| {
                 let all = tiles.zip(words.chunks(self.tile_bytes as usize / size_of::<u32>()));
                 all.filter(|&(tile, _)| self.is_occupied(tile))
                     .try_for_each(|(tile, words)| {
+                        let (planes, trailer) = words.split_at(words.len() - TRAILER_WORDS);
+                        if !trailer.ends_with(&self.headers[tile].stamp) {
+                            return Err(card.give_up_for_skipping());
+                        }
                         // Leaves start at x = 0 and y = 1.
                         let [x, y] = geometry.corner(self.layout.places[tile]);
                         let [left, top] = [x, y - 1].map(|at| at / LEAF as i64);
-                        unpack(words, |row, column, words| {
+                        unpack(planes, |row, column, words| {
                             let place = (top + row as i64, left + column as i64);
                             leaves.push((place, builder.packed_block(words)?));
                             Ok(())

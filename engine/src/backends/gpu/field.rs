@@ -1,53 +1,63 @@
-//! One generation on the card: a buffer for each shard, with its slots' extents and then its tiles.
+//! One generation on the card: a buffer for each shard, with its slots' headers and then its tiles.
 
 use wgpu::{Buffer, BufferUsages, CommandEncoder};
 
 use super::card::{Card, failure};
 use super::geometry::{Geometry, Place};
 use super::layout::{Layout, Shard, Transfer};
-use super::{Extent, PLANE_WORDS};
+use super::{Extent, Stamp};
 use crate::Error;
 
-pub(super) const EXTENT_BYTES: u64 = size_of::<Extent>() as u64;
+pub(super) const HEADER_BYTES: u64 = size_of::<[u32; 4]>() as u64;
 /// Tiles start on a line of the card's cache.
 const LINE_BYTES: u64 = 128;
 /// The most workgroups in a dispatch that every adapter allows.
 const MOST_SLOTS: u64 = 65535;
 
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub(super) extent: Extent,
+    pub(super) stamp: Stamp,
+}
+
 pub(super) struct Field {
     pub(super) layout: Layout,
     pub(super) buffers: Vec<Buffer>,
     /// What the buffers say of each tile.
-    pub(super) extents: Vec<Extent>,
+    pub(super) headers: Vec<Header>,
+    /// The serial number in every tile's stamp.
+    pub(super) serial: u32,
     pub(super) tile_bytes: u64,
-}
-
-pub(super) fn tile_bytes(planes: usize) -> u64 {
-    (planes * PLANE_WORDS * size_of::<u32>()) as u64
 }
 
 /// Where a shard's tiles start in its buffer.
 pub(super) fn tiles_at(shard: &Shard) -> u64 {
-    (shard.slots() as u64 * EXTENT_BYTES).next_multiple_of(LINE_BYTES)
+    (shard.slots() as u64 * HEADER_BYTES).next_multiple_of(LINE_BYTES)
 }
 
 impl Field {
-    /// Empty tiles at these sorted places.
+    /// Empty tiles at these sorted places. Their headers are yet to be written to the card.
     pub(super) fn new(
         card: &Card,
         geometry: &Geometry,
         places: Vec<Place>,
         tile_bytes: u64,
+        serial: u32,
     ) -> Result<Field, Error> {
         if 2 * places.len() as u64 * tile_bytes > card.terms.pattern_bytes {
             return Err(card.lack_of_memory());
         }
         let slots =
-            card.terms.buffer_bytes.saturating_sub(LINE_BYTES) / (tile_bytes + EXTENT_BYTES);
+            card.terms.buffer_bytes.saturating_sub(LINE_BYTES) / (tile_bytes + HEADER_BYTES);
         let layout = Layout::new(geometry, places, slots.min(MOST_SLOTS) as usize)
             .ok_or_else(|| failure("its buffers are too small"))?;
+        let empty = |tile| Header {
+            extent: [0; 2],
+            stamp: [serial, tile],
+        };
         let mut field = Field {
-            extents: vec![[0; 2]; layout.places.len()],
+            headers: (0..layout.places.len() as u32).map(empty).collect(),
+            serial,
             buffers: Vec::new(),
             layout,
             tile_bytes,
@@ -70,7 +80,7 @@ impl Field {
     }
 
     pub(super) fn is_occupied(&self, tile: usize) -> bool {
-        self.extents[tile] != [0; 2]
+        self.headers[tile].extent != [0; 2]
     }
 
     pub(super) fn occupied(&self) -> Vec<Place> {
@@ -86,23 +96,78 @@ impl Field {
             let bits = bits >> 2;
             ((bits | bits >> 1 | bits >> 2 | bits >> 3) & 0x1111_1111).count_ones() as usize
         };
-        let leaves = |&[columns, rows]: &Extent| spanned(columns) * spanned(rows);
-        self.extents.iter().map(leaves).sum()
+        let leaves = |header: &Header| spanned(header.extent[0]) * spanned(header.extent[1]);
+        self.headers.iter().map(leaves).sum()
     }
 
-    pub(super) fn copy(
+    /// Tells the card the headers, and waits for all writes so far.
+    pub(super) fn write_headers(&self, card: &Card) -> Result<(), Error> {
+        for (shard, buffer) in self.layout.shards.iter().zip(&self.buffers) {
+            let headers = self.headers[shard.own.clone()].iter();
+            let words = Vec::from_iter(headers.map(|header| [header.extent, header.stamp]));
+            card.write(buffer, 0, bytemuck::cast_slice(&words));
+        }
+        card.run(card.encoder())
+    }
+
+    /// Does `commands`, which end with a pass, and learns the headers by way of `results`.
+    pub(super) fn read_headers(
+        &mut self,
+        card: &Card,
+        mut commands: CommandEncoder,
+        results: &Buffer,
+    ) -> Result<(), Error> {
+        for (shard, buffer) in self.layout.shards.iter().zip(&self.buffers) {
+            let at = shard.own.start as u64 * HEADER_BYTES;
+            let bytes = shard.own.len() as u64 * HEADER_BYTES;
+            card.copy(&mut commands, (buffer, 0), (results, at), bytes);
+        }
+        let is_complete = card.read(commands, results, |words| {
+            let mut is_complete = true;
+            let found: &[[[u32; 2]; 2]] = bytemuck::cast_slice(words);
+            for ((header, &[extent, stamp]), tile) in self.headers.iter_mut().zip(found).zip(0..) {
+                *header = Header { extent, stamp };
+                is_complete &= stamp == [self.serial, tile];
+            }
+            is_complete
+        })?;
+        match is_complete {
+            true => Ok(()),
+            false => Err(card.give_up_for_skipping()),
+        }
+    }
+
+    /// Brings the guests up to date.
+    pub(super) fn copy_guests(
         &self,
+        card: &Card,
+        guests: &[Transfer],
+        commands: &mut CommandEncoder,
+    ) {
+        let header =
+            |(shard, slot): (usize, usize)| (&self.buffers[shard], slot as u64 * HEADER_BYTES);
+        for &Transfer { from, to, tiles } in guests {
+            card.copy(
+                commands,
+                header(from),
+                header(to),
+                tiles as u64 * HEADER_BYTES,
+            );
+        }
+        self.copy_tiles(card, self, guests, commands);
+    }
+
+    fn copy_tiles(
+        &self,
+        card: &Card,
         source: &Field,
         transfers: &[Transfer],
         commands: &mut CommandEncoder,
     ) {
         for &Transfer { from, to, tiles } in transfers {
-            let (read, written) = (&source.buffers[from.0], &self.buffers[to.0]);
-            let [start, target, bytes] =
-                [from.1, to.1, tiles].map(|slots| slots as u64 * EXTENT_BYTES);
-            commands.copy_buffer_to_buffer(read, start, written, target, bytes);
-            let (start, bytes) = (source.tile_at(from), tiles as u64 * self.tile_bytes);
-            commands.copy_buffer_to_buffer(read, start, written, self.tile_at(to), bytes);
+            let read = (&source.buffers[from.0], source.tile_at(from));
+            let written = (&self.buffers[to.0], self.tile_at(to));
+            card.copy(commands, read, written, tiles as u64 * self.tile_bytes);
         }
     }
 
@@ -113,15 +178,16 @@ impl Field {
         geometry: &Geometry,
         places: Vec<Place>,
     ) -> Result<Field, Error> {
-        let mut field = Field::new(card, geometry, places, self.tile_bytes)?;
+        let mut field = Field::new(card, geometry, places, self.tile_bytes, self.serial)?;
         let (transfers, mut commands) = (field.layout.transfers_from(&self.layout), card.encoder());
-        field.copy(self, &transfers, &mut commands);
+        field.copy_tiles(card, self, &transfers, &mut commands);
         card.run(commands)?;
         for Transfer { from, to, tiles } in transfers {
             let from = self.layout.shards[from.0].own.start + from.1;
             let to = field.layout.shards[to.0].own.start + to.1;
-            field.extents[to..][..tiles].copy_from_slice(&self.extents[from..][..tiles]);
+            field.headers[to..][..tiles].copy_from_slice(&self.headers[from..][..tiles]);
         }
+        field.write_headers(card)?;
         Ok(field)
     }
 }

@@ -1,6 +1,6 @@
 //! The program for a rule: `step.wgsl`, with the rule's circuit and a thread's rows written out.
 
-use super::{HALO, PLANE_WORDS, ROW_WORDS, SIDE};
+use super::{HALO, PLANE_WORDS, ROW_WORDS, SIDE, TRAILER_WORDS};
 use crate::Rule;
 use crate::geometry::Topology;
 use crate::kernel::RowFunction;
@@ -46,6 +46,14 @@ impl Shader {
 
     pub(super) fn planes(&self) -> usize {
         (self.states - 1).ilog2() as usize + 1
+    }
+
+    pub(super) fn tile_words(&self) -> usize {
+        self.planes() * PLANE_WORDS + TRAILER_WORDS
+    }
+
+    pub(super) fn has_walls(&self) -> bool {
+        self.has_walls
     }
 
     /// The rule for even generations, and for odd ones if it differs.
@@ -107,7 +115,7 @@ impl Shader {
         let parts = [
             ("$SIDE", format!("{SIDE}i")),
             ("$HALO", format!("{HALO}i")),
-            ("$TILE_WORDS", format!("{}u", planes * PLANE_WORDS)),
+            ("$TILE_WORDS", format!("{}u", self.tile_words())),
             ("$ROWS", format!("{rows}u")),
             ("$RULES", rules),
             ("$DECLARE", declare),

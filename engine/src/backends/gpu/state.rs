@@ -7,9 +7,10 @@ use parking_lot::Mutex;
 
 use super::card::{Card, Terms, find_adapter};
 use super::convert::occupied_places;
-use super::field::{Field, tile_bytes};
+use super::field::Field;
 use super::geometry::Geometry;
 use super::layout::with_room;
+use super::self_test::compare_with_processor;
 use super::shader::Shader;
 use super::stepper::{FEWEST_BLOCKS, Stepper};
 use crate::backends::backend::{
@@ -93,6 +94,18 @@ impl Gpu {
         Some(self.adapter().ok()?.get_info().device_type)
     }
 
+    /// What the card has been opened with.
+    pub(crate) fn limits(&self) -> wgpu::Limits {
+        self.card().unwrap().device.limits()
+    }
+
+    /// Takes the card back into use after a fault.
+    pub(crate) fn trust_again(&self) {
+        if let Some(Ok(card)) = &*self.card.lock() {
+            card.trust_again();
+        }
+    }
+
     /// Takes the device from under its users. They learn of it from wgpu.
     pub(crate) fn lose(&self) {
         self.card().unwrap().device.destroy();
@@ -144,30 +157,13 @@ impl Backend for Gpu {
                 reason: "its cells do not fit in the memory limit",
             });
         }
-        let (origin, window) = frame(tree, context.rule.grid())?;
-        let (card, geometry) = (self.card()?, Geometry::new(context.rule.grid()));
-        let (mut memory, tile_bytes) =
-            (context.store.account().open(), tile_bytes(shader.planes()));
-        let mut allow = |tiles: usize| {
-            context.control.check()?;
-            memory.resize(host_bytes(&card, tiles, tile_bytes))
-        };
-        let occupied = occupied_places(tree, (&origin, &window), &geometry, &mut allow)?;
-        let places = with_room(&geometry, &occupied);
-        allow(places.len())?;
-        let mut field = Field::new(&card, &geometry, places, tile_bytes)?;
-        field.write((&card, &geometry), (tree, &origin), context.control)?;
-        Ok(Box::new(OnCard {
-            program: card.program(&shader)?,
-            stepper: None,
-            blocks: FEWEST_BLOCKS,
-            card,
-            shader,
-            origin,
-            geometry,
-            field,
-            memory,
-        }))
+        let card = self.card()?;
+        let program = card.program(&shader, |program| {
+            compare_with_processor(context, &card, &shader, |context, sample| {
+                OnCard::load(context, &card, &shader, program, sample)
+            })
+        })?;
+        OnCard::load(context, &card, &shader, &program, tree)
     }
 }
 
@@ -198,6 +194,39 @@ struct OnCard {
 }
 
 impl OnCard {
+    fn load(
+        context: &Context,
+        card: &Arc<Card>,
+        shader: &Shader,
+        program: &wgpu::ComputePipeline,
+        tree: &Tree,
+    ) -> Result<Box<dyn State>, Error> {
+        let (origin, window) = frame(tree, context.rule.grid())?;
+        let geometry = Geometry::new(context.rule.grid());
+        let tile_bytes = (shader.tile_words() * size_of::<u32>()) as u64;
+        let mut memory = context.store.account().open();
+        let mut allow = |tiles: usize| {
+            context.control.check()?;
+            memory.resize(host_bytes(card, tiles, tile_bytes))
+        };
+        let occupied = occupied_places(tree, (&origin, &window), &geometry, &mut allow)?;
+        let places = with_room(&geometry, &occupied);
+        allow(places.len())?;
+        let mut field = Field::new(card, &geometry, places, tile_bytes, card.new_serial())?;
+        field.write((card, &geometry), (tree, &origin), context.control)?;
+        Ok(Box::new(OnCard {
+            card: Arc::clone(card),
+            shader: shader.clone(),
+            program: program.clone(),
+            origin,
+            geometry,
+            field,
+            stepper: None,
+            blocks: FEWEST_BLOCKS,
+            memory,
+        }))
+    }
+
     fn reserve(&mut self, tiles: usize, tree_bytes: usize) -> Result<(), Error> {
         let bytes = host_bytes(&self.card, tiles, self.field.tile_bytes);
         self.memory.resize(bytes + tree_bytes as u64)

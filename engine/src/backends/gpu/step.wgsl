@@ -13,8 +13,13 @@ struct Job {
     generations: u32,
     // The parity of the first generation.
     odd: u32,
-    // A buffer holds two words of extent for each slot, and from here on the tiles.
+    // A buffer holds a header for each slot, and from here on the tiles.
     tiles_at: u32,
+    // The number of the tile in slot 0.
+    first_tile: u32,
+    // The serial numbers of the pass before, and of this one.
+    serial_before: u32,
+    serial: u32,
 }
 
 @group(0) @binding(0) var<uniform> job: Job;
@@ -27,16 +32,19 @@ struct Job {
 
 const SIDE = $SIDE;
 const HALO = $HALO;
+// A tile's last two words are its stamp.
 const TILE_WORDS = $TILE_WORDS;
+// The extent's columns and rows, and the stamp's serial number and tile number.
+const HEADER_WORDS = 4u;
 // Of a thread.
 const ROWS = $ROWS;
 const THREADS = 256u / ROWS;
 // A thread shows its first row and its last, which may be one.
 const EDGES = min(ROWS, 2u);
 
-// For even and odd generations in turn, so that one barrier serves each.
+// For even and odd generations in turn, so that one barrier serves each. It takes up to 16,384
+// bytes, which is all the workgroup memory that a card need have.
 var<workgroup> edges: array<vec4<u32>, 4u * EDGES * THREADS>;
-var<workgroup> extent: array<atomic<u32>, 2>;
 
 fn show(turn: u32, edge: u32, thread: u32, row: Row) {
     let at = 2u * (turn * EDGES + edge) * THREADS + thread;
@@ -121,6 +129,44 @@ fn keep(row: Row, at: u32, mask: Row) -> u32 {
     return both.x | both.y | both.z | both.w;
 }
 
+// Whether a block's plan and pieces are as the pass before left them. Threads share the pieces out,
+// and each answers for its own.
+fn is_fresh(block: vec4<u32>, thread: u32) -> bool {
+    // A plan that never arrived is zeros. A true one has a piece for each block, and no empty piece.
+    var fresh = block.x < block.y;
+    for (var next = block.x + thread; next < block.y; next += THREADS) {
+        let piece = plan[next];
+        let header = HEADER_WORDS * piece.x;
+        let is_empty = before[header] == 0u;
+        let has_header = before[header + 2u] == job.serial_before;
+        let has_cells = before[job.tiles_at + (piece.x + 1u) * TILE_WORDS - 2u] == job.serial_before;
+        fresh &= (piece.w != 0u) & has_header & (is_empty | has_cells);
+    }
+    return fresh;
+}
+
+// Gives thread 0 the bitwise OR of every thread's `own`. It uses the edges of a `turn` that no thread
+// is still reading.
+fn join_threads(turn: u32, thread: u32, own: vec4<u32>) -> vec4<u32> {
+    let at = 2u * turn * EDGES * THREADS;
+    var joined = own;
+    edges[at + thread] = own;
+    workgroupBarrier();
+    if thread < 8u {
+        for (var other = thread + 8u; other < THREADS; other += 8u) {
+            joined |= edges[at + other];
+        }
+        edges[at + thread] = joined;
+    }
+    workgroupBarrier();
+    if thread == 0u {
+        for (var other = 1u; other < 8u; other++) {
+            joined |= edges[at + other];
+        }
+    }
+    return joined;
+}
+
 $RULES
 
 @compute @workgroup_size(THREADS)
@@ -128,12 +174,14 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let slot = job.first + group.x;
     let block = plan[slot];
     let top = i32(thread * ROWS);
+    let is_stale = !is_fresh(block, thread);
     $DECLARE
 
     var is_reached = false;
     for (var next = block.x; next < block.y; next++) {
         let piece = plan[next];
-        if (before[2u * piece.x] & piece.z) != 0u && (before[2u * piece.x + 1u] & piece.w) != 0u {
+        let header = HEADER_WORDS * piece.x;
+        if (before[header] & piece.z) != 0u && (before[header + 1u] & piece.w) != 0u {
             is_reached = true;
             let offset = halves(piece.y);
             let tile = job.tiles_at + piece.x * TILE_WORDS;
@@ -143,31 +191,31 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             $GATHER
         }
     }
-    if thread < 2u {
-        after[2u * slot + thread] = 0u;
-        atomicStore(&extent[thread], 0u);
-    }
-    if !is_reached {
-        return;
-    }
 
-    let inside = columns(halves(block.z));
-    let rows = halves(block.w);
-    for (var generation = 0u; generation < job.generations; generation++) {
-        let turn = (generation + job.odd) & 1u;
-        $STEP
-    }
-
-    let own = Row(inside.low & vec4(0x3ffffffcu), inside.high & vec4(0x3ffffffcu));
     let tile = job.tiles_at + slot * TILE_WORDS;
     var occupied = 0u;
-    $STORE
-    if occupied != 0u {
-        atomicOr(&extent[0], occupied);
-        atomicOr(&extent[1], 1u << (u32(top) / 8u));
+    if is_reached {
+        let inside = columns(halves(block.z));
+        let rows = halves(block.w);
+        for (var generation = 0u; generation < job.generations; generation++) {
+            let turn = (generation + job.odd) & 1u;
+            $STEP
+        }
+        let own = Row(inside.low & vec4(0x3ffffffcu), inside.high & vec4(0x3ffffffcu));
+        $STORE
     }
-    workgroupBarrier();
-    if thread < 2u {
-        after[2u * slot + thread] = atomicLoad(&extent[thread]);
+
+    let occupied_rows = u32(occupied != 0u) << (u32(top) / 8u);
+    let next_turn = (job.generations + job.odd) & 1u;
+    let joined = join_threads(next_turn, thread, vec4(occupied, occupied_rows, u32(is_stale), 0u));
+    if thread == 0u {
+        let serial = select(0u, job.serial, joined.z == 0u);
+        let header = HEADER_WORDS * slot;
+        after[tile + TILE_WORDS - 2u] = serial;
+        after[tile + TILE_WORDS - 1u] = job.first_tile + slot;
+        after[header] = joined.x;
+        after[header + 1u] = joined.y;
+        after[header + 2u] = serial;
+        after[header + 3u] = job.first_tile + slot;
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePipeline};
 
 use super::card::Card;
-use super::field::{EXTENT_BYTES, Field, tiles_at};
+use super::field::{Field, HEADER_BYTES, tiles_at};
 use super::geometry::Geometry;
 use super::layout::Transfer;
 use super::{HALO, SIDE};
@@ -23,7 +23,7 @@ pub(super) const FEWEST_BLOCKS: usize = 64;
 const MOST_DISPATCHES: usize = 256;
 /// A `Job` of the shader, padded to the alignment that every adapter accepts.
 type Job = [u32; 64];
-const JOB_BYTES: u64 = 16;
+const JOB_BYTES: u64 = 32;
 
 /// What running takes besides the field. It fits one layout.
 pub(super) struct Stepper {
@@ -34,7 +34,15 @@ pub(super) struct Stepper {
     bindings: [Vec<BindGroup>; 2],
     guests: Vec<Transfer>,
     jobs: Buffer,
-    extents: Buffer,
+    /// Where the headers are read back.
+    headers: Buffer,
+}
+
+#[derive(Clone, Copy)]
+struct Pass {
+    generations: u32,
+    odd: bool,
+    serial: u32,
 }
 
 struct Submission {
@@ -68,18 +76,18 @@ impl Stepper {
         for (index, shard) in layout.shards.iter().enumerate() {
             let entries = layout.plan(geometry, shard);
             let plan = card.buffer(size_of_val(&entries[..]) as u64, BufferUsages::STORAGE)?;
-            (card.queue).write_buffer(&plan, 0, bytemuck::cast_slice(&entries));
+            card.write(&plan, 0, entries.as_flattened());
             let (now, next) = (&field.buffers[index], &spare[index]);
             bindings[0].push(bind(card, &jobs, [&plan, now, next]));
             bindings[1].push(bind(card, &jobs, [&plan, next, now]));
         }
         let (guests, mut commands) = (layout.guest_transfers(), card.encoder());
-        field.copy(field, &guests, &mut commands);
+        field.copy_guests(card, &guests, &mut commands);
         card.run(commands)?;
         Ok(Stepper {
             program: program.clone(),
-            extents: card.buffer(
-                layout.places.len() as u64 * EXTENT_BYTES,
+            headers: card.buffer(
+                layout.places.len() as u64 * HEADER_BYTES,
                 BufferUsages::MAP_READ,
             )?,
             spare,
@@ -110,7 +118,11 @@ impl Stepper {
         let (mut started, mut longest) = (context.clock.now(), 0.0_f64);
         let mut submission = Submission::new(card);
         for done in (0..generations).step_by(HALO as usize) {
-            let pass = [(generations - done).min(halo) as u32, u32::from(odd)];
+            let pass = Pass {
+                generations: (generations - done).min(halo) as u32,
+                odd,
+                serial: card.new_serial(),
+            };
             for first in (0..tiles).step_by(*blocks) {
                 if first > 0 {
                     let slice = std::mem::replace(&mut submission, Submission::new(card));
@@ -119,21 +131,14 @@ impl Stepper {
                     let now = context.clock.now();
                     (started, longest) = (now, longest.max(now - started));
                 }
-                self.dispatch(field, first..first + *blocks, pass, &mut submission);
+                self.dispatch(card, field, first..first + *blocks, pass, &mut submission);
             }
             std::mem::swap(&mut field.buffers, &mut self.spare);
+            field.serial = pass.serial;
             self.bindings.swap(0, 1);
-            field.copy(field, &self.guests, &mut submission.commands);
+            field.copy_guests(card, &self.guests, &mut submission.commands);
         }
-        let mut commands = self.seal(card, submission);
-        for (shard, buffer) in field.layout.shards.iter().zip(&field.buffers) {
-            let [at, bytes] =
-                [shard.own.start, shard.own.len()].map(|tiles| tiles as u64 * EXTENT_BYTES);
-            commands.copy_buffer_to_buffer(buffer, 0, &self.extents, at, bytes);
-        }
-        card.read(commands, &self.extents, |words| {
-            field.extents.as_flattened_mut().copy_from_slice(words);
-        })?;
+        field.read_headers(card, self.seal(card, submission), &self.headers)?;
         let seconds = longest.max(context.clock.now() - started);
         let timed = (*blocks).min(generations.div_ceil(halo) as usize * tiles);
         // A short pass takes less time than its blocks otherwise would.
@@ -146,30 +151,39 @@ impl Stepper {
     /// Steps the blocks of some tiles.
     fn dispatch(
         &self,
+        card: &Card,
         field: &Field,
         tiles: Range<usize>,
-        [generations, odd]: [u32; 2],
+        pass: Pass,
         to: &mut Submission,
     ) {
-        let mut pass = to.commands.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.program);
+        let mut compute = to.commands.begin_compute_pass(&Default::default());
+        compute.set_pipeline(&self.program);
         for (shard, bindings) in field.layout.shards.iter().zip(&self.bindings[0]) {
             let part = tiles.start.max(shard.own.start)..tiles.end.min(shard.own.end);
             if part.is_empty() {
                 continue;
             }
-            let (first, mut job): (_, Job) = ((part.start - shard.own.start) as u32, [0; _]);
-            pass.set_bind_group(0, bindings, &[size_of_val(&to.jobs[..]) as u32]);
-            pass.dispatch_workgroups(part.len() as u32, 1, 1);
-            job[..4].copy_from_slice(&[first, generations, odd, tiles_at(shard) as u32 / 4]);
+            compute.set_bind_group(0, bindings, &[size_of_val(&to.jobs[..]) as u32]);
+            card.dispatch(&mut compute, part.len());
+            let words = [
+                (part.start - shard.own.start) as u32,
+                pass.generations,
+                pass.odd.into(),
+                tiles_at(shard) as u32 / 4,
+                shard.own.start as u32,
+                field.serial,
+                pass.serial,
+            ];
+            let mut job: Job = [0; _];
+            job[..words.len()].copy_from_slice(&words);
             to.jobs.push(job);
         }
     }
 
     /// The commands, whose jobs are then on their way.
     fn seal(&self, card: &Card, submission: Submission) -> CommandEncoder {
-        let jobs = bytemuck::cast_slice(submission.jobs.as_flattened());
-        card.queue.write_buffer(&self.jobs, 0, jobs);
+        card.write(&self.jobs, 0, submission.jobs.as_flattened());
         submission.commands
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::selection::{Runs, observe};
 use super::*;
-use crate::backends::gpu::{GPU, Gpu, Terms};
+use crate::backends::gpu::{Faults, GPU, Gpu, Terms};
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
 use crate::backends::{Backend, Outlook};
@@ -16,8 +16,8 @@ use crate::rule::Dynamics;
 use crate::universe::advance::with_context;
 use crate::{BigInt, BigUint, Control, Engine, Error, Rect};
 
-/// A tile of two states and its extent.
-const SLOT_BYTES: u64 = 7176;
+/// A tile of two states and its header.
+const SLOT_BYTES: u64 = 7312;
 
 /// Without one these tests skip themselves, except in CI.
 fn has_adapter() -> bool {
@@ -289,6 +289,113 @@ fn when_forced_each_failure_is_an_error_that_leaves_an_exact_generation() {
     assert_exact(&universe.snapshot(), 50);
 }
 
+/// A connection whose card has these faults.
+fn faulty(faults: Faults, terms: Terms) -> (&'static Gpu, &'static Faults) {
+    let faults: &Faults = Box::leak(Box::new(faults));
+    let terms = Terms {
+        faults: Some(faults),
+        ..terms
+    };
+    (gpu(terms), faults)
+}
+
+#[test]
+fn work_that_a_card_skips_in_silence_never_gives_wrong_cells() {
+    if !has_adapter() {
+        return;
+    }
+    // Two buffers, with the gliders' own tiles among the guests, and more tiles than fit in a slice.
+    let terms = Terms {
+        buffer_bytes: 60 * SLOT_BYTES,
+        ..Terms::USUAL
+    };
+    let (card, faults) = faulty(Faults::default(), terms);
+    // In the first pass they leave their tiles, so the field is moved.
+    let gliders = Cells::from_iter((0..8).flat_map(|at| {
+        let glider = drawn(GLIDER).into_keys();
+        glider.map(move |(x, y)| ((x + 220 + 3 * 224 * at, y + 219), 1))
+    }));
+    let life = Rule::life();
+    let run = || {
+        let mut universe = universe(&life, &Config::default().engine(Engine::Gpu), &gliders);
+        universe.backends = vec![card as &dyn Backend].leak();
+        universe.clock = Arc::new(Stopped);
+        let outcome = universe.advance(50_u8);
+        let outcome = outcome.and_then(|()| universe.try_snapshot().map(drop));
+        (universe, outcome)
+    };
+    run().1.unwrap();
+
+    // One command, half of one, and all that follow.
+    for (commands, done) in [(1, 0.0), (1, 0.5), (usize::MAX, 0.0)] {
+        let mut noticed = 0;
+        for after in 0.. {
+            faults.skip(after, commands, done);
+            let (universe, outcome) = run();
+            let has_skipped = faults.stop_skipping();
+            let case = format!("{commands} from command {after}, {done} done");
+            let snapshot = universe.snapshot();
+            let generation = u64::try_from(snapshot.generation()).unwrap();
+            assert_cells(
+                &snapshot,
+                &naive::advance(&life, &gliders, 0..generation),
+                &case,
+            );
+            // What was skipped may have been of no use, such as a copy of an empty tile.
+            if outcome.is_ok() {
+                assert_eq!(generation, 50, "{case}");
+            } else {
+                assert_fails(outcome, "skipped some of its work");
+                assert_eq!(card.is_working(), Some(false), "{case}");
+                noticed += 1;
+            }
+            card.trust_again();
+            if !has_skipped {
+                assert!(
+                    2 * noticed > after && after > 30,
+                    "{noticed} noticed, {case}"
+                );
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn a_card_that_computes_wrong_cells_is_never_used() {
+    if !has_adapter() {
+        return;
+    }
+    // A wrong neighbour, a wrong edge of a tile, and a wrong shift across the edge of a torus.
+    for (right, wrong) in [
+        ("thread + THREADS - 1u", "thread + THREADS - 2u"),
+        ("0x3ffffffcu", "0x1ffffffcu"),
+        ("source & vec4(7)", "source & vec4(6)"),
+    ] {
+        let (card, _) = faulty(Faults::miscompiling(right, wrong), Terms::USUAL);
+        let mut universe = forced("B3/S23", 50, card);
+        assert_fails(universe.advance(1_u8), "other cells than the processor");
+        assert_eq!(*universe.generation(), BigUint::ZERO);
+    }
+    let (card, _) = faulty(Faults::miscompiling("0x3ffffffcu", "0x1ffffffcu"), EAGER);
+    assert_eq!(run_auto(card, SLOW / 8.0, |_| ()).generations(2), 0);
+    assert_eq!(card.is_working(), Some(false), "it was tried");
+}
+
+#[test]
+fn every_size_of_workgroup_fits_the_default_limits() {
+    if !has_adapter() {
+        return;
+    }
+    assert_eq!(GPU.limits().max_compute_workgroup_storage_size, 16_384);
+    // A thread has four rows, two and one.
+    for text in ["B3/S23", "345/2/4", "345/2/200"] {
+        let mut universe = soup(text, 100, Engine::Gpu);
+        universe.advance(20_u8).unwrap();
+        assert_exact(&universe.snapshot(), 100);
+    }
+}
+
 #[test]
 fn auto_looks_for_a_card_only_on_a_large_long_job_and_takes_no_software() {
     let within = |bytes| {
@@ -420,4 +527,35 @@ fn auto_goes_on_without_a_card_that_is_lost_or_too_small() {
     });
     assert_eq!(run_auto(cramped, SLOW / 8.0, |_| ()).generations(2), 0);
     assert_eq!(cramped.is_working(), Some(true), "it was tried");
+}
+
+#[test]
+fn auto_goes_on_without_a_card_that_skips_work() {
+    if !has_adapter() {
+        return;
+    }
+    let (card, faults) = faulty(Faults::default(), EAGER);
+    let runs = run_auto(card, SLOW / 8.0, |_| faults.skip(0, 2, 0.0));
+    assert_eq!(card.is_working(), Some(false));
+    let switches = runs.switches();
+    assert!(
+        switches.contains(&2) && switches.last() != Some(&2),
+        "{switches:?}"
+    );
+}
+
+#[test]
+fn auto_computes_a_result_again_that_cannot_be_read_back() {
+    if !has_adapter() {
+        return;
+    }
+    let (card, faults) = faulty(Faults::default(), Terms::USUAL);
+    let mut universe = soup("B3/S23", 50, Engine::Auto);
+    universe.backends = vec![card as &dyn Backend].leak();
+    universe.advance(30_u8).unwrap();
+    faults.skip(0, 1, 0.0);
+    let snapshot = universe.try_snapshot().unwrap();
+    assert_eq!(card.is_working(), Some(false));
+    assert_eq!(*snapshot.generation(), 30_u8.into());
+    assert_exact(&snapshot, 50);
 }
