@@ -6,7 +6,14 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
+use super::pages::can_map;
 use crate::Error;
+
+/// [`Reservation::grow`] asks the system each time that it passes a multiple of this.
+const PROBE_BYTES: usize = 256 << 10;
+/// The room that it asks for until the next time. When glibc is short of address space, each small
+/// allocation of a thread may take a whole page.
+const PROBE_MARGIN: usize = 128 * PROBE_BYTES;
 
 thread_local! {
     /// Whether this thread may pass the limit.
@@ -154,6 +161,27 @@ impl Reservation {
             return Ok(());
         }
         Err(self.account.out_of_memory())
+    }
+
+    /// Sets `more` bytes aside for lists that are about to grow. A list aborts the process if it is
+    /// refused memory, so this also asks the system, now and then, whether they could double.
+    #[doc(hidden)] // For the Python package.
+    pub fn grow(&mut self, more: u64) -> Result<(), Error> {
+        let before = self.bytes;
+        self.resize(self.bytes().saturating_add(more))?;
+        let is_due = self.bytes / PROBE_BYTES > before / PROBE_BYTES;
+        if is_due && !can_map(self.bytes.saturating_add(PROBE_MARGIN)) {
+            self.force(before);
+            return Err(self.refusal());
+        }
+        Ok(())
+    }
+
+    /// The error for an allocation that the system has refused.
+    pub(super) fn refusal(&self) -> Error {
+        Error::MemoryRefused {
+            used: self.account.used() as u64,
+        }
     }
 
     /// Takes `more` if they are spare.

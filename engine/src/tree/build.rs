@@ -53,7 +53,8 @@ impl Heap {
         &mut self,
         make: impl FnOnce(&mut Builder) -> Result<Square, E>,
     ) -> Result<Tree, E> {
-        if self.sheddable_bytes() > self.account().limit() / 16 {
+        let allowed = (self.account().refused_at()).unwrap_or(self.account().limit());
+        if self.sheddable_bytes() > allowed / 16 {
             self.shed()?;
         }
         let square = self.with_builder(|builder| -> Result<Square, E> {

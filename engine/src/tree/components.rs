@@ -92,7 +92,7 @@ impl Components {
         let region_bytes = 256 + u64::from(tree.level()) / 2;
         for (corner, node) in tree.occupied(level) {
             control.check()?;
-            memory.resize(memory.bytes() + region_bytes)?;
+            memory.grow(region_bytes)?;
             regions.push((
                 Point {
                     y: corner.y - 1,
@@ -113,7 +113,7 @@ impl Components {
                 let rows = tree.store().bits(leaf);
                 add_runs(&mut runs, rows, (left + x, top + y), reach > 0);
                 control.check()?;
-                memory.resize(memory.bytes() + BYTES_PER_RUN * (runs.len() - before) as u64)
+                memory.grow(BYTES_PER_RUN * (runs.len() - before) as u64)
             };
             let visited = tree.store().visit(
                 (*node, level),

@@ -37,7 +37,7 @@ impl<K: Hash + Eq, V: Copy> Memo<K, V> {
             let bytes = 3 * (len * 8 / 7) * (size_of::<(K, V)>() + 1);
             self.memory
                 .resize(bytes.saturating_sub(FREE_BYTES) as u64)?;
-            self.known.reserve(len.max(24));
+            (self.known.try_reserve(len.max(24))).map_err(|_| self.memory.refusal())?;
         }
         self.known.insert(key, value);
         Ok(())

@@ -10,10 +10,13 @@ use num_bigint::{BigInt, BigUint};
 use super::home::Home;
 use super::{Snapshot, Transform, Universe};
 use crate::tree::{Builder, Components, Merge, Square, Tree};
-use crate::{Config, Error, Point, Rect, Rule};
+use crate::{Config, Control, Error, Point, Rect, Rule};
 
 /// The longest side of a pattern that is searched for, with its halo.
 const MAX_SOUGHT_SIDE: u32 = 1024;
+/// The cells that are taken from an iterator at a time. Their lists take a few megabytes. With fewer,
+/// cells in no order would have their leaves made more often.
+const BATCH_CELLS: usize = 1 << 16;
 /// What a snapshot takes, apart from its nodes.
 const SNAPSHOT_BYTES: u64 = 320;
 
@@ -26,6 +29,9 @@ const LIVE: [u8; 256] = {
 
 impl Snapshot {
     /// Cells, given as (x, y, state), at generation 0. For a cell given twice, the last state holds.
+    ///
+    /// The cells are taken a batch at a time, so only the pattern must fit the memory limit, and a
+    /// [`Control::scope`] can cancel the call between batches.
     ///
     /// With a shared [`Budget`](crate::Budget) a small pattern takes about a microsecond to make.
     ///
@@ -57,11 +63,25 @@ impl Snapshot {
         origin: &Point,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
     ) -> Result<Snapshot, Error> {
-        let (cells, states) = (Vec::from_iter(cells), self.rule().states());
-        if let Some(&(_, _, state)) = cells.iter().find(|cell| u16::from(cell.2) >= states) {
-            return Err(Error::BadState { state, states });
+        let states = self.rule().states();
+        let mut cells = cells.into_iter();
+        let mut tree = self.tree().clone();
+        loop {
+            let batch = Vec::from_iter(cells.by_ref().take(BATCH_CELLS));
+            if let Some(&(_, _, state)) = batch.iter().find(|cell| u16::from(cell.2) >= states) {
+                return Err(Error::BadState { state, states });
+            }
+            tree = self
+                .home()
+                .edit(|builder| builder.set_cells(tree.square(), (&origin.x, &origin.y), &batch))?;
+            if batch.len() < BATCH_CELLS {
+                // Only now, since a later cell may erase one that is outside the grid.
+                return self
+                    .with_tree(tree, self.generation().clone())
+                    .within_grid();
+            }
+            Control::current().check()?;
         }
-        self.edited(|builder, own| builder.set_cells(own, (&origin.x, &origin.y), &cells))
     }
 
     /// The pattern this many generations later.
@@ -141,7 +161,7 @@ impl Snapshot {
                 mask if self.rule().states() == 2 => Ok(mask),
                 mask => builder.merge(self.tree().square(), mask, Merge::Mask),
             })?;
-            memory.resize(memory.bytes() + SNAPSHOT_BYTES)?;
+            memory.grow(SNAPSHOT_BYTES)?;
             parts.push(self.with_tree(tree, self.generation().clone()));
         }
         Ok(parts)

@@ -83,7 +83,7 @@ impl Universe {
     }
 
     /// Sets cells, given as (x, y, state) relative to `origin`. For a cell given twice, the last
-    /// state holds.
+    /// state holds. They are taken a batch at a time, as by [`Snapshot::from_cells`].
     pub fn set_cells(
         &mut self,
         origin: &Point,

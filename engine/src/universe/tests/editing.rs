@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::{BigUint, Error, PasteMode, Rect, Transform};
+use crate::{BigUint, Control, Error, PasteMode, Rect, Transform};
 
 fn mapped(cells: &Cells, place: impl Fn(i64, i64) -> (i64, i64)) -> Cells {
     cells
@@ -172,4 +172,44 @@ fn a_soup_follows_the_published_splitmix64_sequence() {
         &drawn("OO.O .O.."),
         "rows continue the sequence",
     );
+}
+
+/// Random cells that never end, and fail the test if over `most` are taken.
+fn endless_cells(most: usize) -> impl Iterator<Item = (i64, i64, u8)> {
+    let mut rng = Rng::with_seed(1);
+    (0..).map(move |taken| {
+        assert!(taken < most, "too many cells were taken");
+        (rng.i64(0..1 << 20), rng.i64(0..1 << 20), 1)
+    })
+}
+
+#[test]
+fn an_iterator_of_cells_is_followed_no_further_than_the_memory_limit() {
+    let config = Config::default().memory(8 << 20);
+    let outcome = Snapshot::from_cells(Rule::life(), &config, endless_cells(1_000_000));
+    assert!(outcome.unwrap_err().is_lack_of_memory());
+
+    let mut universe = universe(&Rule::life(), &config, &drawn(GLIDER));
+    let outcome = universe.set_cells(&Point::default(), endless_cells(1_000_000));
+    assert!(outcome.unwrap_err().is_lack_of_memory());
+    assert_cells(&universe.snapshot(), &drawn(GLIDER), "after the refusal");
+}
+
+#[test]
+fn an_iterator_of_cells_is_left_when_the_call_is_cancelled() {
+    let control = Control::default();
+    let cells = endless_cells(100_000).inspect(|_| control.cancel());
+    let outcome = control.scope(|| Snapshot::from_cells(Rule::life(), &Config::default(), cells));
+    assert_eq!(outcome, Err(Error::Cancelled));
+}
+
+#[test]
+fn the_last_state_of_a_cell_holds_however_long_the_list() {
+    // The first cell is outside the grid until the last erases it.
+    let square = |state| (0..160_000).map(move |at| (at % 400 - 200, at / 400 - 200, state));
+    let glider = drawn(GLIDER).into_keys().map(|(x, y)| (x, y, 1));
+    let cells = [(999, 0, 1)].into_iter().chain(square(1)).chain(square(0));
+    let cells = cells.chain(glider).chain([(999, 0, 0)]);
+    let snapshot = Snapshot::from_cells(rule("B3/S23:T400,400"), &Config::default(), cells);
+    assert_cells(&snapshot.unwrap(), &drawn(GLIDER), "what is left");
 }
