@@ -117,6 +117,9 @@ impl Arena {
                 memory.account().note_refusal();
                 return false;
             }
+            if was_released {
+                store.reuse(self.kind, first);
+            }
             refilled = was_released.then_some(first);
             true
         });

@@ -87,7 +87,7 @@ impl<T: Shared> Pages<T> {
     }
 
     /// Gives the whole pages within `range` back to the system, and returns the part that it took.
-    /// They can be used again, and then hold their old values or zeros.
+    /// They can be used again after [`reuse`](Self::reuse), and then hold their old values or zeros.
     ///
     /// # Safety
     /// No thread may be reading the range, and no reference that takes it as plain values may exist.
@@ -101,6 +101,22 @@ impl<T: Shared> Pages<T> {
         }
         let start = self.start.addr().get();
         (from - start).div_ceil(size_of::<T>())..(to - start) / size_of::<T>()
+    }
+
+    /// Takes back any released pages that `range` touches. Only macOS must be told: until then it
+    /// counts them as free, and leaves them out of the process's memory.
+    pub(super) fn reuse(&self, range: Range<usize>) {
+        let values = &self[range];
+        #[cfg(target_os = "macos")]
+        if !values.is_empty() {
+            let advice = memmap2::UncheckedAdvice::FreeReuse;
+            let offset = values.as_ptr().addr() - self.map.as_mut_ptr().addr();
+            // SAFETY: the bytes lie in the map, and this advice changes no page that is in use.
+            let _ =
+                unsafe { (self.map).unchecked_advise_range(advice, offset, size_of_val(values)) };
+        }
+        #[cfg(not(target_os = "macos"))]
+        let _ = values;
     }
 
     /// # Safety

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicPtr, Ordering::*};
 use parking_lot::Mutex;
 
 use super::pages::{Pages, Shared};
+use super::slots::CHUNK;
 
 /// The first segment starts with this much in small pages, so that a small universe stays small.
 const SMALL_START: usize = 256 << 10;
@@ -106,7 +107,8 @@ impl<T: Shared, const SHIFT: u32> Segments<T, SHIFT> {
         true
     }
 
-    /// Gives the pages of some slots of one segment back, and returns the slots that they held.
+    /// Gives the pages of some chunks of one segment back, and returns the slots of the chunks that
+    /// lay wholly in them. Those need [`reuse`](Self::reuse) before they are written.
     ///
     /// # Safety
     /// As for [`Pages::release`].
@@ -120,7 +122,19 @@ impl<T: Shared, const SHIFT: u32> Segments<T, SHIFT> {
         let values = (slots.start - first) * self.width..(slots.end - first) * self.width;
         // SAFETY: the caller's.
         let freed = unsafe { pages.release(values) };
-        first + freed.start.div_ceil(self.width)..first + freed.end / self.width
+        let chunk = CHUNK * self.width;
+        let start = freed.start.next_multiple_of(chunk).min(freed.end);
+        let end = (freed.end / chunk * chunk).max(start);
+        // A chunk that keeps some of its pages is used again with no notice.
+        pages.reuse(freed.start..start);
+        pages.reuse(end..freed.end);
+        first + start / self.width..first + end / self.width
+    }
+
+    /// Takes back the pages of the released chunk that starts at `slot`.
+    pub(super) fn reuse(&self, slot: usize) {
+        let start = slot % Self::SLOTS * self.width;
+        self.segments.lock()[slot >> SHIFT].reuse(start..start + CHUNK * self.width);
     }
 
     /// Says that the segment of `slot` has no released pages left.

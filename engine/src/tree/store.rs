@@ -86,6 +86,14 @@ impl Store {
         }
     }
 
+    /// See [`Segments::reuse`].
+    pub(super) fn reuse(&self, kind: Kind, slot: usize) {
+        match kind {
+            Kind::Records => self.records.reuse(slot),
+            Kind::Leaves => self.leaves.0.reuse(slot),
+        }
+    }
+
     pub(super) fn note_whole(&self, kind: Kind, slot: usize) {
         match kind {
             Kind::Records => self.records.note_whole(slot),
