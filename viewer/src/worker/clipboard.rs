@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::failure::{Failure, refused};
+
 /// Takes text that a terminal pasted to the worker's clipboard, for its next reading alone.
 #[derive(Clone, Default)]
 pub(crate) struct Handover(Arc<Mutex<Option<String>>>);
@@ -16,10 +18,27 @@ impl Handover {
     }
 }
 
+/// What is used of the system's clipboard. Tests supply their own.
+trait System: Send {
+    fn read(&mut self) -> Result<String, arboard::Error>;
+    fn write(&mut self, text: &str) -> Result<(), arboard::Error>;
+}
+
+impl System for arboard::Clipboard {
+    fn read(&mut self) -> Result<String, arboard::Error> {
+        self.get_text()
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), arboard::Error> {
+        self.set_text(text)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Clipboard {
     /// Kept open, because on X11 copied text lasts only while its owner does.
-    system: Option<arboard::Clipboard>,
+    system: Option<Box<dyn System>>,
+    /// The last copy, if the system did not take it and has had no text since.
     private: String,
     handover: Handover,
 }
@@ -35,8 +54,9 @@ impl Clipboard {
 
     /// The system's clipboard if it can be reached.
     pub fn system() -> Clipboard {
+        let system = arboard::Clipboard::new().ok();
         Clipboard {
-            system: arboard::Clipboard::new().ok(),
+            system: system.map(|system| Box::new(system) as Box<dyn System>),
             ..Clipboard::default()
         }
     }
@@ -45,25 +65,110 @@ impl Clipboard {
         self.handover.clone()
     }
 
+    /// Fails if another program is using the clipboard, which then keeps its old text.
+    pub(super) fn write(&mut self, text: &str) -> Result<(), Failure> {
+        self.private = match self.system.as_mut().map(|system| system.write(text)) {
+            Some(Ok(())) => String::new(),
+            Some(Err(arboard::Error::ClipboardOccupied)) => return Err(busy()),
+            Some(Err(_)) | None => text.to_owned(),
+        };
+        Ok(())
+    }
+
+    /// Empty if the clipboard holds no text. Fails if another program is using it.
+    pub(super) fn read(&mut self) -> Result<String, Failure> {
+        if let Some(text) = self.handover.take() {
+            return Ok(text);
+        }
+        match self.system.as_mut().map(|system| system.read()) {
+            Some(Ok(text)) => {
+                self.private = String::new();
+                Ok(text)
+            }
+            Some(Err(arboard::Error::ClipboardOccupied)) => Err(busy()),
+            Some(Err(_)) | None => Ok(self.private.clone()),
+        }
+    }
+}
+
+fn busy() -> Failure {
+    refused("Another program is using the clipboard. Try again")
+}
+
+/// For tests, whose clipboard is never busy.
+#[cfg(test)]
+impl Clipboard {
     pub fn set(&mut self, text: &str) {
-        if self
-            .system
-            .as_mut()
-            .is_none_or(|system| system.set_text(text).is_err())
-        {
-            self.system = None;
-            self.private = text.to_owned();
+        self.write(text).unwrap();
+    }
+
+    pub fn get(&mut self) -> String {
+        self.read().unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A system's text, and the error of its next call.
+    #[derive(Clone, Default)]
+    struct Desktop(Arc<Mutex<(String, Option<arboard::Error>)>>);
+
+    impl Desktop {
+        fn clipboard(&self) -> Clipboard {
+            Clipboard {
+                system: Some(Box::new(self.clone())),
+                ..Clipboard::default()
+            }
+        }
+
+        fn fail_once(&self, error: arboard::Error) {
+            self.0.lock().unwrap().1 = Some(error);
         }
     }
 
-    /// Empty if the clipboard holds no text.
-    pub fn get(&mut self) -> String {
-        if let Some(text) = self.handover.take() {
-            return text;
+    impl System for Desktop {
+        fn read(&mut self) -> Result<String, arboard::Error> {
+            let (text, error) = &mut *self.0.lock().unwrap();
+            error.take().map_or(Ok(text.clone()), Err)
         }
-        match &mut self.system {
-            Some(system) => system.get_text().unwrap_or_default(),
-            None => self.private.clone(),
+
+        fn write(&mut self, text: &str) -> Result<(), arboard::Error> {
+            self.read()?;
+            self.0.lock().unwrap().0 = text.into();
+            Ok(())
         }
+    }
+
+    #[test]
+    fn a_busy_clipboard_refuses_one_call_and_then_works_both_ways() {
+        let mut desktop = Desktop::default();
+        let mut clipboard = desktop.clipboard();
+        desktop.fail_once(arboard::Error::ClipboardOccupied);
+        let refusal = clipboard.write("o!").unwrap_err();
+        assert!(refusal.to_string().contains("Another program"));
+        clipboard.set("2o!");
+        assert_eq!(desktop.read().unwrap(), "2o!");
+
+        desktop.write("3o!").unwrap();
+        desktop.fail_once(arboard::Error::ClipboardOccupied);
+        assert!(clipboard.read().is_err());
+        assert_eq!(clipboard.get(), "3o!");
+    }
+
+    #[test]
+    fn a_broken_clipboard_is_stood_in_for_only_until_it_works_again() {
+        let mut desktop = Desktop::default();
+        let mut clipboard = desktop.clipboard();
+        desktop.fail_once(arboard::Error::ClipboardNotSupported);
+        clipboard.set("o!");
+        desktop.fail_once(arboard::Error::ClipboardNotSupported);
+        assert_eq!(clipboard.get(), "o!");
+
+        desktop.write("2o!").unwrap();
+        assert_eq!(clipboard.get(), "2o!");
+        clipboard.set("3o!");
+        assert_eq!(desktop.read().unwrap(), "3o!");
     }
 }

@@ -64,7 +64,7 @@ impl Clips {
             ),
         };
         let reserved = cells.config().reserve(2 * text.len() as u64)?;
-        self.clipboard.set(&text);
+        self.clipboard.write(&text)?;
         self.hold(piece, Some((text, Some(reserved))));
         Ok(Outcome::Said(said))
     }

@@ -118,9 +118,9 @@ impl Workspace {
                 return clips.change(Some(*transform), &BigInt::ZERO, document.now());
             }
             Command::AdvanceClip(by) => return clips.change(None, by, document.now()),
-            Command::ReadText => return Ok(Outcome::Text(clips.clipboard().get())),
+            Command::ReadText => return Ok(Outcome::Text(clips.clipboard().read()?)),
             Command::WriteText(text) => {
-                clips.clipboard().set(text);
+                clips.clipboard().write(text)?;
                 return Ok(Outcome::Said("Copied the text".into()));
             }
             Command::Identify => {
@@ -136,7 +136,9 @@ impl Workspace {
                 return inquiries::activity(document.now()).map(Outcome::Activity);
             }
             Command::Open { source, .. } => {
-                let text = (*source == Source::Clipboard).then(|| clips.clipboard().get());
+                let text = (*source == Source::Clipboard)
+                    .then(|| clips.clipboard().read())
+                    .transpose()?;
                 let text = text.as_deref().unwrap_or("");
                 let (document, opening) = files.open((source, text), document, revision)?;
                 self.documents.insert(order.tab, document);
@@ -160,7 +162,9 @@ fn pick_up(
     (revision, gesture): (u64, Gesture),
 ) -> Result<Outcome, Failure> {
     clips.drop_floating();
-    let text = (*source == Source::Clipboard).then(|| clips.clipboard().get());
+    let text = (*source == Source::Clipboard)
+        .then(|| clips.clipboard().read())
+        .transpose()?;
     if !text.as_ref().is_some_and(|text| clips.holds(text)) {
         let read = files.read(source, text.as_deref().unwrap_or(""), document)?;
         let (cells, now) = (read.universe.snapshot(), document.now());
