@@ -16,7 +16,6 @@ __all__ = [
     "Pattern",
     "_Tally",
     "__version__",
-    "_panic",
     "_plan_search",
     "_run_search",
     "_soup_cells",
@@ -127,7 +126,6 @@ def configure(
     rule_dirs: Sequence[_Path] | None = None,
 ) -> None: ...
 def memory() -> tuple[int, int]: ...
-def _panic(long: bool) -> None: ...
 def _unpickle(cells: bytes, rule: str, source: str | None, generation: int) -> Pattern: ...
 
 _Settings: TypeAlias = tuple[str, str | None, str, str, int]

@@ -33,6 +33,8 @@ class Identity:
     population: int
     """The population at `generation`."""
     period: int | None = None
+    period_holds: bool | None = None
+    """Whether the cells are back after the `period` that `identify` was given, if it was."""
     dx: int | None = None
     dy: int | None = None
     speed: str | None = None

@@ -3,14 +3,17 @@
 use hashlife_engine::{Point, Rect, Rule, Snapshot};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
+use pyo3::types::{PyByteArray, PySlice};
 
+use crate::canvas::{self, BATCH_CELLS, Canvas};
 use crate::error::{Failure, Result};
 use crate::numbers::{Int, int};
 use crate::session::Session;
 
-/// The cells of an array that are listed at a time.
-const BAND_CELLS: usize = 1 << 18;
+/// The cells of an array that are drawn between looks at Ctrl-C.
+const BAND_CELLS: usize = 1 << 24;
+/// The most bytes of coordinates beyond 62 bits in a batch.
+const FAR_BYTES: u64 = 1 << 20;
 
 type Cell = (i64, i64, u8);
 
@@ -26,7 +29,7 @@ pub fn to_numpy<'py>(
     let width: usize = int(rect.width).small("the width")?;
     let height: usize = int(rect.height).small("the height")?;
     let bytes = PyByteArray::new_with(py, width * height, |pixels| {
-        let rows = (BAND_CELLS * 64 / width.max(1)).max(1);
+        let rows = (BAND_CELLS / width.max(1)).max(1);
         Ok(session.quick(py, |control| {
             for (band, pixels) in pixels.chunks_mut(rows * width.max(1)).enumerate() {
                 if control.is_cancelled() {
@@ -45,73 +48,108 @@ pub fn to_numpy<'py>(
     Ok(flat.call_method1("reshape", (height, width))?)
 }
 
+/// Reads an array a piece at a time, so that it is never copied whole.
 pub fn from_numpy(session: &Session, array: &Bound<PyAny>, rule: Rule) -> Result<Snapshot> {
     let py = array.py();
-    let numpy = py.import("numpy")?;
-    let array = numpy.call_method1("asarray", (array,))?;
-    let Ok((_, width)) = array.getattr("shape")?.extract::<(usize, usize)>() else {
+    let array = py.import("numpy")?.call_method1("asarray", (array,))?;
+    let Ok((height, width)) = array.getattr("shape")?.extract::<(usize, usize)>() else {
         return Err(Failure::value("the array must have two dimensions"));
     };
     let kind: char = array.getattr("dtype")?.getattr("kind")?.extract()?;
-    let is_states = "biuf".contains(kind) && {
-        let numbers = numpy.call_method1("nan_to_num", (&array,))?;
-        let states = numbers
-            .call_method1("clip", (0, 255))?
-            .call_method1("astype", ("uint8",))?;
-        numpy
-            .call_method1("array_equal", (states, &array))?
-            .is_truthy()?
-    };
-    if !is_states {
-        return Err(Failure::value(
-            "the array must hold whole numbers from 0 to 255",
-        ));
+    if !"biuf".contains(kind) {
+        return Err(not_states());
     }
-    let bytes = array
-        .call_method1("astype", ("uint8",))?
-        .call_method0("tobytes")?;
-    let bytes: &[u8] = bytes.extract().map_err(PyErr::from)?;
-    session.quick(py, |_| {
-        let mut whole = Snapshot::from_cells(rule.clone(), &session.config, [])?;
-        for (band, states) in bytes.chunks(BAND_CELLS).enumerate() {
-            let live = (band * BAND_CELLS..)
-                .zip(states)
-                .filter(|cell| *cell.1 != 0);
-            let cells = live.map(|(at, &state)| ((at % width) as i64, (at / width) as i64, state));
-            whole = whole.union(&Snapshot::from_cells(rule.clone(), &session.config, cells)?)?;
+    let corner = canvas::corner(&rule, &width.into(), &height.into());
+    let mut canvas = Canvas::new(py, session, rule)?;
+    if width == 0 || height == 0 {
+        return canvas.finish();
+    }
+    // Square pieces cut through the fewest leaves.
+    let columns = width.min(BATCH_CELLS.isqrt().max(BATCH_CELLS / height));
+    let rows = BATCH_CELLS / columns;
+    let span = |start: usize, length: usize| {
+        PySlice::new(py, start as isize, (start + length) as isize, 1)
+    };
+    for top in (0..height).step_by(rows) {
+        for left in (0..width).step_by(columns) {
+            let states = states(&array.get_item((span(top, rows), span(left, columns)))?)?;
+            let origin = Point::new(&corner.x + left, &corner.y + top);
+            canvas.draw(|universe| {
+                let lines = (0..).zip(states.chunks(columns.min(width - left)));
+                let cells = lines
+                    .flat_map(|(y, line)| (0..).zip(line).map(move |(x, &state)| (x, y, state)));
+                Ok(universe.set_cells(&origin, cells.filter(|cell| cell.2 != 0))?)
+            })?;
         }
-        Ok(whole)
-    })
+    }
+    canvas.finish()
+}
+
+/// The values of an array of numbers that is not empty, in row order.
+fn states(array: &Bound<PyAny>) -> Result<Vec<u8>> {
+    // The range is checked here, since 255 is no value of every type. A NaN is outside it.
+    for extreme in ["min", "max"] {
+        if !(0.0..=255.0).contains(&array.call_method0(extreme)?.extract::<f64>()?) {
+            return Err(not_states());
+        }
+    }
+    let states = array.call_method1("astype", ("uint8",))?;
+    let is_same = states.call_method1("__eq__", (array,))?;
+    if !is_same.call_method0("all")?.is_truthy()? {
+        return Err(not_states());
+    }
+    Ok(states.call_method0("tobytes")?.extract()?)
+}
+
+fn not_states() -> Failure {
+    Failure::value("the array must hold whole numbers from 0 to 255")
 }
 
 /// Reads `(x, y)` and `(x, y, state)`. Those that need more than 62 bits are put in one by one.
 pub fn from_iterable(session: &Session, items: &Bound<PyAny>, rule: Rule) -> Result<Snapshot> {
-    let (mut near, mut far): (Vec<Cell>, _) = (Vec::new(), Vec::new());
-    for item in items.try_iter()? {
-        let numbers: PyResult<Vec<Int>> = item?.try_iter()?.map(|n| n?.extract()).collect();
-        let mut numbers = numbers?.into_iter();
-        let (Some(x), Some(y), state, None) = (
-            numbers.next(),
-            numbers.next(),
-            numbers.next(),
-            numbers.next(),
-        ) else {
-            return Err(Failure::value("a cell is (x, y) or (x, y, state)"));
-        };
-        let state = state.map_or(Ok(1), |state| state.small("a state"))?;
-        match x.0.bits().max(y.0.bits()) < 62 {
-            true => near.push((x.small("x")?, y.small("y")?, state)),
-            false => far.push((Point::new(x.0, y.0), state)),
+    let mut canvas = Canvas::new(items.py(), session, rule)?;
+    let mut items = items.try_iter()?;
+    let mut has_ended = false;
+    while !has_ended {
+        let mut near: Vec<Cell> = Vec::new();
+        let mut far = Vec::new();
+        let mut far_bytes = 0;
+        while near.len() + far.len() < BATCH_CELLS && far_bytes < FAR_BYTES {
+            let Some(item) = items.next() else {
+                has_ended = true;
+                break;
+            };
+            let (x, y, state) = cell(&item?)?;
+            let bits = x.0.bits().max(y.0.bits());
+            if bits < 62 {
+                near.push((x.small("x")?, y.small("y")?, state));
+            } else {
+                far.push((Point::new(x.0, y.0), state));
+                far_bytes += bits / 4;
+            }
         }
+        canvas.draw(|universe| {
+            universe.set_cells(&Point::default(), near.iter().copied())?;
+            for (at, state) in &far {
+                universe.set_cell(at, *state)?;
+            }
+            Ok(())
+        })?;
     }
-    session.quick(items.py(), |_| {
-        let cells = Snapshot::from_cells(rule.clone(), &session.config, near.iter().copied())?;
-        let mut universe = hashlife_engine::Universe::from_snapshot(&cells, &session.config)?;
-        for (at, state) in &far {
-            universe.set_cell(at, *state)?;
-        }
-        Ok(universe.snapshot())
-    })
+    canvas.finish()
+}
+
+/// Takes no more of an item than shows whether it is a cell.
+fn cell(item: &Bound<PyAny>) -> Result<(Int, Int, u8)> {
+    let mut numbers = item
+        .try_iter()?
+        .map(|number| number?.extract::<Int>())
+        .fuse();
+    let mut next = || numbers.next().transpose();
+    let (Some(x), Some(y), state, None) = (next()?, next()?, next()?, next()?) else {
+        return Err(Failure::value("a cell is (x, y) or (x, y, state)"));
+    };
+    Ok((x, y, state.map_or(Ok(1), |state| state.small("a state"))?))
 }
 
 /// The live cells of a pattern, one at a time.

@@ -50,7 +50,7 @@ pub fn bytes(cells: &Snapshot, format: Format, metadata: &Metadata) -> Result<Ve
     impl io::Write for Buffer {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
             // Python's copy counts too.
-            let grown = self.1.resize(2 * (self.0.len() + bytes.len()) as u64);
+            let grown = self.1.grow(2 * bytes.len() as u64);
             grown.map_err(|error| io::Error::new(io::ErrorKind::OutOfMemory, error))?;
             self.0.write(bytes)
         }

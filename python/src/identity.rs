@@ -6,8 +6,12 @@ use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
 use crate::numbers::{bounds, int};
 
-pub fn to_python(py: Python, identity: Identity) -> PyResult<Bound<PyAny>> {
+/// `is_period_given` says that the identity is the answer to a test of one period.
+pub fn to_python(py: Python, identity: Identity, is_period_given: bool) -> PyResult<Bound<PyAny>> {
     let fields = PyDict::new(py);
+    if is_period_given {
+        fields.set_item("period_holds", identity.behaviour != Behaviour::Unknown)?;
+    }
     fields.set_item("kind", identity.behaviour.name())?;
     fields.set_item("summary", identity.to_string())?;
     fields.set_item("since", identity.since().cloned().map(int))?;

@@ -6,11 +6,13 @@
 #![cfg(feature = "extension")]
 
 mod arrays;
+mod canvas;
 mod error;
 mod files;
 mod held;
 mod identity;
 mod keys;
+mod lists;
 mod load;
 mod numbers;
 mod pattern;
@@ -23,7 +25,8 @@ use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
 /// The native part of `hashlife`. Import the package, not this.
-#[pymodule]
+// The GIL is what keeps a fork from finding a lock of `session` or `held` taken.
+#[pymodule(gil_used = true)]
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<pattern::Pattern>()?;
@@ -37,6 +40,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(search::soup_cells, module)?)?;
     module.add_function(wrap_pyfunction!(session::configure, module)?)?;
     module.add_function(wrap_pyfunction!(session::memory, module)?)?;
+    #[cfg(feature = "test-hooks")]
     module.add_function(wrap_pyfunction!(session::panic, module)?)?;
 
     let py = module.py();

@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 
 use hashlife_engine::{Pattern as File, Patterns, ReadOptions, Rule};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use crate::error::{Failure, Result};
 use crate::files::Read;
+use crate::lists;
 use crate::numbers::Int;
 use crate::pattern::Pattern;
 use crate::session::Session;
+
+/// About what each pattern of a file takes for its own copy of its rule and settings.
+const OWN_RULE_BYTES: u64 = 2048;
 
 /// Reads a file in any format, a built-in pattern such as "gosper-gun", or an apgcode.
 ///
@@ -33,9 +38,13 @@ pub fn load(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Pattern> 
 /// Reads every pattern of a file or a zip.
 #[pyfunction]
 #[pyo3(signature = (source, rule=None))]
-pub fn load_all(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Vec<Pattern>> {
+pub fn load_all<'py>(
+    py: Python<'py>,
+    source: PathBuf,
+    rule: Option<&str>,
+) -> Result<Bound<'py, PyList>> {
     let session = Session::current(py);
-    let all: Vec<Read> = session.long(py, |_| {
+    let (all, memory) = session.long(py, |_| {
         let (options, text) = (read_options(&session, &source, rule)?, named(&source)?);
         let patterns = match &text {
             Some(text) => {
@@ -43,11 +52,29 @@ pub fn load_all(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Vec<P
             }
             None => Patterns::open(&source, &options),
         };
-        patterns?.map(|pattern| Ok(pattern?.into())).collect()
+        let mut memory = session.config.reserve(0)?;
+        let mut all = Vec::new();
+        for pattern in patterns? {
+            let read = Read::from(pattern?);
+            memory.grow(listed_bytes(&read))?;
+            all.push(read);
+        }
+        Ok((all, memory))
     })?;
-    all.into_iter()
-        .map(|read| Pattern::from_read(py, &session, read))
-        .collect()
+    let patterns = (all.into_iter()).map(|read| Pattern::from_read(py, &session, read));
+    lists::write(py, patterns, memory)
+}
+
+/// What a pattern of a file takes in a list, apart from its nodes.
+fn listed_bytes(read: &Read) -> u64 {
+    let metadata = &read.metadata;
+    let lines = (metadata.comments.iter().chain(&read.warnings))
+        .chain(&metadata.name)
+        .chain(&metadata.author);
+    let text: u64 = lines
+        .map(|line| lists::ITEM_BYTES + line.len() as u64)
+        .sum();
+    Pattern::LISTED_BYTES + OWN_RULE_BYTES + text
 }
 
 /// The names that `load` knows.

@@ -10,6 +10,7 @@ use hashlife_picture::chart::{Chart, Scale};
 use hashlife_picture::render::{Animation, View};
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::PyList;
 
 use crate::arrays::{self, Cells};
 use crate::error::{Failure, Result};
@@ -18,10 +19,7 @@ use crate::held::Held;
 use crate::keys::{self, Key};
 use crate::numbers::{Bounds, Int, bounds, int, point, rect};
 use crate::session::Session;
-use crate::{identity, pictures};
-
-/// What Python's list of populations takes for each one.
-const LISTED_BYTES: u64 = 96;
+use crate::{canvas, identity, lists, pictures};
 
 #[derive(FromPyObject)]
 enum Text {
@@ -43,6 +41,9 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// What one takes in a list, apart from its nodes and its comments.
+    pub const LISTED_BYTES: u64 = 320 + lists::ITEM_BYTES;
+
     pub fn new(session: &Session, cells: Snapshot) -> Pattern {
         Pattern {
             cells: Held::new(session, cells),
@@ -139,6 +140,8 @@ impl Pattern {
     }
 
     /// The pattern whose cell (x, y) has the state `array[y, x]`.
+    ///
+    /// An array that fits a bounded grid only if it is centred is moved there.
     #[staticmethod]
     #[pyo3(signature = (array, rule=None))]
     fn from_numpy(array: &Bound<PyAny>, rule: Option<&str>) -> Result<Pattern> {
@@ -148,6 +151,8 @@ impl Pattern {
     }
 
     /// A random rectangle at (0, 0). One seed gives the same cells on every machine.
+    ///
+    /// One that fits a bounded grid only if it is centred is moved there.
     #[staticmethod]
     #[pyo3(signature = (width, height, *, density=0.5, seed=int(0), rule=None))]
     #[pyo3(text_signature = "(width, height, *, density=0.5, seed=0, rule=None)")]
@@ -163,9 +168,12 @@ impl Pattern {
             return Err(Failure::value("density must be from 0 to 1"));
         }
         let (session, seed) = (Session::current(py), seed.small("seed")?);
-        let area = rect((int(0), int(0), width, height))?;
+        let width = width.count("a width")?;
+        let height = height.count("a height")?;
         let cells = session.quick(py, |_| {
             let mut universe = Universe::new(session.rule(rule)?, &session.config)?;
+            let corner = canvas::corner(universe.rule(), &width, &height);
+            let area = Rect::new(corner.x, corner.y, width.clone(), height.clone());
             universe.fill_random(&area, density, seed)?;
             Ok(universe.try_snapshot()?)
         })?;
@@ -234,20 +242,32 @@ impl Pattern {
 
     /// The population now, and after every `step` generations up to `generations`.
     #[pyo3(signature = (generations, step=int(1)), text_signature = "($self, generations, step=1)")]
-    fn populations(&self, py: Python, generations: Int, step: Int) -> Result<Vec<Int>> {
+    fn populations<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Int,
+        step: Int,
+    ) -> Result<Bound<'py, PyList>> {
         let step = step.positive("step")?;
         let steps = generations.count("the number of generations")? / &step;
         let steps = u64::try_from(steps).unwrap_or(u64::MAX);
-        self.labour(py, |cells, control| {
-            let _memory = cells.config().reserve(steps.saturating_mul(LISTED_BYTES))?;
+        let (populations, memory) = self.labour(py, |cells, control| {
+            // A list that cannot fit is refused before the run.
+            let mut memory = cells.config().reserve(0)?;
+            memory.grow(steps.saturating_mul(lists::ITEM_BYTES))?;
+            memory.resize(0)?;
             let mut universe = Universe::from_snapshot(cells, cells.config())?;
             let mut populations = vec![int(cells.try_population()?.clone())];
             for _ in 0..steps {
                 universe.advance_with(&step, control)?;
-                populations.push(int(universe.try_snapshot()?.try_population()?.clone()));
+                let population = universe.try_snapshot()?.try_population()?.clone();
+                // Its digits count twice, since Python copies them.
+                memory.grow(lists::ITEM_BYTES + population.bits() / 4)?;
+                populations.push(int(population));
             }
-            Ok(populations)
-        })
+            Ok((populations, memory))
+        })?;
+        lists::write(py, populations.into_iter().map(Ok), memory)
     }
 
     /// The cells moved right by `x` and down by `y`.
@@ -307,12 +327,18 @@ impl Pattern {
     /// The connected parts. Cells within `halo` of each other belong together, so with 1 those that
     /// touch, corners too.
     #[pyo3(signature = (halo=int(1)), text_signature = "($self, halo=1)")]
-    fn components(&self, py: Python, halo: Int) -> Result<Vec<Pattern>> {
+    fn components<'py>(&self, py: Python<'py>, halo: Int) -> Result<Bound<'py, PyList>> {
         let (session, halo) = (Session::current(py), halo.small("halo")?);
-        let parts = self
-            .read(py, |cells| Ok(cells.components(halo)?))?
-            .into_iter();
-        Ok(parts.map(|part| Pattern::new(&session, part)).collect())
+        let (parts, memory) = self.read(py, |cells| {
+            let parts = cells.components(halo)?;
+            let mut memory = cells.config().reserve(0)?;
+            memory.grow(parts.len() as u64 * Pattern::LISTED_BYTES)?;
+            Ok((parts, memory))
+        })?;
+        let patterns = parts
+            .into_iter()
+            .map(|part| Ok(Pattern::new(&session, part)));
+        lists::write(py, patterns, memory)
     }
 
     /// A cell at each shift that puts `sought` on cells of the same states, while all others within
@@ -383,7 +409,7 @@ impl Pattern {
             options.config = cells.config().clone();
             Ok(cells.identify(&options, control)?)
         })?;
-        Ok(identity::to_python(py, found)?)
+        Ok(identity::to_python(py, found, options.period.is_some())?)
     }
 
     /// The apgcode, if the cells are back within `max_period` generations, or else None.
@@ -432,10 +458,14 @@ impl Pattern {
         py: Python,
         path: PathBuf,
         format: Option<&str>,
-        comments: Option<Vec<String>>,
+        comments: Option<&Bound<PyAny>>,
     ) -> Result<()> {
         let (format, mut metadata) = (format.map(str::parse).transpose()?, self.metadata());
-        metadata.comments = comments.unwrap_or(metadata.comments);
+        let _memory;
+        if let Some(comments) = comments {
+            (metadata.comments, _memory) =
+                lists::read(&Session::current(py), comments, String::len)?;
+        }
         let warnings = self.labour(py, |cells, _| {
             cells.save(&path, format, &metadata)?;
             let format = format.or_else(|| hashlife_engine::Format::from_path(&path));

@@ -18,6 +18,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::error::Result;
+use crate::lists;
 use crate::numbers::{Int, int};
 use crate::timer::Timer;
 
@@ -158,9 +159,13 @@ pub fn configure(
     py: Python,
     memory: Option<Int>,
     threads: Option<Int>,
-    rule_dirs: Option<Vec<PathBuf>>,
+    rule_dirs: Option<&Bound<PyAny>>,
 ) -> Result<()> {
     let old = Session::current(py);
+    let rule_dirs = match rule_dirs {
+        Some(dirs) => lists::read(&old, dirs, PathBuf::capacity)?.0,
+        None => old.rule_dirs.clone(),
+    };
     let config = match threads {
         Some(threads) => old
             .config
@@ -172,7 +177,6 @@ pub fn configure(
         Some(bytes) => Budget::new(int(bytes.positive("memory")?).small("memory")?),
         None => old.budget.clone(),
     };
-    let rule_dirs = rule_dirs.unwrap_or_else(|| old.rule_dirs.clone());
     *CURRENT.lock() = Some(Session::new(old.epoch + 1, config, budget, rule_dirs));
     py.detach(|| old.budget.trim());
     Ok(())
@@ -202,6 +206,7 @@ pub fn forked(py: Python) {
 }
 
 /// Panics inside a call, so that a test can see the interpreter survive it.
+#[cfg(feature = "test-hooks")]
 #[pyfunction(name = "_panic")]
 pub fn panic(py: Python, long: bool) -> Result<()> {
     let (session, work) = (Session::current(py), |_: &Control| panic!("on purpose"));

@@ -29,3 +29,7 @@ def test_a_gun_is_proved():
 def test_a_given_period_is_proved_or_refuted():
     pulsar = hl.load("pulsar")
     assert (pulsar.identify(period=6).period, pulsar.identify(period=4).kind) == (3, "unknown")
+    assert pulsar.identify(period=6).period_holds is True
+    assert pulsar.identify(period=4).period_holds is False
+    assert hl.load("glider").identify(period=4).period_holds is True
+    assert pulsar.identify().period_holds is None

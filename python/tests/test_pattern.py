@@ -98,6 +98,52 @@ def test_numpy_has_rows_first():
     assert (hl.Pattern.from_numpy(array.T).to_numpy((0, 0, 700, 450)) == array.T).all()
 
 
+@pytest.mark.parametrize("dtype", [*"?bBhHiIqQefdg", ">i2", ">f8"])
+def test_an_array_of_any_numbers_gives_its_states(dtype):
+    assert hl.Pattern.from_numpy(GLIDER.to_numpy().astype(dtype)) == GLIDER
+    assert not hl.Pattern.from_numpy(np.zeros((0, 3), dtype))
+    if dtype != "?":
+        assert hl.Pattern.from_numpy(np.array([[127]], dtype), "/2/256")[0, 0] == 127
+    if np.dtype(dtype).kind in "if":
+        with pytest.raises(ValueError):
+            hl.Pattern.from_numpy(np.array([[0, -1]], dtype), "/2/256")
+
+
+@pytest.mark.parametrize("shape", [(1, 70_000), (70_000, 1), (3, 30_000), (257, 513)])
+def test_an_array_of_any_shape_comes_back(shape):
+    array = np.random.default_rng(1).integers(3, size=shape)
+    pattern = hl.Pattern.from_numpy(array, "/2/3")
+    assert (pattern.to_numpy((0, 0, *shape[::-1])) == array).all()
+
+
+@pytest.mark.parametrize(
+    ("grid", "bounds"),
+    [
+        ("T10,10", (-5, -5, 10, 10)),
+        ("P11,7", (-5, -3, 11, 7)),
+        ("K10*,10", (-3, -1, 6, 2)),
+        ("T0,10", (-20, -5, 40, 10)),
+        ("T10,11", (0, 0, 5, 6)),
+    ],
+)
+def test_a_rectangle_is_centred_on_a_grid_that_it_would_otherwise_leave(grid, bounds):
+    rule = f"B3/S23:{grid}"
+    x, y, width, height = bounds
+    assert hl.Pattern.random(width, height, density=1, rule=rule).bounds == bounds
+    assert hl.Pattern.from_numpy(np.ones((height, width)), rule).bounds == bounds
+    soup = hl.Pattern.random(width, height, rule=rule)
+    assert cells(soup) == cells(hl.Pattern.random(width, height).shift(x, y))
+
+
+def test_the_last_state_of_a_cell_holds_however_long_the_iterable():
+    row = [(x, 0) for x in range(100_000)]
+    far = [(2**70, 0), (2**70, 0, 0)]
+    erased = [(x, y, 0) for x, y in row[3:]]
+    assert hl.Pattern.from_cells(row + far + erased, "B3/S23:T9,9") == hl.Pattern.from_cells(
+        row[:3], "B3/S23:T9,9"
+    )
+
+
 def test_populations_are_those_of_each_step():
     acorn = hl.load("acorn")
     assert acorn.populations(100, 30) == [acorn[n].population for n in (0, 30, 60, 90)]
@@ -123,7 +169,10 @@ def test_a_pickle_keeps_cells_rule_and_generation(rule):
         lambda: hl.Pattern.from_numpy([[256]]),
         lambda: hl.Pattern.from_numpy([[0.5]]),
         lambda: hl.Pattern.from_numpy([[float("nan")]]),
+        lambda: hl.Pattern.from_numpy([[float("inf")]]),
+        lambda: hl.Pattern.from_numpy([[1j]]),
         lambda: hl.Pattern.random(4, 4, density=2),
+        lambda: hl.Pattern.random(11, 10, density=1, rule="B3/S23:T10,10"),
         lambda: GLIDER.advance(-1),
         lambda: GLIDER.transform("rot45"),
         lambda: GLIDER.components(halo=-1),

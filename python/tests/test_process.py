@@ -1,4 +1,4 @@
-"""Threads, forks, signals, panics and the memory limit. Most cases get a process of their own."""
+"""Threads, forks, signals and the memory limit. Most cases get a process of their own."""
 
 import os
 import subprocess
@@ -93,8 +93,5 @@ def test_the_memory_limit_is_one_for_all_patterns_and_can_be_raised():
     assert run(script) == ["True"] * 4
 
 
-@pytest.mark.parametrize("long", [False, True])
-def test_a_panic_is_an_ordinary_exception(long):
-    with pytest.raises(RuntimeError, match="on purpose"):
-        _core._panic(long)
-    assert hl.load("glider").advance(4).population == 5
+def test_the_package_has_no_hook_for_tests():
+    assert not hasattr(_core, "_panic")
