@@ -18,23 +18,38 @@ jobs:
   build:
     name: ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu, since a binary needs the C library that it was built with, or a later one.
-          - { system: linux-x86_64, runner: ubuntu-22.04 }
-          - { system: linux-aarch64, runner: ubuntu-22.04-arm }
+          # A binary needs the C library that it was built with, or a later one. The container's is 2.35.
+          - { system: linux-x86_64, runner: ubuntu-24.04, container: "ubuntu:22.04" }
+          - { system: linux-aarch64, runner: ubuntu-24.04-arm, container: "ubuntu:22.04" }
           - { system: macos-aarch64, runner: macos-latest }
           - { system: windows-x86_64, runner: windows-latest }
     env:
       CARGO_INCREMENTAL: "0"
     steps:
+      # The Python of setup-python needs the runner's C library. The container's own is 3.10.
+      - name: Equip the container
+        if: matrix.container
+        env:
+          DEBIAN_FRONTEND: noninteractive
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends build-essential ca-certificates curl git python3-venv
+          python3 -m venv /opt/python
+          curl --proto '=https' --tlsv1.2 --silent --show-error --fail https://sh.rustup.rs |
+            sh -s -- -y --no-modify-path --default-toolchain none
+          printf '%s\n' /opt/python/bin "$HOME/.cargo/bin" >>"$GITHUB_PATH"
+
       # The tests compare stored files byte for byte.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
         with:
           python-version: "3.10"
       - run: rustup toolchain install stable --profile minimal && rustup default stable
@@ -53,9 +68,14 @@ jobs:
           CARGO_PROFILE_RELEASE_LTO: thin
           CARGO_PROFILE_RELEASE_STRIP: symbols
         run: |
-          cargo build --locked --release --package hashlife --features gpu
+          cargo build --locked --release --package hashlife-cli --features gpu
           target/release/hashlife run acorn --gens 2^100 --json | grep '"population": *"633"'
           target/release/hashlife render breeder --gens 2^100 --out "$RUNNER_TEMP/breeder.png"
+
+      # The runner has the DLL, so only this shows whether `.cargo/config.toml` was overridden.
+      - name: Check that the binary needs no C runtime
+        if: runner.os == 'Windows'
+        run: test "$(grep --count --ignore-case --text 'vcruntime[0-9_]*\.dll' target/release/hashlife.exe)" = 0
 
       - name: Pack the binary
         env:
@@ -82,7 +102,7 @@ jobs:
           python -m pip install dist/*.whl
           env -u CI pytest --quiet
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: dist
@@ -95,8 +115,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
