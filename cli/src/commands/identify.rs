@@ -97,19 +97,9 @@ fn answer(
     label: Option<String>,
 ) -> Result<()> {
     let cells = pattern.universe.snapshot();
-    let mut identity = progress::spin(args.output.quiet, |control| {
+    let identity = progress::spin(args.output.quiet, |control| {
         cells.identify(options, control)
     })?;
-    if args.pattern.catagolue {
-        let outputs = (identity.sources.iter_mut()).flat_map(|source| &mut source.output);
-        let objects = identity.census.iter_mut().chain(outputs);
-        for code in objects
-            .map(|entry| &mut entry.apgcode)
-            .chain(&mut identity.apgcode)
-        {
-            *code = cells.rule().catagolue_code(code, &options.config)?;
-        }
-    }
     let holds = identity.behaviour != Behaviour::Unknown;
     if args.output.json {
         let mut object = json(&identity);

@@ -104,16 +104,18 @@ fn warnings_go_to_standard_error_unless_the_command_is_quiet() {
 }
 
 #[test]
-fn catagolues_codes_are_read_and_written_under_their_flag() {
+fn catagolues_codes_are_read_and_written() {
     let folder = Folder::new();
-    let theirs = "xq1_11_66_22 --rule 345/2/4 --catagolue";
-    assert_eq!(
-        folder.ok(&format!("convert {theirs} - --format apg")),
-        "xq1_11_66_22\n"
-    );
-    let identity = folder.json(&format!("identify {theirs}"));
+    folder.write("ship.rle", "x = 2, y = 3, rule = 345/2/4\n2A$2B$2C!");
+    let identity = folder.json("identify ship.rle");
     assert_eq!(identity["apgcode"], "xq1_11_66_22");
     assert_eq!(identity["census"]["xq1_11_66_22"], 1);
-    folder.ok(&format!("convert {theirs} ship.rle"));
-    assert_eq!(folder.ok("convert ship.rle - --format apg"), "xq1_55_33\n");
+    assert_eq!(
+        folder.ok("convert ship.rle - --format apg"),
+        "xq1_11_66_22\n"
+    );
+    assert_eq!(
+        folder.cells("xq1_11_66_22 --rule 345/2/4"),
+        folder.cells("ship.rle")
+    );
 }

@@ -53,7 +53,7 @@ pub(super) fn describe(
         let orbit = census
             .orbit(&cells, ending.cycle)?
             .filter(|o| o.cycle == ending.cycle);
-        apgcode = orbit.and_then(|orbit| census.namer.apgcode(&orbit, census.lab.odd));
+        apgcode = orbit.map(|orbit| census.namer.apgcode(&orbit, census.lab.odd));
     }
 
     // A spaceship's wake can hand cells from one cluster on to the next, so it is split as a whole.
@@ -228,10 +228,8 @@ impl<'a> Census<'a> {
                 };
                 if let Some(halves) = self.split(&orbit, &mut effort)? {
                     pending.extend(halves);
-                } else if let Some(apgcode) = self.namer.apgcode(&orbit, self.lab.odd) {
-                    apgcodes.push(apgcode);
                 } else {
-                    return Ok(None);
+                    apgcodes.push(self.namer.apgcode(&orbit, self.lab.odd));
                 }
             }
             self.known.insert(shape.clone(), apgcodes);

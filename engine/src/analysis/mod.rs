@@ -17,6 +17,7 @@ mod graph;
 mod growth;
 mod identify;
 mod identity;
+pub(crate) mod layers;
 mod modular;
 mod naming;
 mod orbit;

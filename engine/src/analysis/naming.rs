@@ -1,12 +1,15 @@
 //! Apgcodes, and the common names of the objects that soups leave.
 
+use super::layers::Layers;
 use super::orbit::{Cell, Lab, MAX_ORBIT_CELLS, Orbit, aligned, corner, list};
 use super::wechsler::encode;
 use crate::rule::{Matrix, ORIENTATIONS, turned};
-use crate::{Control, Error, Rule, Snapshot};
+use crate::{Control, Error, Rule, Snapshot, Variant};
 
-/// The longest side of an object that is given an apgcode.
-const MAX_APGCODE_SIDE: i64 = 1024;
+/// Catagolue spells out a phase only if its box, with a margin of one cell, has at most this area.
+const MAX_AREA: i64 = 40_000;
+/// Catagolue spells out a phase only in this many characters or fewer, not counting the prefix.
+const MAX_CODE_LENGTH: usize = 1280;
 
 const COMMON_NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
@@ -52,18 +55,19 @@ const COMMON_NAMES: &[(&str, &str)] = &[
 ];
 
 impl Snapshot {
-    /// The apgcode, if the cells are back within `max_period` generations and are not too many.
-    /// The rule's bounded grid is ignored.
+    /// Catagolue's apgcode, if the cells are back within `max_period` generations and are not too
+    /// many to follow. The rule's bounded grid is ignored. An object that is too large for
+    /// Catagolue to spell out is `ov_s` and its population, or `ov_p` or `ov_q` and its period.
     ///
     /// For one small object this is much cheaper than [`identify`](Self::identify).
     pub fn apgcode(&self, max_period: u64) -> Result<Option<String>, Error> {
         let control = Control::current();
-        let Some(cells) = list(self, &corner(self)) else {
+        let Some(cells) = list(self, &corner(self)).filter(|cells| !cells.is_empty()) else {
             return Ok(None);
         };
         let mut lab = Lab::new(self, &control)?;
         let orbit = lab.orbit(&cells, max_period, MAX_ORBIT_CELLS)?;
-        Ok(orbit.and_then(|orbit| Namer::new(self.rule()).apgcode(&orbit, lab.odd)))
+        Ok(orbit.map(|orbit| Namer::new(self.rule()).apgcode(&orbit, lab.odd)))
     }
 }
 
@@ -71,6 +75,7 @@ impl Snapshot {
 pub(crate) struct Namer {
     /// The orientations in which an object is still the same object.
     symmetries: Vec<Matrix>,
+    layers: Layers,
     rule: Rule,
     /// Whether shapes go by the names that they have in Life.
     like_life: bool,
@@ -78,33 +83,61 @@ pub(crate) struct Namer {
 
 impl Namer {
     pub fn new(rule: &Rule) -> Namer {
-        let symmetries = rule.symmetries();
+        let layers = Layers::of(rule);
+        // Catagolue turns an object of a History rule as it does under the two-state rule.
+        let symmetries = match layers {
+            Layers::History if let Some(plain) = rule.to_variant(Variant::Plain) => {
+                plain.symmetries()
+            }
+            _ => rule.symmetries(),
+        };
         let like_life = rule.states() == 2 && rule.range() == 1 && symmetries == ORIENTATIONS[..8];
         Namer {
             symmetries,
+            layers,
             rule: rule.clone(),
             like_life,
         }
     }
 
-    /// The shortest code of any phase and orientation, and of those the first in ASCII order.
-    /// `odd` is whether the orbit's first phase is an odd generation.
-    pub fn apgcode(&self, orbit: &Orbit, odd: bool) -> Option<String> {
+    /// Catagolue's code: the shortest of any phase and orientation, and of those the first in ASCII
+    /// order, or an `ov_` code if every phase is too large. `odd` is whether the orbit's first phase
+    /// is an odd generation.
+    pub fn apgcode(&self, orbit: &Orbit, odd: bool) -> String {
         // A code is read as generation 0, so under B0 it must show an even generation.
         let phases = (usize::from(odd)..).zip(&orbit.phases);
         let phases =
             phases.filter(|(generation, _)| !self.rule.alternates() || generation % 2 == 0);
-        let codes = phases.flat_map(|(_, cells)| {
-            self.symmetries
-                .iter()
-                .filter_map(|m| layers(&self.rule, cells, m))
+        let codes = phases.flat_map(|(_, cells)| self.codes_of_phase(cells));
+        let shortest = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        let kind = match orbit.cycle.period {
+            period if orbit.cycle.moves() => format!("q{period}"),
+            1 => format!("s{}", orbit.phases[0].len()),
+            period => format!("p{period}"),
+        };
+        match shortest {
+            Some(code) if code.len() <= MAX_CODE_LENGTH => format!("x{kind}_{code}"),
+            _ => format!("ov_{kind}"),
+        }
+    }
+
+    /// The code of each orientation of a phase, or none if the phase takes too large an area.
+    fn codes_of_phase(&self, cells: &[Cell]) -> impl Iterator<Item = String> {
+        // Only a hexagonal turn changes the area. The name must not depend on how the object lies.
+        let mut matrices = self.symmetries.iter();
+        let fits = matrices.any(|matrix| turned_box(cells, matrix).area <= MAX_AREA);
+        let matrices = if fits { &self.symmetries[..] } else { &[] };
+        matrices.iter().map(|matrix| self.code(cells, matrix))
+    }
+
+    /// The code of one orientation, with all its layers from the same corner.
+    fn code(&self, cells: &[Cell], matrix: &Matrix) -> String {
+        let (left, top) = aligned(&self.rule, turned_box(cells, matrix).corner);
+        let values = cells.iter().map(|&(x, y, state)| {
+            let (x, y) = turned(matrix, x, y);
+            (x - left, y - top, self.layers.value(state))
         });
-        let code = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
-        Some(match orbit.cycle.period {
-            period if orbit.cycle.moves() => format!("xq{period}_{code}"),
-            1 => format!("xs{}_{code}", orbit.phases[0].len()),
-            period => format!("xp{period}_{code}"),
-        })
+        encode(&values.collect::<Vec<_>>())
     }
 
     pub fn common_name(&self, apgcode: &str) -> Option<&'static str> {
@@ -115,24 +148,30 @@ impl Namer {
     }
 }
 
-/// The code of one orientation: a layer for each bit of the states, all from the same corner.
-fn layers(rule: &Rule, cells: &[Cell], matrix: &Matrix) -> Option<String> {
-    let places: Vec<_> = cells
-        .iter()
-        .map(|&(x, y, _)| turned(matrix, x, y))
-        .collect();
-    let left = places.iter().map(|place| place.0).min()?;
-    let top = places.iter().map(|place| place.1).min()?;
-    let (left, top) = aligned(rule, (left, top));
-    if places
-        .iter()
-        .any(|&(x, y)| (x - left).max(y - top) >= MAX_APGCODE_SIDE)
-    {
-        return None;
+/// The bounding box of some cells.
+struct BoundingBox {
+    corner: (i64, i64),
+    /// With a margin of one cell, as Catagolue counts it.
+    area: i64,
+}
+
+/// The bounding box of `cells` once they are turned by `matrix`.
+fn turned_box(cells: &[Cell], matrix: &Matrix) -> BoundingBox {
+    let mut places = cells.iter().map(|&(x, y, _)| turned(matrix, x, y));
+    let (mut left, mut top) = places.next().unwrap_or_default();
+    let mut right = left;
+    let mut bottom = top;
+    for (x, y) in places {
+        left = left.min(x);
+        right = right.max(x);
+        top = top.min(y);
+        bottom = bottom.max(y);
     }
-    let moved = places.iter().zip(cells);
-    let moved = moved.map(|(&(x, y), cell)| (x - left, y - top, cell.2));
-    Some(encode(&moved.collect::<Vec<_>>()))
+    let side = |first: i64, last: i64| last.saturating_sub(first).saturating_add(3);
+    BoundingBox {
+        corner: (left, top),
+        area: side(left, right).saturating_mul(side(top, bottom)),
+    }
 }
 
 #[cfg(test)]
@@ -153,5 +192,38 @@ mod tests {
                 (Some(code), Some(name))
             );
         }
+    }
+
+    fn code_of(rule: &str, rle: &str) -> String {
+        let text = format!("x = 0, y = 0, rule = {rule}\n{rle}!");
+        let pattern = Pattern::from_bytes(text.as_bytes(), "test", &ReadOptions::default());
+        let cells = pattern.unwrap().universe.snapshot();
+        cells.apgcode(8).unwrap().unwrap()
+    }
+
+    // The codes in this test are those of python-lifelib 2.5.6, except the wall's.
+    #[test]
+    fn generations_and_history_have_catagolues_layers_and_turns() {
+        assert_eq!(code_of("345/2/4", "2A$2B$2C"), "xq1_11_66_22");
+        assert_eq!(code_of("/2/3", "2A$2B"), "xq1_03_3");
+        for boat in ["2A$ABA$.C", ".2A$CBA$.A"] {
+            assert_eq!(code_of("LifeHistory", boat), "xs6_253_273_0_2");
+        }
+        assert_eq!(code_of("LifeHistory", "F"), "xs1_0_0_0_0_1");
+    }
+
+    #[test]
+    fn an_object_past_catagolues_area_or_length_is_oversized() {
+        let blocks = |gap| format!("2o$2o195${gap}b2o${gap}b2o");
+        assert!(code_of("Life", &blocks(196)).starts_with("xs8_"));
+        assert_eq!(code_of("Life", &blocks(197)), "ov_s8");
+        assert_eq!(code_of("Life", "3o300$300b3o"), "ov_p2");
+        let gliders = "bo$2bo$3o300$301bo$302bo$300b3o";
+        assert_eq!(code_of("Life", gliders), "ov_q4");
+
+        // Upright, 712 blocks fill 427 strips, which take 1,280 characters.
+        let row = |count| format!("{0}${0}", "2ob".repeat(count));
+        assert_eq!(code_of("Life", &row(712)).len(), "xs2848_".len() + 1280);
+        assert_eq!(code_of("Life", &row(713)), "ov_s2852");
     }
 }

@@ -10,15 +10,15 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The most empty columns that one `y` and its digit stand for.
 const LONGEST_GAP: u64 = 39;
 
-/// The code of these `(x, y, state)` cells as they lie: a layer for each bit of the states, joined
+/// The code of these `(x, y, value)` cells as they lie: a layer for each bit of the values, joined
 /// by `_`. The cells may come in any order, but no coordinate is negative.
-pub(crate) fn encode(cells: &[(i64, i64, u8)]) -> String {
+pub(crate) fn encode(cells: &[(i64, i64, u16)]) -> String {
     let highest = cells.iter().fold(1, |highest, cell| cell.2.max(highest));
     let layers = (0..=highest.ilog2()).map(|bit| layer(cells, bit));
     layers.collect::<Vec<_>>().join("_")
 }
 
-fn layer(cells: &[(i64, i64, u8)], bit: u32) -> String {
+fn layer(cells: &[(i64, i64, u16)], bit: u32) -> String {
     let mut columns = BTreeMap::<(u64, u64), usize>::new();
     for &(x, y, _) in cells.iter().filter(|cell| cell.2 >> bit & 1 == 1) {
         let row = y.unsigned_abs();

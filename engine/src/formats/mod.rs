@@ -8,11 +8,9 @@
 //! Reading costs time in proportion to the file, never to the area that it describes.
 
 mod atomic;
-mod catagolue;
 mod digest;
 mod error;
 mod format;
-mod layers;
 mod metadata;
 mod read;
 mod script;

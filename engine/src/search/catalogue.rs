@@ -165,15 +165,7 @@ impl Catalogue {
         if let Some(parts) = parts {
             return (parts.iter().flat_map(|part| &part.kind.codes).copied()).collect();
         }
-        // Catagolue's names for what is too large for an apgcode.
-        let code = self
-            .namer
-            .apgcode(orbit, false)
-            .unwrap_or_else(|| match period {
-                _ if orbit.cycle.moves() => format!("ov_q{period}"),
-                1 => format!("ov_s{}", orbit.phases[0].len()),
-                _ => format!("ov_p{period}"),
-            });
+        let code = self.namer.apgcode(orbit, false);
         self.bytes += 128 + 2 * code.len();
         let number = self.numbers.entry(code).or_insert_with_key(|code| {
             self.codes

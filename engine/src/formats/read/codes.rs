@@ -8,8 +8,8 @@ use super::fault::Fault;
 use super::number;
 use super::scatter::Scatter;
 use super::text::{Document, words};
-use crate::analysis::wechsler;
-use crate::formats::layers::Layers;
+use crate::analysis::{layers::Layers, wechsler};
+use crate::formats::Format;
 use crate::{Error, Point, Reservation, Universe};
 
 /// The code in lower case, joined again if it was wrapped, and the comments around it.
@@ -60,10 +60,14 @@ pub(super) fn read_apgcode(
     }
     let mut universe = context.universe(None)?;
     let rule = universe.rule();
-    let (layers, states) = (Layers::of(rule, context.options.catagolue), rule.states());
-    let theirs = match context.options.catagolue {
-        true => "",
-        false => "; if the code is from Catagolue, give --catagolue and its rule",
+    let states = rule.states();
+    let is_apg_file = Format::from_path(&context.name) == Some(Format::Apgcode);
+    let (layers, theirs) = match is_apg_file && !context.options.catagolue {
+        true => (
+            Layers::States,
+            "; if the code is from Catagolue, give --catagolue and its rule",
+        ),
+        false => (Layers::of(rule), ""),
     };
     if body.split('_').count() > layers.count() {
         let most = layers.count();
@@ -99,7 +103,7 @@ pub(super) fn read_apgcode(
                 .state(value)
                 .filter(|&state| u16::from(state) < states);
             let state = state.ok_or_else(|| match u8::try_from(value) {
-                Ok(state) if !context.options.catagolue => {
+                Ok(state) if layers == Layers::States => {
                     fault(&format!("{}{theirs}", Error::BadState { state, states }))
                 }
                 _ => fault(&format!(

@@ -8,9 +8,8 @@ use super::{
     Out, Stop,
     rows::{Rows, check_bytes},
 };
-use crate::formats::catagolue;
+use crate::analysis::{layers::Layers, wechsler};
 use crate::formats::format::first_coordinates;
-use crate::formats::layers::Layers;
 use crate::{Control, IdentifyOptions, Snapshot};
 
 /// Cells in an apgcode, which is made in memory.
@@ -19,12 +18,8 @@ const MAX_APGCODE_CELLS: u32 = 1_000_000;
 /// A pattern is run in search of its period if its sides and that period are within this.
 const MAX_NAMED_SIZE: u32 = 1024;
 
-pub(super) fn write_apgcode(
-    snapshot: &Snapshot,
-    as_catagolue: bool,
-    out: &mut Out,
-) -> Result<(), Stop> {
-    if as_catagolue && snapshot.is_empty() {
+pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), Stop> {
+    if snapshot.is_empty() {
         return Ok(writeln!(out, "xs0_0")?);
     }
     let rows = Rows::new(snapshot)?;
@@ -38,22 +33,22 @@ pub(super) fn write_apgcode(
     let layer = &rows.bounds.width / 19u8 * snapshot.population().min(&strips) + &strips;
     check_bytes(layer * snapshot.tree().store().planes())?;
     if (&rows.bounds.width).max(&rows.bounds.height) <= &MAX_NAMED_SIZE.into()
-        && let Some(code) = canonical_code(snapshot, as_catagolue)
+        && let Some(code) = canonical_code(snapshot)
     {
         return Ok(writeln!(out, "{code}")?);
     }
+    let layers = Layers::of(snapshot.rule());
     let mut cells = Vec::new();
     rows.for_each_run(|run| {
-        cells.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64, run.state)));
+        let value = layers.value(run.state);
+        cells.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64, value)));
         Ok(())
     })?;
-    let code = catagolue::encode(&cells, Layers::of(snapshot.rule(), as_catagolue))
-        .ok_or_else(|| Stop::Refused(format!("{}; use RLE", catagolue::NO_WALLS)))?;
-    Ok(writeln!(out, "xp0_{code}")?)
+    Ok(writeln!(out, "xp0_{}", wechsler::encode(&cells))?)
 }
 
 /// The code of a pattern that is a still life, an oscillator or a spaceship already.
-fn canonical_code(snapshot: &Snapshot, as_catagolue: bool) -> Option<String> {
+fn canonical_code(snapshot: &Snapshot) -> Option<String> {
     let options = IdentifyOptions {
         max_generations: MAX_NAMED_SIZE.into(),
         config: snapshot.config().clone(),
@@ -61,13 +56,8 @@ fn canonical_code(snapshot: &Snapshot, as_catagolue: bool) -> Option<String> {
     };
     let identity = snapshot.identify(&options, &Control::current()).ok()?;
     let repeats_already = identity.since() == Some(snapshot.generation());
-    let code = identity.apgcode.filter(|_| repeats_already)?;
-    if !as_catagolue {
-        return Some(code);
-    }
     // A code that starts with `ov_` would lose the cells.
-    let theirs = snapshot.rule().catagolue_code(&code, snapshot.config());
-    theirs.ok().filter(|code| code.starts_with('x'))
+    (identity.apgcode).filter(|code| repeats_already && code.starts_with('x'))
 }
 
 pub(super) fn write_coordinates(snapshot: &Snapshot, out: &mut Out) -> Result<(), Stop> {

@@ -132,8 +132,7 @@ fn write(
         Format::Plaintext => plaintext::write(snapshot, metadata, out),
         Format::Life105 => life::write_blocks(snapshot, metadata, out),
         Format::Life106 => life::write_list(snapshot, metadata, out),
-        Format::Apgcode => codes::write_apgcode(snapshot, false, out),
-        Format::Catagolue => codes::write_apgcode(snapshot, true, out),
+        Format::Apgcode | Format::Catagolue => codes::write_apgcode(snapshot, out),
         Format::Coordinates => codes::write_coordinates(snapshot, out),
         _ => Err(Stop::Refused(
             "it can only be read; use RLE or macrocell".into(),

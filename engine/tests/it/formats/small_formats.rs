@@ -181,29 +181,25 @@ fn an_apgcode_is_canonical_for_a_periodic_object_and_literal_for_the_rest() {
 #[test]
 fn catagolue_numbers_the_layers_of_generations_and_history_in_its_own_way() {
     let ship = read("x = 2, y = 3, rule = 345/2/4\n2A$2B$2C!");
-    assert_eq!(written(&ship, Format::Apgcode), "xq1_55_33\n");
-    assert_eq!(written(&ship, Format::Catagolue), "xq1_11_66_22\n");
+    assert_eq!(written(&ship, Format::Apgcode), "xq1_11_66_22\n");
     let theirs = |code: &str, rule| {
-        let mut options = under(rule);
-        options.catagolue = true;
-        Pattern::from_bytes(code.as_bytes(), "code", &options).map(|p| p.universe.snapshot())
+        Pattern::from_bytes(code.as_bytes(), "code", &under(rule)).map(|p| p.universe.snapshot())
     };
     assert_eq!(
         cells(&theirs("xq1_11_66_22", "345/2/4").unwrap()),
         cells(&ship)
     );
-    let unasked = Pattern::from_bytes(b"xq1_11_66_22", "code", &under("345/2/4"));
-    assert!(unasked.unwrap_err().to_string().contains("--catagolue"));
     assert!(theirs("xp0_1_1", "345/2/4").is_err());
-    assert_eq!(written(&read("b!\n"), Format::Catagolue), "xs0_0\n");
+    assert_eq!(written(&read("b!\n"), Format::Apgcode), "xs0_0\n");
 
-    // 3, 2, 11, 10 and 15; and in 256 states, 1, 1014 and 2.
+    // 3, 2, 11, 10 and 15, and 16 for a wall; and in 256 states, 1, 1014 and 2.
     for (rule, row, code) in [
         ("LifeHistory", "ABCDE", "xp0_10101_11111_y01_w111"),
+        ("LifeHistory", "AF", "xp0_1_1_0_0_01"),
         ("//256", "AByO", "xp0_1_011_01_0_01_01_01_01_01_01"),
     ] {
         let row = read(format!("x = 0, y = 0, rule = {rule}\n{row}!"));
-        assert_eq!(written(&row, Format::Catagolue).trim(), code);
+        assert_eq!(written(&row, Format::Apgcode).trim(), code);
         assert_eq!(cells(&theirs(code, rule).unwrap()), cells(&row));
     }
 }
