@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use hashlife_engine::{Format, Metadata, Snapshot};
 
 use crate::args::OutputArgs;
-use crate::paths::{check_writable, is_special};
+use crate::paths::{check_writable, is_special, stdout_is_file};
 use crate::status::usage_error;
 use crate::{mark, output, progress};
 
@@ -48,14 +48,6 @@ impl<'a> Destination<'a> {
         })
     }
 
-    /// Makes an apgcode Catagolue's, if `catagolue` says so.
-    pub fn with_catagolue(mut self, catagolue: bool) -> Self {
-        if catagolue && self.format == Format::Apgcode {
-            self.format = Format::Catagolue;
-        }
-        self
-    }
-
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()
     }
@@ -63,6 +55,14 @@ impl<'a> Destination<'a> {
     /// Ctrl-C stops it, and then an old file stays as it was.
     pub fn write(&self, snapshot: &Snapshot, metadata: &Metadata) -> Result<()> {
         let (format, metadata) = (self.format, &mark::removed(metadata));
+        // A pipe gets the code alone, but a file that the shell has opened may be named `.apg`.
+        if self.is_stdout()
+            && format == Format::Apgcode
+            && stdout_is_file()
+            && let Some(mark) = snapshot.rule().apgcode_mark()
+        {
+            output::line(mark)?;
+        }
         match self.path {
             None => snapshot.write(io::stdout().lock(), format, metadata),
             Some(path) if is_special(path) => snapshot.save(path, Some(format), metadata),

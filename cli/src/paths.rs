@@ -44,3 +44,19 @@ pub fn are_one_file(a: &Path, b: &Path) -> bool {
 pub fn is_special(path: &Path) -> bool {
     path.exists() && !path.is_file()
 }
+
+/// Whether standard output leads to a regular file, and not to a pipe or a terminal.
+#[cfg(unix)]
+pub fn stdout_is_file() -> bool {
+    use std::os::fd::AsFd;
+
+    let copy = std::io::stdout().as_fd().try_clone_to_owned();
+    let facts = copy.and_then(|copy| std::fs::File::from(copy).metadata());
+    facts.is_ok_and(|facts| facts.is_file())
+}
+
+/// Whether standard output leads to a regular file, and not to a pipe or a terminal.
+#[cfg(windows)]
+pub fn stdout_is_file() -> bool {
+    winapi_util::file::typ(winapi_util::HandleRef::stdout()).is_ok_and(|kind| kind.is_disk())
+}

@@ -29,9 +29,9 @@ pub struct PatternArgs {
     /// Drop the cells that fall outside a bounded grid, instead of failing
     #[arg(long, help_heading = "Pattern")]
     clip: bool,
-    /// Read and write apgcodes as Catagolue does, which differs for Generations and History
+    /// Take the codes of an unmarked .apg file for Catagolue's, as all other apgcodes are
     #[arg(long, help_heading = "Pattern")]
-    pub catagolue: bool,
+    catagolue: bool,
 }
 
 /// For `#[command(mut_arg("pattern", args::required))]`, on commands that need a pattern.

@@ -37,8 +37,7 @@ pub fn run(mut args: Args) -> Result<()> {
             "give a PATTERN (or --clipboard) and then the FILE to write",
         ));
     };
-    let out =
-        Destination::new(&file, args.format, &args.output)?.with_catagolue(args.pattern.catagolue);
+    let out = Destination::new(&file, args.format, &args.output)?;
     let pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
     out.write(&pattern.universe.snapshot(), &pattern.metadata)?;
     if args.output.json {

@@ -73,8 +73,7 @@ pub fn run(args: Args) -> Result<()> {
         .out
         .as_ref()
         .map(|path| Destination::new(path, args.format, &args.output))
-        .transpose()?
-        .map(|out| out.with_catagolue(args.pattern.catagolue));
+        .transpose()?;
     // The system takes gigabytes back faster than we can free them.
     let mut pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
     let quiet = args.output.quiet;

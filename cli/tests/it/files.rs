@@ -119,3 +119,54 @@ fn catagolues_codes_are_read_and_written() {
         folder.cells("ship.rle")
     );
 }
+
+#[test]
+fn a_code_that_is_piped_or_listed_in_a_text_file_is_catagolues() {
+    let folder = Folder::new();
+    let codes = "xq1_11_66_22\nxs4_33\n";
+    folder.write("list.txt", codes);
+    let listed = folder.ok("identify list.txt --rule StarWars");
+    assert!(listed.contains("(xq1_11_66_22)"), "{listed}");
+    let piped = folder.pipe("convert - - --rule StarWars", codes.as_bytes());
+    assert!(succeeded(piped).ends_with("\n2A$2B$2C!\n"));
+}
+
+#[test]
+fn a_new_apg_file_has_a_mark_where_its_layers_matter_and_opens_with_or_without_the_flag() {
+    let folder = Folder::new();
+    for (rule, cells, is_marked) in [
+        ("345/2/4", "2A$2B$2C!", true),
+        ("LifeHistory", "ABCDEF!", true),
+        ("JvN29", "IMpA!", true),
+        ("/2/3", "AB$2A!", false),
+        ("WireWorld", "ABC!", false),
+        ("B3/S23", "2o$o!", false),
+    ] {
+        folder.write("in.rle", format!("x = 0, y = 0, rule = {rule}\n{cells}"));
+        folder.ok("convert in.rle a.apg");
+        folder.ok("convert in.rle b.apg.gz");
+        folder.ok("convert in.rle c.apg --format catagolue");
+        let redirected = std::fs::File::create(folder.path("d.apg")).unwrap();
+        let mut command = folder.command("convert in.rle - --format apg");
+        succeeded(command.stdout(redirected).output().unwrap());
+        for name in ["a.apg", "b.apg.gz", "c.apg", "d.apg"] {
+            for flag in ["", "--catagolue"] {
+                let read = folder.ok(&format!("convert {name} - --rule {rule} {flag}"));
+                assert_eq!(read, folder.ok("convert in.rle -"), "{name} {flag}");
+            }
+        }
+        assert_eq!(folder.read("a.apg").starts_with('#'), is_marked, "{rule}");
+        folder.ok("convert in.rle bare.txt --format catagolue");
+        assert_eq!(folder.read("bare.txt").lines().count(), 1);
+    }
+}
+
+#[test]
+fn a_mark_holds_for_the_one_code_below_it() {
+    let folder = Folder::new();
+    folder.ok("convert xq1_11_66_22 new.apg --rule StarWars");
+    let new = folder.read("new.apg");
+    folder.write("all.apg", format!("{new}xq1_55_33\n{new}"));
+    let found = folder.ok("identify all.apg --rule StarWars");
+    assert_eq!(found.matches("(xq1_11_66_22)").count(), 3, "{found}");
+}

@@ -13,6 +13,7 @@ mod gpu;
 mod limits;
 mod run;
 mod search;
+mod second_release;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -20,12 +20,13 @@ pub enum Format {
     Life106,
     /// The format of Mirek's Cellebration.
     MCell,
-    /// Catagolue's name for an object, such as `xq4_153`.
+    /// Catagolue's name for an object, such as `xq4_153`. Under a rule whose layers earlier
+    /// releases numbered otherwise, [`Snapshot::save`](crate::Snapshot::save) puts a comment above
+    /// it that says so.
     Apgcode,
     /// One line of 1-based `row a column` pairs joined by `b`, such as `1a2b2a3`.
     Coordinates,
-    /// An apgcode whose layers are Catagolue's, which differ under Generations and History. It is
-    /// read only with [`ReadOptions::catagolue`](crate::ReadOptions::catagolue).
+    /// An apgcode that is saved with no comment, unless the file's name ends in `.apg`.
     Catagolue,
     /// David Bell's plaintext with counts, such as `12.3O`.
     Dblife,

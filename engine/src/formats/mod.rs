@@ -11,6 +11,7 @@ mod atomic;
 mod digest;
 mod error;
 mod format;
+mod layer_mark;
 mod metadata;
 mod read;
 mod script;

@@ -9,8 +9,8 @@ use super::number;
 use super::scatter::Scatter;
 use super::text::{Document, words};
 use crate::analysis::{layers::Layers, wechsler};
-use crate::formats::Format;
-use crate::{Error, Point, Reservation, Universe};
+use crate::formats::layer_mark::{MARK, is_apg_file, unmarked_layers};
+use crate::{Error, Point, Reservation, Rule, Universe};
 
 /// The code in lower case, joined again if it was wrapped, and the comments around it.
 fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Reservation), Fault> {
@@ -18,6 +18,7 @@ fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Re
     let (mut code, mut notes) = (String::new(), context.notes());
     document
         .preamble()
+        .filter(|line| line.text != MARK.as_bytes())
         .for_each(|line| notes.read_line(line.text));
     for line in document.lines() {
         if line.text.starts_with(b"#") {
@@ -30,6 +31,29 @@ fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Re
     }
     code.make_ascii_lowercase();
     Ok((code, notes, room))
+}
+
+/// The layers of the code in `document`, and what to advise if the code does not fit them.
+fn layers_of(document: Document, rule: &Rule, context: &Context) -> (Layers, &'static str) {
+    let is_marked = (document.preamble()).any(|line| line.text == MARK.as_bytes());
+    if is_marked {
+        (Layers::of(rule), "; give the rule that it was saved under")
+    } else if is_apg_file(&context.name) {
+        let catagolue = context.options.catagolue;
+        let advice = match catagolue {
+            true => "; give its rule, or try without --catagolue",
+            false => {
+                "; give its rule, and if the code is from Catagolue, give --catagolue or name the \
+                 file .txt"
+            }
+        };
+        (unmarked_layers(rule, catagolue), advice)
+    } else if Layers::of(rule) == Layers::States {
+        (Layers::States, "; give its rule")
+    } else {
+        let advice = "; if an earlier release wrote the code, open it from a file named .apg";
+        (Layers::of(rule), advice)
+    }
 }
 
 pub(super) fn read_apgcode(
@@ -61,18 +85,11 @@ pub(super) fn read_apgcode(
     let mut universe = context.universe(None)?;
     let rule = universe.rule();
     let states = rule.states();
-    let is_apg_file = Format::from_path(&context.name) == Some(Format::Apgcode);
-    let (layers, theirs) = match is_apg_file && !context.options.catagolue {
-        true => (
-            Layers::States,
-            "; if the code is from Catagolue, give --catagolue and its rule",
-        ),
-        false => (Layers::of(rule), ""),
-    };
+    let (layers, advice) = layers_of(document, rule, context);
     if body.split('_').count() > layers.count() {
         let most = layers.count();
         return Err(fault(&format!(
-            "an apgcode has at most {most} layers{theirs}"
+            "an apgcode has at most {most} layers{advice}"
         )));
     }
     let flaw = || match (body.chars()).find(|c| !c.is_ascii_alphanumeric() && *c != '_') {
@@ -104,10 +121,10 @@ pub(super) fn read_apgcode(
                 .filter(|&state| u16::from(state) < states);
             let state = state.ok_or_else(|| match u8::try_from(value) {
                 Ok(state) if layers == Layers::States => {
-                    fault(&format!("{}{theirs}", Error::BadState { state, states }))
+                    fault(&format!("{}{advice}", Error::BadState { state, states }))
                 }
                 _ => fault(&format!(
-                    "the rule has no state for Catagolue's value {value}"
+                    "the rule has no state for Catagolue's value {value}{advice}"
                 )),
             })?;
             cells.push(x, y, state)?;

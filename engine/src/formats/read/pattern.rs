@@ -21,7 +21,9 @@ pub struct ReadOptions {
     pub offset: Point,
     /// Drop the cells that fall outside a bounded grid, instead of failing.
     pub clip: bool,
-    /// Take the layers of an apgcode as Catagolue numbers them, and not as the bits of the states.
+    /// Take an unmarked apgcode in a source whose name ends in `.apg` for Catagolue's, as every
+    /// other apgcode is taken. Otherwise its layers are the bits of the states, as earlier
+    /// releases wrote them.
     pub catagolue: bool,
     /// Take a `@RULE` with no pattern, as a clipboard may hold, for an empty pattern of that rule.
     #[doc(hidden)]

@@ -16,6 +16,7 @@ use std::path::Path;
 use flate2::{Compression, write::GzEncoder};
 
 use super::format::is_gzip_path;
+use super::layer_mark::is_apg_file;
 use super::{AtomicFile, Format, FormatError, Metadata, script};
 use crate::{Control, Error, Snapshot};
 
@@ -107,13 +108,20 @@ impl Snapshot {
 }
 
 fn save(snapshot: &Snapshot, path: &Path, format: Format, metadata: &Metadata) -> Result<(), Stop> {
+    let takes_mark = format == Format::Apgcode || format == Format::Catagolue && is_apg_file(path);
+    let fill = |out: &mut dyn Write| {
+        if takes_mark && let Some(mark) = snapshot.rule().apgcode_mark() {
+            writeln!(out, "{mark}")?;
+        }
+        write(snapshot, out, format, metadata)
+    };
     let mut file = AtomicFile::create(path)?;
     if is_gzip_path(path) {
         let mut gzip = GzEncoder::new(&mut file, Compression::new(GZIP_LEVEL));
-        write(snapshot, &mut gzip, format, metadata)?;
+        fill(&mut gzip)?;
         gzip.finish()?;
     } else {
-        write(snapshot, &mut file, format, metadata)?;
+        fill(&mut file)?;
     }
     Ok(file.commit()?)
 }
