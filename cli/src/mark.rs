@@ -1,24 +1,56 @@
 //! The comment that ties a checkpoint to its job:
 //!
 //! ```text
-//! #C hashlife checkpoint v2 <32 hex digits>
+//! #C hashlife checkpoint v3 <32 hex digits> <the rule's digest>
 //! ```
 //!
-//! The digits are the XXH3-128 of the first pattern's digest, rule and generation, and the target.
-//! A job must outlive an upgrade, so tests pin a mark of each version.
+//! The digits are the XXH3-128 of the first pattern's digest, rule name and generation, and the
+//! target. Version 2 had only those. A job must outlive an upgrade, so tests pin a mark of each
+//! version.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
-use hashlife_engine::{BigUint, Format, Metadata, Snapshot};
+use hashlife_engine::{BigUint, Format, Metadata, RuleDigest, Snapshot};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 const PREFIX: &str = "hashlife checkpoint v";
 
-pub fn of_job(first: &Snapshot, target: &BigUint) -> String {
-    let (cells, rule, start) = (first.digest(), first.rule(), first.generation());
-    let job = format!("{cells:016x} {rule} from {start} to {target}");
-    format!("{PREFIX}2 {:032x}", xxh3_128(job.as_bytes()))
+/// The marks that a job's checkpoint may have.
+pub struct Job {
+    /// Of the pattern, the rule's name and the target.
+    sum: u128,
+    rule: RuleDigest,
+}
+
+impl Job {
+    pub fn new(first: &Snapshot, target: &BigUint) -> Job {
+        let (cells, rule, start) = (first.digest(), first.rule(), first.generation());
+        let job = format!("{cells:016x} {rule} from {start} to {target}");
+        Job {
+            sum: xxh3_128(job.as_bytes()),
+            rule: rule.digest().clone(),
+        }
+    }
+
+    /// The mark to write.
+    pub fn mark(&self) -> String {
+        format!("{}{}", self.start_of_mark(), self.rule)
+    }
+
+    /// The mark of version 2, which knew the rule only by its name. It is only recognised.
+    pub fn second_version_mark(&self) -> String {
+        format!("{PREFIX}2 {:032x}", self.sum)
+    }
+
+    /// What the rule did, if `comment` is a mark of this job's pattern, rule name and target.
+    pub fn rule_in(&self, comment: &str) -> Option<RuleDigest> {
+        comment.strip_prefix(&self.start_of_mark())?.parse().ok()
+    }
+
+    fn start_of_mark(&self) -> String {
+        format!("{PREFIX}3 {:032x} ", self.sum)
+    }
 }
 
 /// The mark that release 0.1.0 wrote, from the first pattern as macrocell. It is only recognised,

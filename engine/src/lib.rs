@@ -77,6 +77,7 @@ pub use {
     analysis::{Repeat, RepeatWatch},
     formats::{AtomicFile, ViewLabel, ViewScript},
     raster::Raster,
+    rule::RuleDigest,
 };
 
 // For the benchmark.

@@ -85,6 +85,10 @@ class Census:
         total.add(other._json)
         return Census(total.json())
 
+    def __setstate__(self, state: dict[str, str]) -> None:
+        # A pickle of an earlier release is migrated as its file would be.
+        self.__dict__.update(Census(state["_json"]).__dict__)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Census) and self._json == other._json
 

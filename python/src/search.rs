@@ -68,6 +68,11 @@ pub fn soup_cells(id: &str, symmetry: &str) -> Result<Vec<(i64, i64)>> {
     Ok(cells.into_iter().map(|(x, y, _)| (x, y)).collect())
 }
 
+fn parse(json: &str) -> Result<Census> {
+    let census = serde_json::from_str(json.trim_start_matches('\u{feff}'));
+    census.map_err(|cause| Failure::value(format!("not a census: {cause}")))
+}
+
 /// A census that others are added to.
 #[pyclass(name = "_Tally", module = "hashlife._core")]
 pub struct Tally(Census);
@@ -75,15 +80,15 @@ pub struct Tally(Census);
 #[pymethods]
 impl Tally {
     #[new]
-    fn new(json: &str) -> Result<Tally> {
-        let census = serde_json::from_str(json.trim_start_matches('\u{feff}'));
-        census
-            .map(Tally)
-            .map_err(|cause| Failure::value(format!("not a census: {cause}")))
+    fn new(py: Python, json: &str) -> Result<Tally> {
+        let session = Session::current(py);
+        let mut census = parse(json)?;
+        census.complete_rule(|name| session.rule(Some(name)).ok());
+        Ok(Tally(census))
     }
 
     fn add(&mut self, json: &str) -> Result<()> {
-        Ok(self.0.merge(&Tally::new(json)?.0)?)
+        Ok(self.0.merge(&parse(json)?)?)
     }
 
     fn missing(&self, first: u64, end: u64) -> Vec<(u64, u64)> {

@@ -1,16 +1,19 @@
 """`hl.search`, alone and through executors."""
 
+import json
 import multiprocessing
 import os
 import pickle
 import signal
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import hashlife as hl
 
 SEARCH = {"seed": "alpha", "soups": 240, "rule": "B2/S34H"}
+OLD_FILES = Path(__file__).parents[2] / "cli/tests/second-release"
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +57,52 @@ def test_an_interrupted_search_resumes_from_its_checkpoint(plain, tmp_path):
     seen = []
     assert hl.search(**resumable, progress=lambda done, _: seen.append(done)) == plain
     assert seen == [180, 240]
+
+
+@pytest.fixture
+def rule_file(tmp_path):
+    """The file of the rule Spread, where rules are looked for."""
+    path = tmp_path / "Spread.rule"
+    path.write_text((OLD_FILES / "Spread.rule").read_text())
+    hl.configure(rule_dirs=[tmp_path])
+    yield path
+    hl.configure(rule_dirs=[])
+
+
+def test_a_rule_whose_transitions_are_edited_makes_another_search(rule_file, tmp_path):
+    search = {"seed": "a", "soups": 4, "rule": "Spread"}
+    checkpoint = tmp_path / "c.json"
+    checkpoint.write_text((OLD_FILES / "spread.json").read_text())
+    found = hl.search(**search, checkpoint=checkpoint)
+    rule_file.write_text(rule_file.read_text().replace("255 255 0", "0 0 255"))
+    assert hl.search(**search, checkpoint=checkpoint) == found == hl.search(**search)
+
+    rule_file.write_text(rule_file.read_text().replace("1,0,0,0,0,0", "1,1,1,1,1,0"))
+    with pytest.raises(ValueError, match="also called Spread"):
+        hl.search(**search, checkpoint=checkpoint)
+    with pytest.raises(ValueError, match="also called Spread"):
+        found + hl.search(**search, first=4)
+
+
+def test_a_worker_whose_file_hides_the_rule_is_not_counted(rule_file):
+    class Elsewhere(ThreadPoolExecutor):
+        def submit(self, *task):
+            rule_file.with_name("WireWorld.rule").write_text(rule_file.read_text())
+            return super().submit(*task)
+
+    with Elsewhere(1) as pool, pytest.raises(ValueError, match="also called WireWorld"):
+        hl.search(seed="a", soups=2, rule="WireWorld", executor=pool)
+
+
+def test_a_census_of_an_earlier_release_gets_catagolues_codes():
+    text = (OLD_FILES / "star-wars.json").read_text()
+    today = hl.search(seed="a", soups=1, first=3, rule="StarWars")
+    assert "xq1_11_66_22" in today.census
+    assert hl.Census.load(OLD_FILES / "star-wars.json").census == today.census
+    # A pickle holds the attributes as they were then.
+    old = object.__new__(hl.Census)
+    old.__dict__.update(_json=text, census=json.loads(text)["census"])
+    assert pickle.loads(pickle.dumps(old)).census == today.census
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hashlife_engine::{AtomicFile, Census};
+use hashlife_engine::{AtomicFile, Census, Rule};
 
 use crate::args::OutputArgs;
 use crate::{interrupt, output, paths};
@@ -100,12 +100,13 @@ pub fn read(path: &Path) -> Result<Census> {
     census.with_context(|| format!("{} is not a census in JSON", path.display()))
 }
 
-pub fn merge(paths: &[PathBuf]) -> Result<Census> {
+pub fn merge(paths: &[PathBuf], rule_dirs: &[PathBuf]) -> Result<Census> {
     let (first, others) = paths.split_first().context("there is nothing to merge")?;
     let mut total = read(first)?;
     for path in others {
         let refused = || format!("cannot merge {}", path.display());
         total.merge(&read(path)?).with_context(refused)?;
     }
+    total.complete_rule(|name| Rule::find(name, rule_dirs).ok());
     Ok(total)
 }

@@ -3,12 +3,14 @@
 //! A checkpoint is an ordinary macrocell file with one more comment, the [`mark`] of its job. A file
 //! without that mark is someone's work, and is never overwritten.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use hashlife_engine::{
-    BigUint, Control, Format, Metadata, Pattern, ReadOptions, Snapshot, Universe,
+    BigUint, Control, Format, Metadata, Pattern, ReadOptions, RuleDigest, Snapshot, Universe,
 };
 
 use crate::progress::{self, Progress};
@@ -33,9 +35,9 @@ impl<'a> Checkpoint<'a> {
         paths::check_writable(path)?;
         let first = pattern.universe.snapshot();
         let target = first.generation() + generations;
-        let mark = mark::of_job(&first, &target);
+        let job = mark::Job::new(&first, &target);
         let mut metadata = mark::removed(&pattern.metadata);
-        metadata.comments.insert(0, mark.clone());
+        metadata.comments.insert(0, job.mark());
         let checkpoint = Checkpoint {
             path,
             metadata,
@@ -47,7 +49,10 @@ impl<'a> Checkpoint<'a> {
             return Ok(checkpoint);
         }
 
-        let marks = [mark, mark::of_first_release(&first, &checkpoint.target)?];
+        let older_marks = [
+            mark::of_first_release(&first, &checkpoint.target)?,
+            job.second_version_mark(),
+        ];
         let mut options = ReadOptions::default();
         options.config = pattern.universe.config().clone();
         options.rule = Some(first.rule().clone());
@@ -57,14 +62,27 @@ impl<'a> Checkpoint<'a> {
         let saved = progress::file("resuming ", || Pattern::open(path, &options))
             .context("cannot resume from the checkpoint")?;
         let generation = saved.universe.generation();
+        let comments = &saved.metadata.comments;
+        let is_older = older_marks.iter().any(|mark| comments.contains(mark));
+        let marked_rule = comments.iter().find_map(|comment| job.rule_in(comment));
         ensure!(
-            marks
-                .iter()
-                .any(|mark| saved.metadata.comments.contains(mark))
+            (is_older || marked_rule.is_some())
                 && (&checkpoint.start..=&checkpoint.target).contains(&generation),
             "{} is not a checkpoint of this pattern, rule and --gens; remove it or name another file",
             path.display()
         );
+        let rule = saved.universe.rule();
+        let saved_rule = marked_rule.unwrap_or_else(|| embedded_rule(path));
+        ensure!(
+            saved_rule.agrees_with(rule.digest()),
+            "{} is the checkpoint of another job: the transitions of {rule} have changed since it \
+             was made; restore them, or name another file",
+            path.display()
+        );
+        // The rule's name is trusted only this once.
+        if is_older {
+            checkpoint.save(&saved.universe.snapshot())?;
+        }
         if !quiet {
             output::message(format_args!("Resuming from generation {generation}"));
         }
@@ -116,4 +134,21 @@ impl<'a> Checkpoint<'a> {
             ((generation - &self.start) << 24u8) / (&self.target - &self.start).max(1u8.into());
         u32::try_from(scaled).map_or(1.0, |scaled| f64::from(scaled) / f64::from(1 << 24))
     }
+}
+
+/// What the `@RULE` block in a checkpoint does. It is unknown if the file has none.
+fn embedded_rule(path: &Path) -> RuleDigest {
+    let read = || {
+        let lines = BufReader::new(File::open(path).ok()?).lines();
+        let lines = lines.map_while(Result::ok);
+        // Without its nodes, the file is an empty pattern under the same rule.
+        let header: Vec<_> = lines
+            .take_while(|line| line.starts_with(['[', '#']))
+            .collect();
+        let header = header.join("\n");
+        let empty = Pattern::from_bytes(header.as_bytes(), "", &ReadOptions::default()).ok()?;
+        let rule = empty.universe.rule();
+        rule.is_embedded().then(|| rule.digest().clone())
+    };
+    read().unwrap_or_default()
 }

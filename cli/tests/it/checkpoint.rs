@@ -1,6 +1,6 @@
 //! `run --checkpoint`.
 
-use crate::support::{Folder, GLIDER, installed, succeeded};
+use crate::support::{Folder, GLIDER, SPREAD, installed, succeeded};
 
 #[test]
 fn a_finished_job_resumes_at_its_target_and_goes_no_further() {
@@ -20,10 +20,11 @@ fn a_finished_job_resumes_at_its_target_and_goes_no_further() {
 }
 
 #[test]
-fn a_checkpoint_of_the_first_release_or_of_this_one_is_resumed() {
+fn a_checkpoint_with_a_mark_of_any_version_is_resumed() {
     for mark in [
         "v1 54b9caa5bc684e8d67930a71affc7edf",
         "v2 7ebb22cec413f23cbc1cec0f6e0cb258",
+        "v3 7ebb22cec413f23cbc1cec0f6e0cb258 6c771e21e9e5cff8",
     ] {
         let folder = Folder::new();
         folder.write("glider.rle", GLIDER);
@@ -80,6 +81,35 @@ fn the_file_of_another_job_is_refused_and_left_alone() {
         let message = folder.fails(&format!("run {job} --checkpoint {file}"), 1);
         assert!(message.contains(file), "{message}");
         assert_eq!(folder.read(file), before);
+    }
+}
+
+#[test]
+fn a_rule_with_other_transitions_makes_another_job_but_one_with_other_colours_does_not() {
+    for (job, file, above) in [
+        ("acorn --rule Spread --rules-dir .", "Spread.rule", ""),
+        (
+            "own.rle",
+            "own.rle",
+            "x = 3, y = 2, rule = Spread\nobo$bo!\n",
+        ),
+    ] {
+        let folder = Folder::new();
+        let command = format!("run {job} --gens 8 --checkpoint c.mc");
+        folder.write(file, format!("{above}{SPREAD}"));
+        folder.ok(&command);
+        folder.write(
+            file,
+            format!("{above}{SPREAD}# Now in red\n@COLORS\n1 255 0 0\n"),
+        );
+        let resumed = folder.command(&command).output().unwrap();
+        assert_eq!(resumed.stderr, b"Resuming from generation 8\n");
+
+        let before = folder.read("c.mc");
+        folder.write(file, format!("{above}{SPREAD}1,1,1,1,1,0\n"));
+        let refusal = folder.fails(&command, 1);
+        assert!(refusal.contains("transitions of Spread"), "{refusal}");
+        assert_eq!(folder.read("c.mc"), before);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Folder;
+use crate::support::{Folder, SPREAD};
 
 const SEARCH: &str = "search --seed alpha";
 
@@ -42,6 +42,31 @@ fn shares_merge_in_any_order_and_an_overlap_is_refused() {
         refusal.contains("cut.json") && refusal.contains("line 1"),
         "{refusal}"
     );
+}
+
+#[test]
+fn censuses_of_two_rules_with_one_name_neither_resume_nor_merge() {
+    let folder = Folder::new();
+    let search = format!("{SEARCH} --rule Spread --rules-dir . --soups 2");
+    folder.write("Spread.rule", SPREAD);
+    folder.ok(&format!("{search} --checkpoint a.json"));
+    folder.write(
+        "Spread.rule",
+        format!("{SPREAD}# Now in red\n@COLORS\n1 255 0 0\n"),
+    );
+    folder.ok(&format!("{search} --checkpoint a.json"));
+    folder.ok(&format!("{search} --first 2 --out red.json"));
+    assert_eq!(folder.json("search --merge a.json red.json")["soups"], "4");
+
+    let before = folder.read("a.json");
+    folder.write("Spread.rule", format!("{SPREAD}1,1,1,1,1,0\n"));
+    folder.ok(&format!("{search} --first 2 --out edited.json"));
+    let resume = format!("{search} --checkpoint a.json");
+    for line in [&resume, "search --merge a.json edited.json"] {
+        let refusal = folder.fails(line, 1);
+        assert!(refusal.contains("also called Spread"), "{refusal}");
+    }
+    assert_eq!(folder.read("a.json"), before);
 }
 
 #[cfg(unix)]

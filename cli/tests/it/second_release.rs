@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::Folder;
+use serde_json::json;
+
+use crate::support::{Folder, failed};
 
 fn with_its_files() -> Folder {
     let folder = Folder::new();
@@ -38,4 +40,90 @@ fn its_apgcode_files_open_as_they_did() {
     assert!(refusal.contains("give --catagolue"), "{refusal}");
     let refusal = folder.fails("info xq1_55_33 --rule StarWars", 1);
     assert!(refusal.contains("a file named .apg"), "{refusal}");
+}
+
+/// Makes the rule Spread do something else, in a file that holds it.
+fn edit_rule(folder: &Folder, name: &str) {
+    let edited = folder.read(name).replace("1,0,0,0,0,0", "1,1,1,1,1,0");
+    folder.write(name, edited);
+}
+
+#[test]
+fn its_checkpoint_is_trusted_once_and_then_knows_what_the_rule_does() {
+    for (job, checkpoint, rule_file) in [
+        (
+            "acorn --rule Spread --rules-dir .",
+            "spread-file.mc",
+            "Spread.rule",
+        ),
+        ("spread.rle", "spread-embedded.mc", "spread.rle"),
+    ] {
+        let folder = with_its_files();
+        let command = format!("run {job} --gens 8 --checkpoint {checkpoint}");
+        let output = folder.command(&command).output().unwrap();
+        assert_eq!(failed(output, 0), "Resuming from generation 8\n");
+        edit_rule(&folder, rule_file);
+        let refusal = folder.fails(&command, 1);
+        assert!(refusal.contains("transitions of Spread"), "{refusal}");
+    }
+}
+
+#[test]
+fn its_checkpoint_that_holds_another_rule_block_is_not_trusted() {
+    let folder = with_its_files();
+    edit_rule(&folder, "spread.rle");
+    let refusal = folder.fails("run spread.rle --gens 8 --checkpoint spread-embedded.mc", 1);
+    assert!(refusal.contains("transitions of Spread"), "{refusal}");
+}
+
+#[test]
+fn its_censuses_become_those_of_a_search_today() {
+    let folder = with_its_files();
+    for (name, flags, soups) in [
+        ("life.json", "", 4),
+        ("star-wars.json", "--rule StarWars --first 3", 1),
+        ("history.json", "--rule B3/S13History", 3),
+        ("flashing.json", "--rule B01245/S0125", 30),
+        ("spread.json", "--rule Spread", 4),
+    ] {
+        let search = format!("search --seed a --rules-dir . {flags}");
+        let merged = folder.json(&format!("search --merge {name} --rules-dir ."));
+        let today = folder.json(&format!("{search} --soups {soups}"));
+        for key in ["census", "samples", "names", "rule_digest", "apgcodes"] {
+            assert_eq!(merged[key], today[key], "{name}: {key}");
+        }
+
+        let longer = format!("{search} --soups {}", soups + 1);
+        let resumed = folder.json(&format!("{longer} --checkpoint {name}"));
+        assert_eq!(resumed["census"], folder.json(&longer)["census"], "{name}");
+        // The checkpoint is marked now, so it is not migrated a second time.
+        assert_eq!(folder.json(&format!("search --merge {name}")), resumed);
+    }
+    assert!(folder.read("star-wars.json").contains("xq1_11_66_22"));
+}
+
+#[test]
+fn its_census_is_trusted_once_and_then_knows_what_the_rule_does() {
+    let folder = with_its_files();
+    let search = "search --soups 4 --rule Spread --rules-dir . --checkpoint spread.json";
+    folder.ok(search);
+    edit_rule(&folder, "Spread.rule");
+    let refusal = folder.fails(search, 1);
+    assert!(refusal.contains("also called Spread"), "{refusal}");
+}
+
+#[test]
+fn objects_that_it_spelled_out_past_catagolues_limits_are_counted_as_oversized() {
+    let folder = with_its_files();
+    let far_blocks = |strips| format!("xs8_33{}{}33", "z".repeat(strips), "yz".repeat(8));
+    let census = folder.read("life.json");
+    let census = census.replace("xs7_2596", &far_blocks(60));
+    let census = census.replace("xs5_253", &far_blocks(61));
+    for rule in ["B3/S23", "SomeRuleFile"] {
+        folder.write("large.json", census.replace("B3/S23", rule));
+        let merged = folder.json("search --merge large.json");
+        assert_eq!(merged["census"]["ov_s8"], 5 + 2, "{rule}");
+        assert_eq!(merged["samples"]["ov_s8"], json!(["1", "2", "3"]));
+        assert_eq!(merged["census"]["xs4_33"], 20);
+    }
 }

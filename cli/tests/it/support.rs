@@ -12,6 +12,9 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_hashlife");
 pub const GLIDER: &str = "x = 3, y = 3\nbo$2bo$3o!\n";
+/// A rule file under which soups soon settle.
+pub const SPREAD: &str = "@RULE Spread\n@TABLE\nn_states:2\nneighborhood:vonNeumann\n\
+    symmetries:permute\n0,1,1,0,0,1\n1,0,0,0,0,0\n";
 
 pub struct Folder(TempDir);
 

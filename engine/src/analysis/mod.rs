@@ -44,6 +44,6 @@ pub use until::Until;
 pub(crate) use {
     census::next_choice,
     cycle::Cycle,
-    naming::Namer,
+    naming::{Namer, is_oversized},
     orbit::{Cell, Orbit, list, moved, sort},
 };

@@ -148,6 +148,11 @@ impl Namer {
     }
 }
 
+/// Whether Catagolue would not spell out these cells as they lie. `code` has no prefix.
+pub(crate) fn is_oversized(cells: &[Cell], code: &str) -> bool {
+    code.len() > MAX_CODE_LENGTH || turned_box(cells, &ORIENTATIONS[0]).area > MAX_AREA
+}
+
 /// The bounding box of some cells.
 struct BoundingBox {
     corner: (i64, i64),

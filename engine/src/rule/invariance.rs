@@ -2,7 +2,7 @@
 //! orientation leave the rule as it is. Nothing else may assume any of these.
 
 use super::ranged::Ranged;
-use super::{Dynamics, Rule};
+use super::{Dynamics, Rule, notation};
 use crate::Point;
 
 /// `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
@@ -51,6 +51,13 @@ impl Rule {
             Dynamics::Table(_) | Dynamics::VonNeumann(_) => false,
             Dynamics::Ranged(rule) => rule.alternates(),
         }
+    }
+
+    /// Whether this is a two-state rule of range 1 with B0 and no S8, whose true background is
+    /// alive in every other generation. Its two tables may be equal all the same.
+    pub(crate) fn strobes(&self) -> bool {
+        matches!(self.dynamics(), Dynamics::Bits { .. })
+            && notation::read(&self.definition.name, false).is_ok_and(|spelled| spelled.strobes)
     }
 
     /// Whether a pattern on the plane behaves the same when it is moved by a distance with these

@@ -18,6 +18,7 @@ mod catagolue;
 mod compile;
 mod conditions;
 mod decision;
+mod digest;
 mod error;
 mod file;
 mod foreign;
@@ -40,7 +41,7 @@ mod variant;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::geometry::Grid;
 use crate::room::Room;
@@ -48,6 +49,7 @@ use appearance::Appearance;
 pub use appearance::Lattice;
 pub(crate) use conditions::Neighbours;
 pub(crate) use decision::{DecisionTree, Layer};
+pub use digest::RuleDigest;
 pub use error::RuleError;
 pub(crate) use file::{FREE_RULE_BYTES, MAX_RULE_FILE_BYTES};
 pub use icons::Icon;
@@ -134,6 +136,8 @@ struct Definition {
     embedded: bool,
     /// Counts that text and its transitions against a memory limit.
     _room: Room,
+    /// Worked out when it is first asked for.
+    digest: OnceLock<RuleDigest>,
 }
 
 impl Definition {
@@ -145,6 +149,7 @@ impl Definition {
             source: None,
             embedded: false,
             _room: Room::default(),
+            digest: OnceLock::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{SearchError, Symmetry};
-use crate::Error;
+use crate::{Error, Rule, RuleDigest};
 
 /// How many soups are kept for each object, and how many of the longest-lived.
 pub(super) const KEPT: usize = 10;
@@ -38,6 +38,8 @@ pub struct LongLived {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Census {
     pub(super) rule: String,
+    /// Unknown in a census of an earlier release.
+    pub(super) rule_digest: RuleDigest,
     pub(super) symmetry: Symmetry,
     pub(super) seed: String,
     pub(super) max_generations: u64,
@@ -118,6 +120,7 @@ impl Census {
             return Err(Error::TooLarge { what, limit }.into());
         }
         self.ranges = ranges;
+        self.rule_digest.include(&other.rule_digest);
         other.finds.values().for_each(|find| self.add(find));
         other.longest.iter().for_each(|&soup| self.rank(soup));
         if !other.unsettled.is_empty() {
@@ -144,7 +147,21 @@ impl Census {
                 found,
                 expected,
             }),
-            None => Ok(()),
+            None if self.rule_digest.agrees_with(&other.rule_digest) => Ok(()),
+            None => Err(SearchError::OtherTransitions {
+                rule: self.rule.clone(),
+            }),
+        }
+    }
+
+    /// Records what the rule does, if the census is of an earlier release and knows only its name.
+    /// `find` gives the rule of that name on this machine, which is trusted to be the right one.
+    #[doc(hidden)] // For the command line and Python, which know where rule files lie.
+    pub fn complete_rule(&mut self, find: impl FnOnce(&str) -> Option<Rule>) {
+        if self.rule_digest.is_unknown()
+            && let Some(rule) = find(&self.rule).filter(|rule| rule.to_string() == self.rule)
+        {
+            self.rule_digest = rule.digest().clone();
         }
     }
 

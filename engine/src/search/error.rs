@@ -37,6 +37,16 @@ pub enum SearchError {
         /// In the other census, or the search.
         expected: String,
     },
+    /// Two censuses are of rules that have one name but do not do the same.
+    #[error(
+        "it was made under another rule that is also called {rule}; \
+         restore that rule's transitions, or keep the two censuses apart"
+    )]
+    #[non_exhaustive]
+    OtherTransitions {
+        /// The name of both rules.
+        rule: String,
+    },
     /// Two censuses have soups in common.
     #[error("soups {first} to {last} would be counted twice")]
     #[non_exhaustive]

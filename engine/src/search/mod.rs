@@ -21,6 +21,7 @@ mod field;
 mod growth;
 mod hard;
 mod lab;
+mod migration;
 mod run;
 mod settle;
 mod ships;

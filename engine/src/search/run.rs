@@ -75,6 +75,7 @@ impl Search {
     pub fn empty_census(&self) -> Census {
         Census {
             rule: self.rule.to_string(),
+            rule_digest: self.rule.digest().clone(),
             symmetry: self.symmetry,
             seed: self.seed.clone(),
             max_generations: self.max_generations,
@@ -97,6 +98,7 @@ impl Search {
         mut watch: impl FnMut(&Census, &[&Find]),
     ) -> Result<(), SearchError> {
         self.empty_census().check_same_search(census)?;
+        census.rule_digest.include(self.rule.digest());
         let control = &Control::current();
         let mut missing = census.missing(soups.clone());
         let mut left: u64 = missing.iter().map(|range| range.end - range.start).sum();

@@ -6,19 +6,26 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::census::{KEPT, tidy};
+use super::migration::rename_objects;
 use super::run::DEFAULT_MAX_GENERATIONS;
 use super::{Census, Find, LongLived};
+use crate::RuleDigest;
 
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "an object with a census")]
 struct Stored {
     rule: String,
+    /// Earlier releases wrote none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule_digest: Option<String>,
     symmetry: String,
     seed: String,
     first: Decimal,
     soups: Decimal,
     ranges: Option<Vec<Span>>,
     max_generations: Option<Decimal>,
+    /// Earlier releases wrote none, and had codes of their own.
+    apgcodes: Option<Codes>,
     #[serde(serialize_with = "commonest_first")]
     census: BTreeMap<String, u64>,
     #[serde(default)]
@@ -29,6 +36,13 @@ struct Stored {
     longest: Vec<Life>,
     #[serde(default)]
     unsettled: Vec<Decimal>,
+}
+
+/// Whose apgcodes a census has.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Codes {
+    Catagolue,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,12 +97,14 @@ impl Serialize for Census {
         });
         let stored = Stored {
             rule: self.rule.clone(),
+            rule_digest: (!self.rule_digest.is_unknown()).then(|| self.rule_digest.to_string()),
             symmetry: self.symmetry.to_string(),
             seed: self.seed.clone(),
             first: Decimal(self.first()),
             soups: Decimal(self.soups()),
             ranges: Some(ranges.collect()),
             max_generations: Some(Decimal(self.max_generations)),
+            apgcodes: Some(Codes::Catagolue),
             census: finds().map(|(code, find)| (code, find.count)).collect(),
             samples: finds()
                 .map(|(code, find)| (code, decimals(&find.samples)))
@@ -116,8 +132,13 @@ fn restore(mut stored: Stored) -> Result<Census, Box<dyn std::error::Error>> {
         soups.dedup();
         soups
     };
+    let rule_digest = match stored.rule_digest {
+        Some(text) => text.parse().map_err(|_| "`rule_digest` is damaged")?,
+        None => RuleDigest::default(),
+    };
     let mut census = Census {
         rule: stored.rule,
+        rule_digest,
         symmetry: stored.symmetry.parse()?,
         seed: stored.seed,
         max_generations: (stored.max_generations).map_or(DEFAULT_MAX_GENERATIONS, |most| most.0),
@@ -148,6 +169,9 @@ fn restore(mut stored: Stored) -> Result<Census, Box<dyn std::error::Error>> {
     for Life { soup, generations } in stored.longest {
         let (soup, generations) = (soup.0, generations.0);
         census.rank(LongLived { soup, generations });
+    }
+    if stored.apgcodes.is_none() {
+        rename_objects(&mut census)?;
     }
     Ok(census)
 }
