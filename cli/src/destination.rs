@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use hashlife_engine::{Format, Metadata, Snapshot};
+use hashlife_engine::{BigUint, Format, Metadata, Snapshot};
 
 use crate::args::OutputArgs;
 use crate::paths::{check_writable, is_special, stdout_is_file};
@@ -48,6 +48,16 @@ impl<'a> Destination<'a> {
         })
     }
 
+    /// Fails if the format cannot be counted on to hold `first` after a run of `generations`.
+    pub fn check_for_run(&self, first: &Snapshot, generations: Option<&BigUint>) -> Result<()> {
+        Ok(first.check_format_for_run(self.format, generations)?)
+    }
+
+    /// `None` for standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.path
+    }
+
     pub fn is_stdout(&self) -> bool {
         self.path.is_none()
     }
@@ -68,7 +78,11 @@ impl<'a> Destination<'a> {
             Some(path) if is_special(path) => snapshot.save(path, Some(format), metadata),
             Some(path) => progress::file("saving ", || snapshot.save(path, Some(format), metadata)),
         }?;
-        snapshot.warnings(format).iter().for_each(output::warning);
+        let warnings = match self.path {
+            Some(path) => snapshot.file_warnings(path, Some(format)),
+            None => snapshot.warnings(format),
+        };
+        warnings.iter().for_each(output::warning);
         Ok(())
     }
 }

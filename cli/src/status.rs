@@ -35,6 +35,11 @@ pub fn report(outcome: anyhow::Result<()>) -> ExitCode {
     ExitCode::from(status)
 }
 
+/// Whether something went wrong, and the user neither stopped the command nor closed its pipe.
+pub fn is_failure(error: &anyhow::Error) -> bool {
+    !(error.chain()).any(|cause| is_closed_pipe(cause) || is_cancellation(cause))
+}
+
 /// The chain of causes, less those that the one before already spells out.
 pub fn describe(error: &anyhow::Error) -> String {
     let mut text = error.to_string();

@@ -468,10 +468,9 @@ impl Pattern {
         }
         let warnings = self.labour(py, |cells, _| {
             cells.save(&path, format, &metadata)?;
-            let format = format.or_else(|| hashlife_engine::Format::from_path(&path));
-            Ok(format.map(|format| cells.warnings(format)))
+            Ok(cells.file_warnings(&path, format))
         })?;
-        Ok(files::warn(py, warnings.unwrap_or_default())?)
+        Ok(files::warn(py, warnings)?)
     }
 
     /// Draws a ".png", an animated ".gif" or a ".txt".

@@ -90,6 +90,10 @@ impl<'a> Checkpoint<'a> {
         Ok(checkpoint)
     }
 
+    pub fn path(&self) -> &Path {
+        self.path
+    }
+
     /// Ctrl-C waits for it.
     pub fn save(&self, snapshot: &Snapshot) -> Result<()> {
         let _hold = (!paths::is_special(self.path)).then(interrupt::hold);

@@ -6,14 +6,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use hashlife_engine::{BigUint, Error, Format, IdentifyOptions, Universe, Until, parse_count};
+use hashlife_engine::{
+    BigUint, Error, Format, IdentifyOptions, Pattern, Universe, Until, parse_count,
+};
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::checkpoint::Checkpoint;
 use crate::destination::Destination;
 use crate::report::Report;
 use crate::status::usage_error;
-use crate::{paths, progress};
+use crate::{mark, paths, progress, rescue};
 
 #[derive(clap::Args)]
 #[command(mut_arg("pattern", args::required))]
@@ -84,6 +86,10 @@ pub fn run(args: Args) -> Result<()> {
         UntilName::Extinct => Until::Extinct,
         UntilName::Periodic => Until::Periodic,
     });
+    if let Some(out) = &out {
+        let known_gens = until.is_none().then_some(&gens);
+        out.check_for_run(&pattern.universe.snapshot(), known_gens)?;
+    }
     let open = |path| Checkpoint::open(path, &mut pattern, &gens, quiet);
     let checkpoint = args.checkpoint.as_deref().map(open).transpose()?;
 
@@ -108,16 +114,35 @@ pub fn run(args: Args) -> Result<()> {
         return Err(loss.into());
     }
     // The result may have taken days: one file's failure costs neither the other nor the report.
-    let snapshot = pattern.universe.snapshot();
-    let kept = checkpoint.map_or(Ok(()), |checkpoint| checkpoint.save(&snapshot));
-    let written = out
-        .as_ref()
-        .map_or(Ok(()), |out| out.write(&snapshot, &pattern.metadata));
+    let stored = store(&pattern, out.as_ref(), checkpoint.as_ref());
     let printed = match out {
         Some(out) if out.is_stdout() => Ok(()),
         _ => report(&pattern.universe, time, reached).print(args.output.json),
     };
-    written.and(kept).and(printed)
+    stored.and(printed)
+}
+
+/// Writes the result to the files that were asked for. If none takes it, it is kept in another.
+fn store(
+    pattern: &Pattern,
+    out: Option<&Destination>,
+    checkpoint: Option<&Checkpoint>,
+) -> Result<()> {
+    let result = pattern.universe.snapshot();
+    let saved = checkpoint.map(|checkpoint| checkpoint.save(&result).map(|()| checkpoint.path()));
+    let written = out.map(|out| out.write(&result, &pattern.metadata));
+    let failure = match (written, saved) {
+        (None | Some(Ok(())), None | Some(Ok(_))) => return Ok(()),
+        (Some(Ok(())), Some(Err(failure))) => return Err(failure),
+        (Some(Err(failure)), Some(Ok(path))) => return Err(rescue::kept_in(failure, path)),
+        (Some(Err(failure)), _) | (None, Some(Err(failure))) => failure,
+    };
+    let wanted = (out.and_then(Destination::path)).or(checkpoint.map(Checkpoint::path));
+    let metadata = mark::removed(&pattern.metadata);
+    Err(rescue::keep(failure, wanted, "mc", |path| {
+        let save = || result.save(path, Some(Format::Macrocell), &metadata);
+        Ok(progress::file("saving ", save)?)
+    }))
 }
 
 /// `reached` is whether the state of `--until` was.

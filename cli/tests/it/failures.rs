@@ -82,10 +82,58 @@ fn a_result_too_large_for_its_format_spares_the_old_file_and_is_still_reported()
         .unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("Population"));
     assert!(failed(output, 1).contains("macrocell"));
-    assert_eq!(
-        (folder.read("out.rle").as_str(), folder.names().len()),
-        (GLIDER, 1)
-    );
+    assert_eq!(folder.read("out.rle"), GLIDER);
+    assert_eq!(folder.names(), ["out-kept.mc", "out.rle"]);
+}
+
+#[test]
+fn a_format_that_would_lose_the_result_is_refused_before_the_run() {
+    let folder = Folder::new();
+    for (flags, cause) in [
+        ("--rule /2/3 --gens 2^40 --out o.cells", "3 states"),
+        ("--rule B026/S1 --gens 2^40+1 --out o.lif", "odd generation"),
+        ("--rule B2/S:P4000,4000 --gens 2^40 --out o.cells", "place"),
+    ] {
+        let message = folder.fails(&format!("run acorn --checkpoint c.mc {flags}"), 1);
+        assert!(
+            message.contains(cause) && message.contains("use RLE"),
+            "{message}"
+        );
+    }
+    assert!(folder.names().is_empty());
+}
+
+#[test]
+fn a_result_that_is_refused_at_the_end_is_kept_and_replaces_nothing() {
+    let folder = Folder::new();
+    let run = "run acorn --rule B026/S1 --gens 7";
+    folder.ok(&format!("{run} --out wanted.mc"));
+    for (flags, kept) in [
+        ("--out o.apg", "o-kept.mc"),
+        ("--out o.apg", "o-kept-2.mc"),
+        ("--out - --format apg", "result-kept.mc"),
+        ("--out o.apg --checkpoint c.mc", "c.mc"),
+    ] {
+        let message = folder.fails(&format!("{run} {flags}"), 1);
+        assert!(
+            message.ends_with(&format!("is kept in {kept}\n")),
+            "{message}"
+        );
+        assert_eq!(folder.cells(kept), folder.cells("wanted.mc"));
+    }
+    assert_eq!(folder.names().len(), 5);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_result_or_a_census_that_meets_a_full_disk_is_kept() {
+    let folder = Folder::new();
+    let message = folder.fails("run acorn --gens 5206 --out /dev/full --format rle", 1);
+    assert!(message.contains("is kept in result-kept.mc"), "{message}");
+    assert_eq!(folder.json("info result-kept.mc")["population"], "633");
+    let message = folder.fails("search --soups 3 --out /dev/full", 1);
+    assert!(message.contains("is kept in result-kept.json"), "{message}");
+    assert_eq!(folder.json("search --merge result-kept.json")["soups"], "3");
 }
 
 #[test]

@@ -127,9 +127,8 @@ impl Document {
         self.now.save(path, None, &self.metadata)?;
         (self.name, self.file) = (words::plain(name), Some(path.to_owned()));
         self.saved = Some(self.revision);
-        let format = hashlife_engine::Format::from_path(path);
-        let warnings = format.map(|format| self.now.warnings(format));
-        Ok(Outcome::Saved(path.into(), warnings.unwrap_or_default()))
+        let warnings = self.now.file_warnings(path, None);
+        Ok(Outcome::Saved(path.into(), warnings))
     }
 
     /// Takes in the result of an edit, with the selection if the edit was one of it.

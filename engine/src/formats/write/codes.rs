@@ -2,15 +2,13 @@
 
 use std::io::Write;
 
-use num_bigint::BigInt;
-
 use super::{
     Out, Stop,
+    omissions::{self, Margin},
     rows::{Rows, check_bytes},
 };
 use crate::analysis::{layers::Layers, wechsler};
-use crate::formats::format::first_coordinates;
-use crate::{Control, IdentifyOptions, Snapshot};
+use crate::{Control, IdentifyOptions, Pattern, ReadOptions, Snapshot};
 
 /// Cells in an apgcode, which is made in memory.
 const MAX_APGCODE_CELLS: u32 = 1_000_000;
@@ -37,11 +35,15 @@ pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), St
     {
         return Ok(writeln!(out, "{code}")?);
     }
+    omissions::check_parity(snapshot)?;
+    let Margin { left, top } = omissions::centred_margin(snapshot)?;
     let layers = Layers::of(snapshot.rule());
     let mut cells = Vec::new();
     rows.for_each_run(|run| {
         let value = layers.value(run.state);
-        cells.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64, value)));
+        let start = run.x + left;
+        let y = (run.y + top) as i64;
+        cells.extend((start..start + run.length).map(|x| (x as i64, y, value)));
         Ok(())
     })?;
     Ok(writeln!(out, "xp0_{}", wechsler::encode(&cells))?)
@@ -49,15 +51,36 @@ pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), St
 
 /// The code of a pattern that is a still life, an oscillator or a spaceship already.
 fn canonical_code(snapshot: &Snapshot) -> Option<String> {
-    let options = IdentifyOptions {
-        max_generations: MAX_NAMED_SIZE.into(),
-        config: snapshot.config().clone(),
-        ..IdentifyOptions::default()
-    };
-    let identity = snapshot.identify(&options, &Control::current()).ok()?;
-    let repeats_already = identity.since() == Some(snapshot.generation());
+    let code = snapshot.apgcode(MAX_NAMED_SIZE.into()).ok()??;
     // A code that starts with `ov_` would lose the cells.
-    (identity.apgcode).filter(|code| repeats_already && code.starts_with('x'))
+    let has_cells = code.starts_with('x');
+    (has_cells && (snapshot.rule().grid().is_none() || holds_on_grid(&code, snapshot)))
+        .then_some(code)
+}
+
+/// Whether the pattern is the object `code` on its grid too, and is so again once the code is read
+/// into the middle of the grid. Turned, it may reach an edge.
+fn holds_on_grid(code: &str, snapshot: &Snapshot) -> bool {
+    let is_the_object = |cells: &Snapshot| {
+        let options = IdentifyOptions {
+            max_generations: MAX_NAMED_SIZE.into(),
+            config: cells.config().clone(),
+            ..IdentifyOptions::default()
+        };
+        let identity = cells.identify(&options, &Control::current());
+        identity.is_ok_and(|identity| {
+            identity.since() == Some(cells.generation())
+                && identity.apgcode.as_deref() == Some(code)
+        })
+    };
+    let options = ReadOptions {
+        config: snapshot.config().clone(),
+        rule: Some(snapshot.rule().clone()),
+        ..ReadOptions::default()
+    };
+    is_the_object(snapshot)
+        && Pattern::from_bytes(code.as_bytes(), "the code", &options)
+            .is_ok_and(|read| is_the_object(&read.universe.snapshot()))
 }
 
 pub(super) fn write_coordinates(snapshot: &Snapshot, out: &mut Out) -> Result<(), Stop> {
@@ -67,12 +90,8 @@ pub(super) fn write_coordinates(snapshot: &Snapshot, out: &mut Out) -> Result<()
             "it has no way to say that nothing lives; use RLE".into(),
         ));
     }
-    // The position is kept where the code can say it. Otherwise the pattern starts at 1a1.
-    let (left, top) = first_coordinates(snapshot.rule());
-    let gap = |start: &BigInt, first: i64| u32::try_from(start - first).ok().map(u64::from);
-    let (left, top) = gap(&rows.bounds.x, left)
-        .zip(gap(&rows.bounds.y, top))
-        .unwrap_or((0, 0));
+    omissions::check_parity(snapshot)?;
+    let Margin { left, top } = omissions::coordinates_margin(snapshot, &rows.bounds)?;
     let bits = (&rows.bounds.width + left).bits() + (&rows.bounds.height + top).bits();
     rows.check_spelled(snapshot.population() * (bits * 3 / 10 + 4))?;
     let mut separator = "";

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Out, Stop, comments, rows::Rows};
+use super::{Out, Stop, comments, omissions, rows::Rows};
 use crate::formats::Metadata;
 use crate::{Rect, Rule, Snapshot};
 
@@ -52,7 +52,7 @@ pub(super) fn write_list(
     rows.for_each_cell(|x, y| Ok(write_position(out, &rows.bounds, x as i64, y as i64)?))
 }
 
-/// Checks the size, then writes the header, the comments and any rule but Life.
+/// Checks that the format holds the pattern, then writes the header, the comments and any rule but Life.
 fn start<'a>(
     snapshot: &'a Snapshot,
     metadata: &Metadata,
@@ -68,6 +68,8 @@ fn start<'a>(
     } = &rows.bounds;
     let digits = |start: &BigInt, size: &BigUint| start.bits().max(size.bits()) * 3 / 10 + 2;
     rows.check_spelled(snapshot.population() * (digits(x, width) + digits(y, height)))?;
+    omissions::check_rule_name(snapshot.rule())?;
+    omissions::check_parity(snapshot)?;
     writeln!(out, "#Life {version}")?;
     comments::write_labelled(metadata, "#D ", out)?;
     if *snapshot.rule() != Rule::life() {

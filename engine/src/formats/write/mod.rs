@@ -6,6 +6,7 @@ mod comments;
 mod life;
 mod macrocell;
 mod numbers;
+mod omissions;
 mod plaintext;
 mod rle;
 mod rows;
@@ -79,8 +80,9 @@ impl Snapshot {
     /// Writes the pattern, with as much of its rule, position, generation and metadata as the
     /// format holds. `out` need not be buffered.
     ///
-    /// A pattern that is too large for the format, or has too many states, is refused with
-    /// [`FormatError::Unwritable`]. Under [`Control::scope`] it reports progress and can be cancelled.
+    /// A pattern that is too large for the format, or that would evolve otherwise once it is read
+    /// under the same rule, is refused with [`FormatError::Unwritable`]. Under [`Control::scope`] it
+    /// reports progress and can be cancelled.
     pub fn write(
         &self,
         mut out: impl Write,

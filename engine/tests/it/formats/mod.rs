@@ -3,6 +3,7 @@
 mod containers;
 mod cost;
 mod dialects;
+mod evolution;
 mod golly;
 mod macrocell;
 mod mcell;

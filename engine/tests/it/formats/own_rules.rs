@@ -39,9 +39,29 @@ fn the_block_beats_an_installed_rule_also_after_saving() {
         let saved = written(&read(&text), format);
         assert_eq!(picture(&after(open(&saved), 1)), PLUS, "{saved}");
         assert_eq!(written(&read(&saved), format), saved);
-        assert!(read(&text).warnings(format).is_empty());
     }
-    assert!(read(&text).warnings(Format::Life105)[0].contains("@RULE of WireWorld is not kept"));
+}
+
+#[test]
+fn a_format_that_would_keep_only_the_name_of_the_block_is_refused() {
+    let dot = read(format!("{DOT}\n{GROW}").replace("Grow", "WireWorld"));
+    for format in [Format::Plaintext, Format::Life105, Format::Life106] {
+        let refusal = dot.write(Vec::new(), format, &Default::default());
+        let refusal = refusal.unwrap_err().to_string();
+        assert!(refusal.contains("@RULE of WireWorld; use RLE"), "{refusal}");
+    }
+    assert!(dot.warnings(Format::Apgcode)[0].contains("@RULE of WireWorld is not kept"));
+}
+
+#[test]
+fn a_block_that_golly_would_not_find_has_a_warning() {
+    let dot = read(format!("{DOT}\n{GROW}"));
+    assert!(dot.file_warnings("dot.rle", None).is_empty());
+    for name in ["dot.rle.gz", "dot.mc", "dot.mc.gz"] {
+        let warning = dot.file_warnings(name, None).concat();
+        assert!(warning.contains("Golly cannot read the @RULE"), "{name}");
+        assert!(warning.contains("use RLE (.rle)"), "{warning}");
+    }
 }
 
 #[test]

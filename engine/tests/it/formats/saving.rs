@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use hashlife_engine::{AtomicFile, Format, FormatError, Metadata, Pattern, ReadOptions};
+use hashlife_engine::{AtomicFile, BigUint, Format, FormatError, Metadata, Pattern, ReadOptions};
 
 use super::{GLIDER, picture, read};
 
@@ -136,6 +136,17 @@ fn a_file_that_golly_would_misread_has_a_warning_that_names_a_format_that_works(
             Format::Macrocell,
         ),
         ("o20000bo!", Format::Plaintext, Format::Rle),
+        (
+            "x = 1, y = 1, rule = B36/S23\no!",
+            Format::Plaintext,
+            Format::Rle,
+        ),
+        // Its background flashes, although the same table serves odd and even generations.
+        (
+            "x = 1, y = 1, rule = B01245/S0125\no!",
+            Format::Macrocell,
+            Format::Rle,
+        ),
     ] {
         let advice = format!("use {good}");
         assert!(
@@ -149,4 +160,31 @@ fn a_file_that_golly_would_misread_has_a_warning_that_names_a_format_that_works(
         warning("x = 1, y = 1, rule = B03/S238\no!", Format::Macrocell),
         ""
     );
+}
+
+#[test]
+fn a_generation_too_long_for_gollys_lines_has_a_warning() {
+    let warning = |digits: u32, format| {
+        let generation = BigUint::from(10_u8).pow(digits - 1);
+        read("o!")
+            .with_generation(generation)
+            .warnings(format)
+            .concat()
+    };
+    // The limits are those of bgolly 3.3.
+    assert_eq!(warning(9_997, Format::Macrocell), "");
+    assert!(warning(9_998, Format::Macrocell).ends_with("use RLE (.rle)"));
+    assert_eq!(warning(19_981, Format::Rle), "");
+    for format in [Format::Rle, Format::Macrocell] {
+        assert!(warning(19_982, format).contains("no format gives Golly"));
+    }
+}
+
+#[test]
+fn a_file_that_cannot_name_its_rule_has_a_warning() {
+    for name in ["dot.apg", "dot.coords"] {
+        let warnings = read("x = 1, y = 1, rule = B36/S23\no!").file_warnings(name, None);
+        assert!(warnings.concat().contains("give B36/S23 when you open"));
+        assert!(read("o!").file_warnings(name, None).is_empty());
+    }
 }
