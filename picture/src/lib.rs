@@ -7,6 +7,8 @@
 
 mod animation;
 mod camera;
+#[doc(hidden)] // For the command line and Python, which ask for this exact version.
+pub mod census;
 pub mod chart;
 mod image;
 mod labels;

@@ -4,6 +4,7 @@ import json
 import operator
 import secrets
 import time
+import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import closing
@@ -67,11 +68,21 @@ class Census:
             raise ValueError(f"{path}: {error}") from None
 
     def save(self, path: _Path) -> None:
-        """Writes JSON, which `hashlife search --merge` can turn into text or a page."""
-        _core._Tally(self._json).save(path)
+        """Writes a page with pictures for ".html", a table for ".txt", and otherwise JSON.
+
+        Only JSON can be loaded again, or merged.
+        """
+        tally = _core._Tally(self._json)
+        match Path(path).suffix.lower():
+            case ".html" | ".htm":
+                tally.save_page(path)
+            case ".txt":
+                tally.save_text(path)
+            case _:
+                tally.save(path)
 
     def json(self) -> str:
-        """The text that `save` writes."""
+        """The JSON that `save` writes."""
         return self._json
 
     def soup(self, number: SupportsIndex) -> Pattern:
@@ -145,13 +156,19 @@ def search(
         total.add(saved.json())
 
     def keep() -> float:
-        if checkpoint:
-            total.save(checkpoint)
+        # To raise would lose the soups since the last save, and the disk may have room next time.
+        try:
+            if checkpoint:
+                total.save(checkpoint)
+        except OSError as error:
+            warnings.warn(f"the checkpoint was not saved: {error}", stacklevel=3)
         return time.monotonic()
 
     gaps = total.missing(start, end)
     tasks = ((at, min(at + size, stop)) for begin, stop in gaps for at in range(begin, stop, size))
-    kept_at = keep()
+    if checkpoint:
+        total.save(checkpoint)
+    kept_at = time.monotonic()
     try:
         with closing(_results(executor, settings, tasks, most)) as results:
             for result in results:

@@ -1,9 +1,10 @@
 //! The native half of `hashlife.search`. A census crosses to Python, and between machines, as JSON.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use hashlife_engine::{AtomicFile, Census, Search, SearchError};
+use hashlife_engine::{AtomicFile, Census, Error, Search, SearchError};
+use hashlife_picture::census::{page, report};
 use pyo3::prelude::*;
 
 use crate::error::{Failure, Result};
@@ -105,11 +106,31 @@ impl Tally {
     }
 
     fn save(&self, path: PathBuf) -> Result<()> {
-        let write = || {
-            let mut file = AtomicFile::create(&path)?;
-            writeln!(file, "{}", self.json())?;
-            file.commit()
-        };
-        write().map_err(|cause| Failure::io(&cause, format!("{}: {cause}", path.display())))
+        write_file(&path, &(self.json() + "\n"))
     }
+
+    fn save_text(&self, path: PathBuf) -> Result<()> {
+        write_file(&path, &report(&self.0))
+    }
+
+    fn save_page(&self, py: Python, path: PathBuf) -> Result<()> {
+        let session = Session::current(py);
+        session.long(py, |control| {
+            let text = page(&self.0, &session.rule_dirs);
+            // After Ctrl-C the page lacks pictures.
+            if control.is_cancelled() {
+                return Err(Error::Cancelled.into());
+            }
+            write_file(&path, &text)
+        })
+    }
+}
+
+fn write_file(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|cause| Failure::io(&cause, format!("{}: {cause}", path.display())))
 }

@@ -83,3 +83,19 @@ def test_a_refused_picture_leaves_no_file(tmp_path, name, options):
     with pytest.raises(ValueError):
         GLIDER.render(tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_save_that_would_change_the_pattern_is_refused(tmp_path):
+    odd = hl.load("acorn", rule="B026/S1").advance(7)
+    with pytest.raises(ValueError, match="odd generation.*use RLE"):
+        odd.save(tmp_path / "odd.lif")
+    assert not list(tmp_path.iterdir())
+
+
+def test_apgcodes_are_catagolues(tmp_path):
+    ship = hl.Pattern("2A$2B$2C!", rule="StarWars")
+    assert ship.apgcode() == ship.identify().apgcode == "xq1_11_66_22"
+    with pytest.warns(UserWarning, match="names no rule"):
+        ship.save(tmp_path / "ship.apg")
+    for source in "xq1_11_66_22", tmp_path / "ship.apg":
+        assert hl.load(source, rule="StarWars") == ship

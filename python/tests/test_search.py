@@ -44,6 +44,27 @@ def test_censuses_add_up_and_are_stored_whole(plain, tmp_path):
         plain + late
 
 
+def test_the_extension_chooses_a_page_a_table_or_json(plain, tmp_path):
+    for name in "a.HTML", "a.txt", "a.census":
+        plain.save(tmp_path / name)
+    page, table = (tmp_path / "a.HTML").read_text(), (tmp_path / "a.txt").read_text()
+    assert page.startswith("<!DOCTYPE html>")
+    for code, count in plain.census.items():
+        assert f'<img alt="{code}"' in page
+        assert f"{count}  {code} " in table
+    assert hl.Census.load(tmp_path / "a.census") == plain
+
+
+def test_a_checkpoint_that_fails_at_the_end_does_not_cost_the_census(plain, tmp_path):
+    def take_away(*_):
+        (tmp_path / "disk").rename(tmp_path / "gone")
+
+    (tmp_path / "disk").mkdir()
+    checkpoint = tmp_path / "disk/c.json"
+    with pytest.warns(UserWarning, match="checkpoint was not saved"):
+        assert hl.search(**SEARCH, checkpoint=checkpoint, progress=take_away) == plain
+
+
 def test_an_interrupted_search_resumes_from_its_checkpoint(plain, tmp_path):
     def interrupt(done, _):
         if done == 120:

@@ -1,8 +1,6 @@
 //! The files and reports of a soup search.
 
-mod html;
 mod meter;
-mod text;
 
 use std::fs;
 use std::io::{self, Write};
@@ -10,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hashlife_engine::{AtomicFile, Census, Rule};
+use hashlife_picture::census::{headline, page, report};
 
 use crate::args::OutputArgs;
-use crate::{interrupt, output, paths};
+use crate::{interrupt, output, paths, rescue};
 pub use meter::Meter;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,20 +54,22 @@ impl<'a> Outputs<'a> {
         self.file.is_some_and(spoils)
     }
 
-    /// If the file cannot be written, the whole census is printed, so that it is not lost.
+    /// If the file cannot be written, the whole census is printed, and kept as JSON elsewhere.
     pub fn write(&self, census: &Census) -> Result<()> {
         let saved = self.file.map(|(path, form)| {
             let text = match form {
-                Form::Text => text::report(census),
+                Form::Text => report(census),
                 Form::Json => json(census),
-                Form::Html => html::page(census, self.rule_dirs),
+                Form::Html => page(census, self.rule_dirs),
             };
+            let save_json = |path: &Path| save(path, &json(census));
             save(path, &text)
+                .map_err(|failure| rescue::keep(failure, Some(path), "json", save_json))
         });
         let printed = match saved {
             _ if self.json => output::json(&serde_json::to_value(census)?),
-            Some(Ok(())) => output::line(text::headline(census)),
-            _ => text::report(census).lines().try_for_each(output::line),
+            Some(Ok(())) => output::line(headline(census)),
+            _ => report(census).lines().try_for_each(output::line),
         };
         saved.unwrap_or(Ok(())).and(printed)
     }

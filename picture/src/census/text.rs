@@ -1,7 +1,8 @@
 //! A census as a table of text.
 
 use hashlife_engine::Census;
-use hashlife_picture::{grouped, plain};
+
+use crate::{grouped, plain};
 
 /// Longer apgcodes push the rest of their row along.
 const CODE_COLUMN: usize = 28;
@@ -11,6 +12,7 @@ fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{ending}", grouped(count))
 }
 
+/// One line that says what was searched, and how much was found.
 pub fn headline(census: &Census) -> String {
     let finds = census.finds();
     let objects = (finds.iter()).fold(0, |sum: u64, find| sum.saturating_add(find.count));
@@ -32,6 +34,7 @@ pub fn headline(census: &Census) -> String {
     line
 }
 
+/// The headline, the objects, and the soups that are long-lived or unsettled.
 pub fn report(census: &Census) -> String {
     let mut lines = vec![headline(census)];
     let finds = census.finds();
@@ -63,12 +66,12 @@ pub fn report(census: &Census) -> String {
     lines.iter().map(|line| plain(line) + "\n").collect()
 }
 
-pub fn unsettled_heading(census: &Census) -> String {
+pub(super) fn unsettled_heading(census: &Census) -> String {
     let limit = grouped(census.max_generations());
     format!("Soups that explode, or are not over within {limit} generations")
 }
 
-pub fn list(soups: &[u64]) -> String {
+pub(super) fn list(soups: &[u64]) -> String {
     let numbers: Vec<_> = soups.iter().map(u64::to_string).collect();
     numbers.join(" ")
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hashlife_engine::{Census, Config, Pattern, Point, ReadOptions, Rule, Snapshot, Universe};
-use hashlife_picture::render::View;
-use hashlife_picture::{Theme, grouped, plain};
 
 use super::text::{headline, list, unsettled_heading};
+use crate::render::View;
+use crate::{Theme, grouped, plain};
 
 const PICTURE_SIDE: u32 = 96;
 const STYLE: &str = "\
@@ -19,7 +19,7 @@ th, td { border-bottom: 1px solid #ddd; padding: .3em .8em; text-align: left }
 code { overflow-wrap: anywhere }
 img { display: block }";
 
-/// A rule that this machine cannot find leaves the page without pictures.
+/// The whole page. A rule that this machine cannot find leaves it without pictures.
 pub fn page(census: &Census, rule_dirs: &[PathBuf]) -> String {
     let artist = Artist {
         census,
@@ -105,8 +105,10 @@ impl Artist<'_> {
 }
 
 fn image(cells: &Snapshot, width: u32, label: &str) -> Option<String> {
-    let mut view = View::default();
-    view.size = Some((width, PICTURE_SIDE));
+    let mut view = View {
+        size: Some((width, PICTURE_SIDE)),
+        ..View::default()
+    };
     (view.style.theme, view.style.grid_lines) = (Theme::Light, true);
     let mut png = Vec::new();
     view.write_png(cells, &mut png).ok()?;
