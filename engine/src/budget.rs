@@ -94,6 +94,10 @@ impl Budget {
         self.0.account.make_room(usize::MAX);
     }
 
+    pub(crate) fn account(&self) -> &Arc<Account> {
+        &self.0.account
+    }
+
     pub(crate) fn store(&self, rule: &Rule, kernel: Kernel) -> Result<Arc<RuleStore>, Error> {
         let mut stores = self.0.stores.lock();
         if let Some(found) = stores.iter().rposition(|store| store.serves(rule, kernel)) {

@@ -44,6 +44,7 @@ mod error;
 mod formats;
 mod geometry;
 mod kernel;
+mod objects;
 mod raster;
 mod room;
 mod rule;

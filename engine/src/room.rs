@@ -5,15 +5,11 @@
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use memmap2::MmapMut;
-
+use crate::tree::can_double;
 use crate::{Error, Reservation};
 
 /// The limit and the system are asked each time that this much more is taken.
 const STEP_BYTES: usize = 256 << 10;
-
-/// The allocator moves the pages of a longer list, and does not copy it.
-const LONGEST_COPIED_BYTES: usize = 32 << 20;
 
 /// Bytes that are counted against a limit until this is dropped. The default has no limit.
 #[derive(Debug, Default)]
@@ -77,13 +73,10 @@ impl Room {
 
     #[cold]
     fn grant(&mut self, bytes: usize) -> Result<(), Error> {
-        // A list that grows takes as much again at once, and a short one is copied besides.
-        let growth = bytes.saturating_add(bytes.min(LONGEST_COPIED_BYTES));
-        let is_refused = MmapMut::map_anon(growth).is_err();
         if let Some(reservation) = &mut self.reservation {
             reservation.resize(bytes.saturating_sub(self.free) as u64)?;
         }
-        if is_refused {
+        if !can_double(bytes) {
             let used = self.taken as u64;
             return Err(Error::MemoryRefused { used });
         }

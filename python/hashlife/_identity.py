@@ -28,6 +28,8 @@ class Identity:
     summary: str = field(repr=False)
     since: int | None = None
     """The first generation of that behaviour, unless the pattern is growing or unknown."""
+    already: bool = field(default=False, repr=False)
+    """Whether it held in the pattern as given, past generation 0, and so may have begun earlier."""
     generation: int
     """`since`, or else how far the pattern was followed."""
     population: int
@@ -43,6 +45,8 @@ class Identity:
     """The common name, if the pattern ends as one well-known object."""
     census: dict[str, int]
     """Apgcode to count, commonest first."""
+    unsplit: int = field(default=0, repr=False)
+    """How many parts were too large to take apart. Each may be several objects."""
     names: dict[str, str] = field(repr=False)
     """Apgcode to common name, for the census and the output."""
     growth: Literal["linear", "quadratic"] | None = None

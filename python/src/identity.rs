@@ -15,6 +15,8 @@ pub fn to_python(py: Python, identity: Identity, is_period_given: bool) -> PyRes
     fields.set_item("kind", identity.behaviour.name())?;
     fields.set_item("summary", identity.to_string())?;
     fields.set_item("since", identity.since().cloned().map(int))?;
+    fields.set_item("already", identity.already)?;
+    fields.set_item("unsplit", identity.unsplit)?;
     fields.set_item("speed", identity.speed())?;
     fields.set_item("name", identity.name())?;
     fields.set_item("estimate", identity.is_estimate())?;

@@ -139,12 +139,17 @@ fn json(identity: &Identity) -> Map<String, Value> {
         ("dy", by.map(|by| decimal(&by.y))),
         ("speed", identity.speed().map(Value::from)),
         ("since", identity.since().map(decimal)),
+        ("already", identity.already.then(|| true.into())),
         ("growth", growth.map(Value::from)),
         ("estimate", growth.map(|_| identity.is_estimate().into())),
         ("generation", Some(decimal(&identity.generation))),
         ("population", Some(decimal(&identity.population))),
         ("apgcode", identity.apgcode.clone().map(Value::from)),
         ("census", counts(&identity.census)),
+        (
+            "unsplit",
+            (identity.unsplit > 0).then(|| identity.unsplit.into()),
+        ),
         ("names", table(names)),
     ]);
     match &identity.sources[..] {

@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, installed};
 
 #[test]
 fn identify_prints_the_keys_that_apply() {
@@ -266,4 +266,46 @@ fn a_closed_pipe_is_no_error_in_any_format() {
             "{line}: {output:?}"
         );
     }
+}
+
+/// `identify` of one of the Life patterns that come with Golly, if that is installed.
+fn identify_gollys(name: &str) -> Option<Value> {
+    let path = format!("/usr/share/golly/Patterns/Life/{name}.rle");
+    installed("bgolly").then(|| Folder::new().json(&format!("identify {path}")))
+}
+
+/// The objects of a census or an output whose codes start with `prefix`.
+fn count_of(objects: &Value, prefix: &str) -> u64 {
+    let objects = objects.as_object().unwrap().iter();
+    let wanted = objects.filter(|(code, _)| code.starts_with(prefix));
+    wanted.map(|(_, count)| count.as_u64().unwrap()).sum()
+}
+
+#[test]
+fn gollys_corderships_are_counted_one_by_one() {
+    if let Some(gun) = identify_gollys("Guns/Cordership-gun-p784") {
+        assert_eq!(gun["period"], "1568");
+        assert_eq!(count_of(&gun["output"], "xq96_"), 2);
+    }
+    if let Some(ships) = identify_gollys("Spaceships/corderships") {
+        assert_eq!(count_of(&ships["census"], "xq96_"), 5);
+    }
+}
+
+#[test]
+fn gollys_billiard_tables_have_their_common_period() {
+    if let Some(tables) = identify_gollys("Oscillators/billiard-table") {
+        assert_eq!(tables["period"], "6126120");
+        assert!(count_of(&tables["census"], "xp") > 50);
+    }
+}
+
+#[test]
+fn identify_says_when_a_pattern_had_settled_before_it_was_saved() {
+    let folder = Folder::new();
+    folder.ok("run acorn --gens 6000 --out late.rle");
+    let answer = folder.ok("identify late.rle");
+    assert!(answer.starts_with("already settled at generation 6000 "));
+    assert_eq!(folder.json("identify late.rle")["already"], true);
+    assert_eq!(folder.json("identify acorn").get("already"), None);
 }

@@ -174,3 +174,22 @@ fn rules_and_comments_that_the_system_has_no_room_for_are_errors() {
         );
     }
 }
+
+#[test]
+fn an_analysis_that_the_system_has_no_room_for_is_refused() {
+    let folder = Folder::new();
+    // A million blocks, each in a square of 8 by 8 cells.
+    let blocks = (4..=13).fold(String::from("[M2]\n$.**$.**$\n"), |mut text, level| {
+        let below = level - 3;
+        writeln!(text, "{level} {below} {below} {below} {below}").unwrap();
+        text
+    });
+    folder.write("blocks.mc", blocks);
+    let message = failed(capped_at(&folder, 200, "identify blocks.mc"), 1);
+    assert!(message.contains("the system refused memory"), "{message}");
+    let message = folder.fails("identify blocks.mc --memory 16M", 1);
+    assert!(message.contains("memory limit of 16.0 MiB"), "{message}");
+    // Finding the period takes no lists.
+    let line = "run blocks.mc --until periodic --memory 16M";
+    assert!(succeeded(capped_at(&folder, 200, line)).contains("4194304"));
+}

@@ -1,66 +1,11 @@
 //! Proving that a pattern repeats, by comparing cells.
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::timeline::{Moment, Timeline};
+use crate::objects::{Anchors, Cycle};
 use crate::{Error, Point, Rule, Snapshot, Universe};
-
-/// A distance along x and along y.
-pub(crate) type Vector = (i64, i64);
-
-/// A proved motion: after `period` generations the same cells are back, moved by `shift`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Cycle {
-    pub period: u64,
-    pub shift: Vector,
-}
-
-impl Cycle {
-    /// What an empty universe or a still life does.
-    pub const STILL: Cycle = Cycle {
-        period: 1,
-        shift: (0, 0),
-    };
-
-    pub fn moves(&self) -> bool {
-        self.shift != (0, 0)
-    }
-
-    pub fn same_velocity(&self, other: &Cycle) -> bool {
-        let scaled = |a: &Cycle, b: &Cycle| {
-            [a.shift.0, a.shift.1].map(|cells| i128::from(cells) * i128::from(b.period))
-        };
-        scaled(self, other) == scaled(other, self)
-    }
-
-    /// A shorter cycle of the same motion has this one's period and shift over a factor of this.
-    pub fn common_factor(&self) -> u64 {
-        self.period
-            .gcd(&self.shift.0.gcd(&self.shift.1).unsigned_abs())
-    }
-
-    pub fn divided(&self, factor: u64) -> Cycle {
-        Cycle {
-            period: self.period / factor,
-            shift: (self.shift.0 / factor as i64, self.shift.1 / factor as i64),
-        }
-    }
-
-    /// Whether cells that come back like this have the same future again, on the plane.
-    pub fn suits(&self, rule: &Rule) -> bool {
-        (self.period.is_multiple_of(2) || !rule.alternates())
-            && rule.ignores_shift(self.shift.0 % 2 != 0, self.shift.1 % 2 != 0)
-    }
-
-    /// The phase at `elapsed` generations, which may be negative, and how far whole periods have
-    /// moved the pattern by then.
-    pub fn at(&self, elapsed: i64) -> (u64, Vector) {
-        let (laps, phase) = elapsed.div_mod_floor(&(self.period as i64));
-        (phase as u64, (laps * self.shift.0, laps * self.shift.1))
-    }
-}
 
 /// Whether a moved pattern behaves the same, along x and along y. On a bounded side it need not,
 /// so there only a return to the same place counts.
@@ -84,7 +29,8 @@ fn displacement(
     let possible = (from.width == to.width && from.height == to.height)
         && (free_x || by.x.is_zero())
         && (free_y || by.y.is_zero())
-        && (earlier.generation().bit(0) == later.generation().bit(0) || !later.rule().alternates())
+        && (earlier.generation().bit(0) == later.generation().bit(0)
+            || !later.rule().has_even_periods())
         && later.rule().ignores_shift(by.x.bit(0), by.y.bit(0))
         && earlier.population() == later.population();
     if !possible {
@@ -170,10 +116,13 @@ pub struct Repeat {
 /// }
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
-pub struct RepeatWatch {
-    earlier: Option<Snapshot>,
-    observations: u64,
+#[derive(Clone, Debug)]
+pub struct RepeatWatch(Anchors<Snapshot>);
+
+impl Default for RepeatWatch {
+    fn default() -> RepeatWatch {
+        RepeatWatch(Anchors::latest())
+    }
 }
 
 impl RepeatWatch {
@@ -181,7 +130,7 @@ impl RepeatWatch {
     pub fn observe(&mut self, universe: &mut Universe) -> Result<Option<Repeat>, Error> {
         let now = universe.snapshot();
         let mut repeat = None;
-        if let Some(earlier) = &self.earlier
+        if let Some(earlier) = self.0.iter().next()
             && earlier.generation() < now.generation()
         {
             let found = displacement(universe, earlier, &now);
@@ -192,10 +141,7 @@ impl RepeatWatch {
                 displacement,
             });
         }
-        self.observations += 1;
-        if self.observations.is_power_of_two() {
-            self.earlier = Some(now);
-        }
+        self.0.offer(|| now);
         Ok(repeat)
     }
 }

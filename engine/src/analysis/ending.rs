@@ -1,21 +1,39 @@
-//! The state in which a pattern stays forever, and the generation at which it gets there.
+//! The state in which a pattern stays for ever, and the generation at which it gets there.
 
-use super::cycle::Cycle;
-use super::orbit::{Lab, anchored, corner, list};
-use super::search::MAX_SEARCHED_PERIOD;
-use super::ships::{Course, MAX_SHIP_PERIOD, Orbits, Ship, orbit_of, peel, reach};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::identity::Behaviour;
+use super::listing::{corner, list};
 use super::skeleton::Skeleton;
 use super::timeline::{Moment, Timeline};
-use crate::{Error, Point, Rect};
+use crate::objects::{Area, Cycle, Envelope, Limits, Object, Separation, last_interaction, reach};
+use crate::{Error, Point, Rect, Reservation, Snapshot};
 
-/// A core that repeats, and ships that never meet it or each other.
+/// The most cells, summed over a period, in the ships of one node of a skeleton.
+const MAX_FLEET_WORK: u64 = 1 << 25;
+
+/// Parts that each repeat, and never meet.
 pub(super) struct Ending {
-    /// Everything but the ships. It may be empty.
+    /// A part that is kept as a tree, and so may be of any size. It may be empty. Its time is one at
+    /// which the ending has begun.
     pub core: Moment,
     pub cycle: Cycle,
-    pub ships: Vec<Ship>,
-    /// Where the ships' coordinates are counted from.
+    /// The other parts. If there are any, the core does not move.
+    pub objects: Vec<Object>,
+    /// Where the objects' coordinates are counted from.
     origin: Point,
+    _memory: Option<Reservation>,
+}
+
+/// What an ending does as a whole.
+pub(super) struct Motion {
+    pub behaviour: Behaviour,
+    /// Of a pattern that settles, the period of the parts that stay.
+    pub period: Option<BigUint>,
+    /// Of a spaceship.
+    pub displacement: Option<Point>,
 }
 
 impl Ending {
@@ -24,133 +42,218 @@ impl Ending {
         Ending {
             core,
             cycle,
-            ships: Vec::new(),
+            objects: Vec::new(),
             origin: Point::default(),
+            _memory: None,
         }
     }
 
-    /// Proves, if it can, that the pattern at `now` is a repeating core and escaping ships.
-    pub fn with_ships(timeline: &mut Timeline, now: &Moment) -> Result<Option<Ending>, Error> {
-        let (origin, rule) = (corner(&now.cells), now.cells.rule());
-        let Some(cells) = list(&now.cells, &origin).filter(|_| rule.grid().is_none()) else {
+    /// The ending that a separation of `start`, listed from its corner, has proved. It comes with
+    /// the whole pattern at its time.
+    pub fn of_objects(
+        timeline: &mut Timeline,
+        start: &Moment,
+        separation: Separation,
+    ) -> Result<Option<(Ending, Moment)>, Error> {
+        let Some(objects) = separation.objects else {
             return Ok(None);
         };
-        // Most attempts fail, so each gets a small share of the time spent so far.
-        let window = (now.time / 8).clamp(32, MAX_SEARCHED_PERIOD);
-        let mut lab = Lab::new(&now.cells, timeline.control)?;
-        let (ships, rest) = peel(&mut lab, cells, window.min(MAX_SHIP_PERIOD))?;
-        let courses: Vec<Course> = ships.iter().map(Ship::course).collect();
-        let clear_of = |course: &Course, others: &[Course]| {
-            others.iter().all(|o| o.never_meets(course, reach(rule)))
+        let now = timeline.after(start, (separation.time - start.object_time()) as u64)?;
+        let ending = Ending {
+            core: Moment {
+                time: now.time,
+                cells: now.cells.crop(&nowhere())?,
+            },
+            cycle: Cycle::STILL,
+            objects,
+            origin: corner(&start.cells),
+            _memory: Some(separation.memory),
         };
-        if ships.is_empty() {
-            return Ok(None);
-        }
-
-        timeline.universe.restore(&now.cells)?;
-        timeline.universe.clear();
-        timeline
-            .universe
-            .set_generation(now.cells.generation().clone());
-        timeline.universe.set_cells(&origin, rest.iter().copied())?;
-        let core = Moment {
-            time: now.time,
-            cells: timeline.universe.snapshot(),
-        };
-        let Some(found) = timeline.search(&core, window, |_| ())?.cycle else {
-            return Ok(None);
-        };
-        // The search may have found a cycle that the core has yet to enter.
-        let Some(cycle) = timeline.prove(&core, found.period)? else {
-            return Ok(None);
-        };
-        let pace = if rest.is_empty() {
-            ships[0].orbit.cycle
-        } else {
-            cycle
-        };
-        // What all flies one way is one spaceship, which the search of the whole will find.
-        let disperses = ships
-            .iter()
-            .any(|ship| !ship.orbit.cycle.same_velocity(&pace));
-        let escapes = rest.is_empty() || clear_of(&Course::around(rule, &rest, cycle), &courses);
-        if !disperses || !escapes {
-            return Ok(None);
-        }
-        // Last, because a gun's stream has many pairs.
-        for (index, course) in courses.iter().enumerate() {
-            timeline.control.check()?;
-            if !clear_of(course, &courses[..index]) {
-                return Ok(None);
-            }
-        }
-        Ok(Some(Ending {
-            core,
-            cycle,
-            ships,
-            origin,
-        }))
+        Ok(Some((ending, now)))
     }
 
     /// The ending of a skeleton that has no streams, unless a ship is too large to list.
     pub fn of_nodes(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Option<Ending>, Error> {
-        let (graph, now) = (&skeleton.graph, &skeleton.now);
-        let mut lab = Lab::new(&now.cells, timeline.control)?;
+        let Skeleton { graph, now, .. } = skeleton;
         let origin = corner(&now.cells);
-        let (mut ships, mut rest) = (Vec::new(), Rect::new(0, 0, 0_u8, 0_u8));
+        let limits = Limits {
+            work: MAX_FLEET_WORK,
+            ..Limits::known(graph.period)
+        };
+        let mut objects = Vec::new();
+        let mut rest = nowhere();
         for (node, &shift) in graph.nodes.iter().enumerate() {
             let (square, _) = skeleton.window(graph.place(node, node, 0.0));
             if shift == (0, 0) {
                 rest = square;
                 continue;
             }
-            let Some(cells) = list(&now.cells.crop(&square)?, &origin) else {
+            let Some(mut fleet) = list(&now.cells.crop(&square)?, &origin)? else {
                 return Ok(None);
             };
-            let (shape, at) = anchored(lab.rule(), &cells);
-            let Some(orbit) = orbit_of(&mut lab, &mut Orbits::new(), shape, graph.period)? else {
-                return Ok(None);
-            };
-            ships.push(Ship { orbit, at });
+            let time = now.object_time();
+            match timeline.catalogue.object(&mut fleet.cells, time, &limits)? {
+                Some(fleet) => objects.push(fleet),
+                None => return Ok(None),
+            }
         }
         let core = Moment {
             time: now.time,
             cells: now.cells.crop(&rest)?,
         };
         Ok(timeline.prove(&core, graph.period)?.map(|cycle| Ending {
-            core,
-            cycle,
-            ships,
+            objects,
             origin,
+            ..Ending::whole(core, cycle)
         }))
     }
 
-    /// The first moment that is already this ending. `trail` holds moments in order of time, from
-    /// the start to one that is.
+    pub fn motion(&self) -> Motion {
+        let core = (!self.core.cells.is_empty()).then_some(self.cycle);
+        let cycles = || self.objects.iter().map(Object::cycle).chain(core);
+        let Some(first) = cycles().next() else {
+            return Motion {
+                behaviour: Behaviour::Extinct,
+                period: None,
+                displacement: None,
+            };
+        };
+        if !cycles().all(|cycle| cycle.same_velocity(&first)) {
+            return Motion {
+                behaviour: Behaviour::Settles,
+                period: common_period(cycles().filter(|cycle| !cycle.moves())),
+                displacement: None,
+            };
+        }
+        let period = common_period(cycles()).expect("there is a first cycle");
+        let laps = BigInt::from(&period / first.period);
+        let behaviour = match period.to_u8() {
+            _ if first.moves() => Behaviour::Spaceship,
+            Some(1) => Behaviour::StillLife,
+            _ => Behaviour::Oscillator,
+        };
+        let (dx, dy) = first.shift;
+        Motion {
+            behaviour,
+            period: Some(period),
+            displacement: first.moves().then(|| Point::new(&laps * dx, &laps * dy)),
+        }
+    }
+
+    /// The first moment from which the pattern is this ending in every generation. `trail` holds
+    /// moments in order of time, from the start to the ending's own.
     pub fn first_moment(&self, timeline: &mut Timeline, trail: &[Moment]) -> Result<Moment, Error> {
+        let matches = |timeline: &mut Timeline, moment: &Moment| self.matches(timeline, moment);
+        let mut first = trail[0].clone();
         for pair in trail.windows(2).rev() {
             if !self.matches(timeline, &pair[0])? {
-                let holds =
-                    |timeline: &mut Timeline, moment: &Moment| self.matches(timeline, moment);
-                return timeline.bisect(pair[0].clone(), pair[1].clone(), holds);
+                first = timeline.bisect(pair[0].clone(), pair[1].clone(), matches)?;
+                break;
             }
         }
-        Ok(trail[0].clone())
+        // Parts that pass each other can interact for a while, and then be the same parts again.
+        let among_objects = self.last_interaction_of_objects(timeline, &first)?;
+        let with_core = self.last_mismatch_near_core(timeline, &first)?;
+        let Some(time) = among_objects.max(with_core) else {
+            return Ok(first);
+        };
+        let unsettled = timeline.after(&first, time - first.time)?;
+        timeline.bisect(unsettled, trail[trail.len() - 1].clone(), matches)
+    }
+
+    fn last_interaction_of_objects(
+        &self,
+        timeline: &Timeline,
+        from: &Moment,
+    ) -> Result<Option<u64>, Error> {
+        let times = from.object_time()..self.core.object_time();
+        let last = last_interaction(&timeline.catalogue.lab, &self.objects, times)?;
+        Ok(last.map(|time| from.time + (time - from.object_time()) as u64))
+    }
+
+    /// Compares each generation from `from` on in which an object may be within reach of the core.
+    fn last_mismatch_near_core(
+        &self,
+        timeline: &mut Timeline,
+        from: &Moment,
+    ) -> Result<Option<u64>, Error> {
+        if self.objects.is_empty() {
+            return Ok(None);
+        }
+        let Some(core) = self.core_envelope(timeline)? else {
+            return Ok(None);
+        };
+        let (start, reach) = (from.object_time(), reach(from.cells.rule()));
+        let meetings = self.objects.iter().map(Object::envelope);
+        let meetings = meetings.filter_map(|object| object.meeting(&core, reach, start));
+        let mut meetings = Vec::from_iter(meetings);
+        meetings.sort_by_key(|times| *times.start());
+        let (mut now, mut last) = (from.clone(), None);
+        for times in meetings {
+            let end = self.core.object_time().min(times.end().saturating_add(1));
+            while now.object_time() < end {
+                let wait = end.min(*times.start()) - now.object_time();
+                now = timeline.after(&now, wait.max(1) as u64)?;
+                if !self.matches(timeline, &now)? {
+                    last = Some(now.time);
+                }
+            }
+        }
+        Ok(last)
+    }
+
+    /// A box around all phases of the core: around some of them, and as far as light goes from one
+    /// of those to the next.
+    fn core_envelope(&self, timeline: &mut Timeline) -> Result<Option<Envelope>, Error> {
+        let stride = self.cycle.period.isqrt();
+        let light = (stride - 1) as i64 * i64::from(self.core.cells.rule().range());
+        let mut hull: Option<Area> = None;
+        let mut now = self.core.clone();
+        for _ in 0..self.cycle.period.div_ceil(stride) {
+            let area = now.cells.bounds().and_then(|bounds| self.area(bounds));
+            hull = hull.into_iter().chain(area).reduce(Area::joined);
+            now = timeline.after(&now, stride)?;
+        }
+        Ok(hull.map(|hull| Envelope::standing(hull.grown(light))))
+    }
+
+    /// A rectangle in the objects' coordinates. A skeleton's places all fit.
+    fn area(&self, rect: &Rect) -> Option<Area> {
+        let left = (&rect.x - &self.origin.x).to_i64()?;
+        let top = (&rect.y - &self.origin.y).to_i64()?;
+        Some(Area {
+            left,
+            top,
+            right: left + rect.width.to_i64()? - 1,
+            bottom: top + rect.height.to_i64()? - 1,
+        })
     }
 
     /// Whether `moment` has the cells of this ending run backwards to its time.
     fn matches(&self, timeline: &mut Timeline, moment: &Moment) -> Result<bool, Error> {
-        let elapsed = moment.time as i64 - self.core.time as i64;
-        if elapsed == 0 {
-            return Ok(true);
-        }
-        let (phase, (dx, dy)) = self.cycle.at(elapsed);
+        Ok(self.at(timeline, moment)?.same_cells(&moment.cells))
+    }
+
+    fn at(&self, timeline: &mut Timeline, moment: &Moment) -> Result<Snapshot, Error> {
+        let (phase, (dx, dy)) = self.cycle.at(moment.time as i64 - self.core.time as i64);
         timeline.after(&self.core, phase)?;
         if (dx, dy) != (0, 0) {
             timeline.universe.translate(&Point::new(dx, dy))?;
         }
-        let ships = self.ships.iter().flat_map(|ship| ship.cells(elapsed));
-        timeline.universe.set_cells(&self.origin, ships)?;
-        Ok(timeline.universe.snapshot().same_cells(&moment.cells))
+        let mut cells = Vec::new();
+        for object in &self.objects {
+            cells.extend(object.cells(&timeline.catalogue.lab, moment.object_time())?);
+        }
+        timeline.universe.set_cells(&self.origin, cells)?;
+        timeline.universe.try_snapshot()
     }
+}
+
+fn nowhere() -> Rect {
+    Rect::new(0, 0, 0_u8, 0_u8)
+}
+
+fn common_period(cycles: impl Iterator<Item = Cycle>) -> Option<BigUint> {
+    let periods = std::collections::BTreeSet::from_iter(cycles.map(|cycle| cycle.period));
+    (periods.into_iter().map(BigUint::from)).reduce(|common, period| common.lcm(&period))
 }

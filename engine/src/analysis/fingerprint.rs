@@ -52,7 +52,7 @@ pub(super) fn fingerprint(cells: &Snapshot) -> Fingerprint {
             hash = times_power(hash, base, &-start);
         }
     }
-    let odd = cells.generation().bit(0) && cells.rule().alternates();
+    let odd = cells.generation().bit(0) && cells.rule().has_even_periods();
     Fingerprint {
         hash: hash | u64::from(odd) << 63,
         nodes,

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::cycle::Vector;
+use crate::objects::Vector;
 
 /// The furthest that a node may move in a period, so that products of four distances fit.
 const MAX_SHIFT: i128 = 1 << 30;

@@ -152,6 +152,9 @@ pub struct Identity {
     /// The first generation of that behaviour. For a pattern that is growing or unknown, the
     /// generation to which it was followed.
     pub generation: BigUint,
+    /// Whether the behaviour already holds in the pattern as it was given, at a generation after 0.
+    /// It may then have begun before `generation`, which the cells cannot tell.
+    pub already: bool,
     /// The population at that generation.
     pub population: BigUint,
     /// The smallest period. For a pattern that settles, that of what the ships leave behind. For
@@ -164,6 +167,10 @@ pub struct Identity {
     pub apgcode: Option<String>,
     /// The objects, commonest first. Empty if they could not be counted.
     pub census: Vec<CensusEntry>,
+    /// How many parts were too large to take apart, so that each may be several objects. They are
+    /// counted as one each, in `census` or in a source's output. If the whole is such a part, the
+    /// census is empty.
+    pub unsplit: u64,
     /// The guns, puffers and rakes of a pattern whose growth is proved.
     pub sources: Vec<Source>,
     /// The figures of an oscillator or a spaceship, unless it is too large to measure.

@@ -1,30 +1,31 @@
 //! What a pattern is, or becomes.
 //!
-//! [`identify`] follows a pattern in rounds of doubling length. In each round [`search`] looks for
-//! a generation that repeats an earlier one, and after it [`ending`] takes away the ships on the
-//! outskirts and asks the same of what is left. Hashes only suggest: [`cycle`] proves every period
-//! by comparing cells. [`census`] then splits the result into objects, and [`vitals`] measures it.
+//! [`follow`] runs a pattern in rounds of doubling length, and tries three proofs in each:
 //!
-//! For a pattern that never stops, [`rhythm`] guesses a period and the velocities of its parts,
-//! [`skeleton`] proves that they go on for ever, and [`sources`] finds the guns, puffers and rakes
-//! among them. Where that fails, [`growth`] fits a curve.
+//! - It repeats as a whole. [`search`] looks for a generation that equals an earlier one. Hashes only
+//!   suggest: [`cycle`] proves every period by comparing cells.
+//! - It has come apart into objects that never meet, which [`crate::objects`] proves on a
+//!   [`listing`] of its cells.
+//! - Its parts fly apart for ever, perhaps with streams between them. [`rhythm`] guesses a period and
+//!   their velocities, [`skeleton`] proves them, and [`sources`] finds the guns, puffers and rakes.
+//!
+//! Of a pattern that stops growing, [`ending`] finds the first generation, [`census`] counts the
+//! objects, and [`vitals`] takes the measures. Where every proof fails, [`growth`] fits a curve.
 
 mod census;
 mod cycle;
 mod ending;
 mod fingerprint;
+mod follow;
 mod graph;
 mod growth;
 mod identify;
 mod identity;
-pub(crate) mod layers;
+mod listing;
 mod modular;
-mod naming;
-mod orbit;
 mod rhythm;
 mod rulespace;
 mod search;
-mod ships;
 mod skeleton;
 mod sources;
 #[cfg(test)]
@@ -32,18 +33,10 @@ mod tests;
 mod timeline;
 mod until;
 mod vitals;
-pub(crate) mod wechsler;
 mod words;
 
 pub use cycle::{Repeat, RepeatWatch};
 pub use identify::IdentifyOptions;
 pub use identity::{Behaviour, CensusEntry, Growth, Identity, Mechanism, Source, Vitals};
+pub(crate) use listing::list;
 pub use until::Until;
-
-// For the soup search, which splits and names objects without a universe.
-pub(crate) use {
-    census::next_choice,
-    cycle::Cycle,
-    naming::{Namer, is_oversized},
-    orbit::{Cell, Orbit, list, moved, sort},
-};

@@ -9,10 +9,10 @@
 use ahash::AHashMap;
 use num_traits::ToPrimitive;
 
-use super::cycle::{Cycle, Vector};
 use super::fingerprint::{X, Y, polynomial};
 use super::modular::{Recurrence, mul_add, powers};
 use super::timeline::{Moment, Timeline};
+use crate::objects::{Cycle, Vector};
 use crate::{Error, Snapshot};
 
 /// So many gains of population in a row stand for a phase. More are slower to read, and fewer

@@ -5,8 +5,8 @@
 
 use ahash::AHashMap;
 
-use super::orbit::Cell;
 use crate::Rule;
+use crate::objects::Cell;
 use crate::rule::hensel::{CENTRE, SQUARE, images, letters};
 use crate::rule::{Dynamics, ORIENTATIONS};
 
@@ -38,7 +38,7 @@ impl Transitions {
         (is_isotropic && is_single && rule.grid().is_none()).then(|| Transitions {
             tables: **tables,
             states: *states,
-            inverted: [has_b0 && !rule.alternates(), has_b0],
+            inverted: [has_b0 && !rule.flashes(), has_b0],
             results: [None; 512],
         })
     }

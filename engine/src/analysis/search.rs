@@ -5,10 +5,10 @@
 
 use ahash::AHashMap;
 
-use super::cycle::Cycle;
 use super::fingerprint::fingerprint;
 use super::timeline::{Moment, Timeline};
 use crate::Error;
+use crate::objects::Cycle;
 
 /// The longest period that is found without being given.
 pub(super) const MAX_SEARCHED_PERIOD: u64 = 1 << 24;

@@ -1,17 +1,14 @@
 //! What the streams of a proved pattern are made of, and which nodes put them out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ahash::AHashMap;
-
-use super::census::Census;
-use super::cycle::Vector;
+use super::census::Count;
 use super::graph::{Place, dot};
 use super::identity::{Mechanism, Source};
-use super::orbit::{Cell, CellMap, anchored, list, moved};
-use super::ships::orbit_of;
+use super::listing::{MAX_TRIAL_WORK, list};
 use super::skeleton::{MARGIN, Skeleton};
 use super::timeline::Timeline;
+use crate::objects::{Catalogue, Cell, Limits, Vector, groups, sort};
 use crate::{Error, Point};
 
 /// How far apart the parts of one object may be, in ranges of the rule. The widest is tried first.
@@ -19,19 +16,22 @@ const HOPS: [i64; 6] = [64, 24, 12, 6, 2, 1];
 /// The most cells that are taken off a stream to give it a clean end.
 const MAX_CUT_CELLS: usize = 512;
 
-/// The apgcode of an object, and how far it moves in the skeleton's period. A stream that is all one
-/// piece, such as a wick, has no code, and is counted by its length.
-type Kind = (Option<String>, Vector);
+/// An object's place in the catalogue's names, and how far it moves in the skeleton's period. A
+/// stream that is all one piece, such as a wick, has no name, and is counted by its length.
+type Kind = (Option<usize>, Vector);
 
-/// The nodes that put something out.
-pub(super) fn sources(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Vec<Source>, Error> {
+/// The nodes that put something out, and how many unsplit parts are in their output.
+pub(super) fn sources(
+    timeline: &mut Timeline,
+    skeleton: &Skeleton,
+) -> Result<(Vec<Source>, u64), Error> {
     let graph = &skeleton.graph;
-    let mut census = Census::new(timeline, &skeleton.now.cells)?;
     // What leaves each node in a period, less what arrives.
     let mut flows = vec![BTreeMap::<Kind, f64>::new(); graph.nodes.len()];
     for &(a, b) in &graph.edges {
         let (step, steps) = skeleton.step(a, b)?;
-        let (objects, copies) = match stream(skeleton, &mut census, graph.place(a, b, 0.5), step)? {
+        let middle = graph.place(a, b, 0.5);
+        let (objects, copies) = match stream(skeleton, &mut timeline.catalogue, middle, step)? {
             Some(objects) => (objects, steps),
             None => {
                 let length = step.0.abs().max(step.1.abs()).unsigned_abs();
@@ -45,12 +45,13 @@ pub(super) fn sources(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ve
             let (own, way) = (graph.nodes[node], graph.span(node, far));
             for kind @ (_, shift) in &objects {
                 let relative = ((shift.0 - own.0).into(), (shift.1 - own.1).into());
-                *flows[node].entry(kind.clone()).or_default() +=
+                *flows[node].entry(*kind).or_default() +=
                     copies as f64 * dot(relative, way) as f64 / dot(way, way) as f64;
             }
         }
     }
     let mut sources = Vec::new();
+    let mut unsplit = 0;
     for (node, mut output) in flows.into_iter().enumerate() {
         output.retain(|_, count| *count > 0.5);
         if output.is_empty() {
@@ -65,32 +66,49 @@ pub(super) fn sources(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ve
             Mechanism::Puffer
         };
         let laps = (graph.period / cycle.period) as f64;
-        let counts =
-            (output.into_iter()).map(|((code, _), n)| Some((code?, (n / laps).round() as u64)));
+        // A count that is not whole would mean that the stream was cut into the wrong objects.
+        let counts = output.into_iter().map(|((name, _), flow)| {
+            let count = (flow / laps).round();
+            ((flow - count * laps).abs() < 0.01).then_some((name?, count as u64))
+        });
+        let counts = counts.collect::<Option<Vec<_>>>().unwrap_or_default();
+        let output = Count::of(&timeline.catalogue, counts);
+        unsplit += output.unsplit;
         sources.push(Source {
             mechanism,
             period: cycle.period.into(),
             displacement: Point::new(cycle.shift.0, cycle.shift.1),
-            output: census.entries(counts.collect::<Option<Vec<_>>>().unwrap_or_default()),
+            output: output.entries,
             cells: alone(skeleton, node)?,
         });
     }
-    Ok(sources)
+    Ok((sources, unsplit))
 }
 
 /// The cells around a node, without the objects that the window's sides cut through.
 fn alone(skeleton: &Skeleton, node: usize) -> Result<Vec<Cell>, Error> {
     let (square, middle) = skeleton.window(skeleton.graph.place(node, node, 0.0));
-    let mut cells = list(&skeleton.now.cells.crop(&square)?, &middle).unwrap_or_default();
+    let Some(listed) = list(&skeleton.now.cells.crop(&square)?, &middle)? else {
+        return Ok(Vec::new());
+    };
     let hop = 3 * i64::from(skeleton.now.cells.rule().range());
-    let mut left = CellMap::default();
-    left.add(cells.iter().copied());
-    for &cell in &cells {
-        if cell.0.abs().max(cell.1.abs()) + hop >= MARGIN * skeleton.unit && left.contains(cell) {
-            left.take_group(cell, hop, MAX_CUT_CELLS);
+    let mut left = BTreeSet::from_iter(listed.cells.iter().map(|&(x, y, _)| (y, x)));
+    for &(x, y, _) in &listed.cells {
+        if x.abs().max(y.abs()) + hop < MARGIN * skeleton.unit || !left.remove(&(y, x)) {
+            continue;
+        }
+        // A wick is all one piece with its source, so only so many cells are taken.
+        let mut cut = vec![(y, x)];
+        let mut next = 0;
+        while let Some(&(y, x)) = cut.get(next).filter(|_| cut.len() <= MAX_CUT_CELLS) {
+            for row in y - hop..=y + hop {
+                cut.extend(left.extract_if((row, x - hop)..=(row, x + hop), |_| true));
+            }
+            next += 1;
         }
     }
-    cells.retain(|&cell| left.contains(cell));
+    let mut cells = listed.cells;
+    cells.retain(|&(x, y, _)| left.contains(&(y, x)));
     Ok(cells)
 }
 
@@ -116,7 +134,7 @@ fn drift(
 /// The objects in one `step` of the stream that passes `place`, unless it does not come apart.
 fn stream(
     skeleton: &Skeleton,
-    census: &mut Census,
+    catalogue: &mut Catalogue,
     place: Place,
     step: Vector,
 ) -> Result<Option<Vec<Kind>>, Error> {
@@ -134,7 +152,7 @@ fn stream(
         true => (band.x, band.width) = (&middle.x - spare * length, side.into()),
         false => (band.y, band.height) = (&middle.y - spare * length, side.into()),
     }
-    let Some(mut cells) = list(&skeleton.now.cells.crop(&square)?.crop(&band)?, &middle) else {
+    let Some(mut listed) = list(&skeleton.now.cells.crop(&square)?.crop(&band)?, &middle)? else {
         return Ok(None);
     };
     let is_there_later = |&(x, y, state): &Cell| {
@@ -143,45 +161,45 @@ fn stream(
             .cell(&Point::new(&middle.x + x, &middle.y + y))
             == state
     };
-    let mut uncounted = cells.iter().filter(|cell| piece(cell) == 0).count() as i64;
+    let mut uncounted = listed.cells.iter().filter(|cell| piece(cell) == 0).count() as i64;
 
-    let mut orbits = AHashMap::new();
+    let time = skeleton.now.object_time();
     let mut objects = Vec::new();
     for hop in hops {
-        let mut left = CellMap::default();
-        left.add(std::mem::take(&mut cells));
-        while let Some(seed) = left.first() {
-            census.lab.control.check()?;
-            let group = left.take_group(seed, hop, usize::MAX);
+        let mut rest = Vec::new();
+        for group in groups(&listed.cells, hop) {
             let is_cut = |cell: &Cell| {
                 piece(cell).abs() + hop / length >= spare
                     || cell.0.abs().max(cell.1.abs()) + hop >= reach
             };
-            let (shape, at) = anchored(rule, &group);
-            let orbit = match group.iter().any(is_cut) {
+            let limits = Limits::trial(group.len(), period, MAX_TRIAL_WORK);
+            let object = match group.iter().any(is_cut) {
                 true => None,
-                false => orbit_of(&mut census.lab, &mut orbits, shape, period)?,
+                false => catalogue.object(&mut group.clone(), time, &limits)?,
             };
-            // Alone it might do what it does not do here, as a ship's spark would.
-            let Some(orbit) = orbit.filter(|orbit| {
-                let after = moved(&orbit.at(period as i64), at);
-                piece(&seed) != 0 || after.iter().all(is_there_later)
-            }) else {
-                cells.extend(group);
+            let Some(object) = object else {
+                rest.extend(group);
                 continue;
             };
-            if piece(&seed) == 0 {
-                let Some(apgcodes) = census.objects(&orbit)? else {
-                    return Ok(None);
-                };
-                let (_, shift) = orbit.cycle.at(period as i64);
-                objects.extend(apgcodes.into_iter().map(|apgcode| (Some(apgcode), shift)));
-                uncounted -= group.len() as i64;
+            if piece(&group[0]) != 0 {
+                continue;
             }
+            // Alone it might do what it does not do here, as a ship's spark would.
+            let after = object.cells(&catalogue.lab, time + period as i64)?;
+            if !after.iter().all(is_there_later) {
+                rest.extend(group);
+                continue;
+            }
+            let (_, shift) = object.cycle().at(period as i64);
+            let names = catalogue.names_in(&object)?;
+            objects.extend(names.iter().map(|&name| (Some(name), shift)));
+            uncounted -= group.len() as i64;
         }
         if uncounted == 0 {
             return Ok(Some(objects));
         }
+        sort(&mut rest);
+        listed.cells = rest;
     }
     Ok(None)
 }

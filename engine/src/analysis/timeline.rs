@@ -2,6 +2,8 @@
 
 use num_bigint::BigUint;
 
+use super::listing::catalogue_for;
+use crate::objects::Catalogue;
 use crate::{Control, Error, Snapshot, Universe};
 
 /// A state of the pattern, `time` generations after the start.
@@ -11,13 +13,31 @@ pub(super) struct Moment {
     pub cells: Snapshot,
 }
 
+impl Moment {
+    /// Its time as objects count it: odd in odd generations.
+    pub fn object_time(&self) -> i64 {
+        let started_odd = self.cells.generation().bit(0) != (self.time % 2 == 1);
+        self.time as i64 + i64::from(started_odd)
+    }
+}
+
 /// Moves moments forward. All of them share one universe, and so its memoized results.
 pub(super) struct Timeline<'a> {
     pub universe: &'a mut Universe,
     pub control: &'a Control,
+    /// For the parts of the moments.
+    pub catalogue: Catalogue,
 }
 
-impl Timeline<'_> {
+impl<'a> Timeline<'a> {
+    pub fn new(universe: &'a mut Universe, control: &'a Control) -> Timeline<'a> {
+        Timeline {
+            catalogue: catalogue_for(&universe.snapshot(), control),
+            universe,
+            control,
+        }
+    }
+
     /// The pattern `generations` after `from`.
     pub fn after(&mut self, from: &Moment, generations: u64) -> Result<Moment, Error> {
         Ok(Moment {

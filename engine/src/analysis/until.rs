@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::identify::{Outcome, Patience, follow};
+use super::follow::{Outcome, Purpose, follow};
 use super::timeline::{Moment, Timeline};
 use crate::{Control, Error, Snapshot, Universe};
 
@@ -28,10 +28,7 @@ impl Universe {
         control: &Control,
     ) -> Result<bool, Error> {
         let start = self.snapshot();
-        let mut timeline = Timeline {
-            universe: self,
-            control,
-        };
+        let mut timeline = Timeline::new(self, control);
         let result = control.scope(|| match until {
             Until::Extinct => extinct(&mut timeline, start.clone(), limit),
             Until::Periodic => periodic(&mut timeline, start.clone(), limit),
@@ -86,7 +83,7 @@ fn periodic(
             cells: start,
         },
         limit,
-        Patience::FollowToTheLimit,
+        Purpose::Until,
     )? {
         Outcome::Ends(_, first) => Ok((first.cells, true)),
         Outcome::Open(_, last) | Outcome::Streams(_, last) => {

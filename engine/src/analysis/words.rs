@@ -10,8 +10,15 @@ use crate::Point;
 impl Identity {
     /// What the one line of `Display` leaves out, but for the apgcode and the census.
     pub fn details(&self) -> Vec<String> {
+        let unsplit = match self.unsplit {
+            0 => None,
+            1 => Some("1 part is unsplit: it is too large to take apart".to_owned()),
+            parts => Some(format!(
+                "{parts} parts are unsplit: they are too large to take apart"
+            )),
+        };
         let Some(vitals) = &self.vitals else {
-            return Vec::new();
+            return Vec::from_iter(unsplit);
         };
         let (least, most) = (&vitals.min_population, &vitals.max_population);
         let figures = [
@@ -25,7 +32,7 @@ impl Identity {
             ),
         ];
         let rules = (vitals.rules.iter()).map(|(least, most)| format!("rules {least} to {most}"));
-        figures.into_iter().chain(rules).collect()
+        figures.into_iter().chain(rules).chain(unsplit).collect()
     }
 }
 
@@ -38,6 +45,9 @@ impl fmt::Display for Identity {
         } = self;
         let cells = if population.is_one() { "cell" } else { "cells" };
         match self.behaviour {
+            Behaviour::Extinct if self.already => {
+                return write!(f, "already extinct at generation {generation}");
+            }
             Behaviour::Extinct => return write!(f, "extinct at generation {generation}"),
             Behaviour::Unknown => return write!(f, "unknown at generation {generation}"),
             Behaviour::Growing(_) if !self.sources.is_empty() => {
@@ -52,9 +62,13 @@ impl fmt::Display for Identity {
                 );
             }
             Behaviour::Settles => {
+                let settles = match self.already {
+                    true => "already settled",
+                    false => "settles",
+                };
                 return write!(
                     f,
-                    "settles at generation {generation} with {population} {cells}"
+                    "{settles} at generation {generation} with {population} {cells}"
                 );
             }
             Behaviour::StillLife => write!(f, "still life of {population} {cells}")?,
@@ -64,7 +78,9 @@ impl fmt::Display for Identity {
             }
         }
         write_motion(f, self.displacement.as_ref().zip(self.speed()))?;
-        if !generation.is_zero() {
+        if self.already {
+            write!(f, ", already at generation {generation}")?;
+        } else if !generation.is_zero() {
             write!(f, ", from generation {generation}")?;
         }
         self.name().map_or(Ok(()), |name| write!(f, ": {name}"))

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use super::Format;
 use crate::Rule;
-use crate::analysis::layers::Layers;
+use crate::objects::layers::Layers;
 use crate::rule::Dynamics;
 
 pub(super) const MARK: &str = "#C Layers: Catagolue";

@@ -2,7 +2,7 @@
 //! orientation leave the rule as it is. Nothing else may assume any of these.
 
 use super::ranged::Ranged;
-use super::{Dynamics, Rule, notation};
+use super::{Dynamics, Rule};
 use crate::Point;
 
 /// `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
@@ -53,11 +53,16 @@ impl Rule {
         }
     }
 
-    /// Whether this is a two-state rule of range 1 with B0 and no S8, whose true background is
-    /// alive in every other generation. Its two tables may be equal all the same.
-    pub(crate) fn strobes(&self) -> bool {
-        matches!(self.dynamics(), Dynamics::Bits { .. })
-            && notation::read(&self.definition.name, false).is_ok_and(|spelled| spelled.strobes)
+    /// Whether the true background is alive in odd generations, as with B0 and no S8. The stored cells
+    /// are then the true ones inverted. A rule that is its own black and white reversal can flash
+    /// although it does not [alternate](Self::alternates).
+    pub(crate) fn flashes(&self) -> bool {
+        self.definition.flashes
+    }
+
+    /// Whether equal cells are the same pattern only if their generations have the same parity.
+    pub(crate) fn has_even_periods(&self) -> bool {
+        self.flashes() || self.alternates()
     }
 
     /// Whether a pattern on the plane behaves the same when it is moved by a distance with these

@@ -129,6 +129,8 @@ impl fmt::Debug for Transitions {
 struct Definition {
     name: String,
     dynamics: Dynamics,
+    /// See [`Rule::flashes`].
+    flashes: bool,
     appearance: Appearance,
     /// The text of its rule file.
     source: Option<String>,
@@ -145,6 +147,7 @@ impl Definition {
         Definition {
             name,
             dynamics,
+            flashes: false,
             appearance: Appearance::default(),
             source: None,
             embedded: false,

@@ -35,6 +35,7 @@ impl Spelled {
     pub(super) fn definition(self) -> Definition {
         let (tables, states) = (Box::new(self.tables), self.states);
         let mut definition = Definition::new(self.name, Dynamics::Bits { tables, states });
+        definition.flashes = self.strobes;
         if self.neighbours == Neighbours::Hexagonal {
             definition.appearance.lattice = Lattice::Hexagonal;
         }

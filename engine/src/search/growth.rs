@@ -4,7 +4,8 @@ use ahash::AHashSet;
 use md5::{Digest, Md5};
 use num_traits::ToPrimitive;
 
-use crate::analysis::{Cell, list, moved};
+use crate::analysis::list;
+use crate::objects::{Cell, moved};
 use crate::{Control, Error, Identity, Mechanism, Point, Rect, Snapshot, Source, Universe};
 
 /// The longest period for which every generation's population is counted.
@@ -116,7 +117,8 @@ fn linear_code(populations: &[i64]) -> Option<String> {
         terms.fold(0, i32::wrapping_add)
     });
     let digest = u128::from_be_bytes(Md5::digest(format!("{squares}#{cubes}")).into());
-    (total != 0).then(|| format!("yl{period}_{beat}_{total}_{digest:032x}"))
+    // A stream may burn back from where it was cut off, and then this is not the source's growth.
+    (total > 0).then(|| format!("yl{period}_{beat}_{total}_{digest:032x}"))
 }
 
 /// What is left without these moving sources and their streams, which are the parts that come back
@@ -149,7 +151,8 @@ fn without_trails(
     }
 
     // Single cells of the ash may still have come back by chance.
-    let mut cells = list(&others, &Point::default()).unwrap_or_default();
+    let listed = list(&others, &Point::default())?;
+    let mut cells = listed.map(|listed| listed.cells).unwrap_or_default();
     let mut seen: AHashSet<Cell> = cells.iter().copied().collect();
     let reach = 2 * start.rule().range();
     for index in 0..MAX_ASH {

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::growth;
 use super::settle::MAX_POPULATION;
-use crate::analysis::Cell;
+use crate::objects::Cell;
 use crate::{
     Behaviour, Budget, CensusEntry, Config, Control, Error, Growth, IdentifyOptions, Identity,
     Point, Rule, Snapshot, Universe,
@@ -79,9 +79,9 @@ fn in_stages(
         let options = IdentifyOptions {
             config: scout.config().clone(),
             max_generations: reach.into(),
-            period: None,
+            ..IdentifyOptions::default()
         };
-        let identity = start.identify(&options, control)?;
+        let identity = start.identify_soup(&options, control)?;
         if !identity.sources.is_empty() {
             return growing(&start, &identity, &options, control);
         }
@@ -122,7 +122,7 @@ fn growing(
         });
     }
     if let Some(ash) = parts.ash {
-        let rest = ash.identify(options, control)?;
+        let rest = ash.identify_soup(options, control)?;
         // If it changes once the streams are gone, it was busy with one of them.
         if rest.since() == Some(&identity.generation) {
             objects.extend(rest.census);

@@ -7,8 +7,8 @@
 use std::collections::BTreeMap;
 
 use super::{Census, Find};
-use crate::analysis::layers::Layers;
-use crate::analysis::{Cell, is_oversized, wechsler};
+use crate::objects::layers::Layers;
+use crate::objects::{Cell, is_oversized, wechsler};
 use crate::rule::Dynamics;
 use crate::{Budget, Config, Error, Rule, Snapshot, Variant};
 
@@ -53,7 +53,7 @@ impl Renamer {
         };
         let rule = name.parse().ok().filter(is_spelled_out);
         // A background that flashes bears on the period.
-        let is_like_life = |rule: &Rule| rule.variant() == Some(Variant::Plain) && !rule.strobes();
+        let is_like_life = |rule: &Rule| rule.variant() == Some(Variant::Plain) && !rule.flashes();
         Renamer {
             renames_all: rule.as_ref().is_some_and(|rule| !is_like_life(rule)),
             rule,

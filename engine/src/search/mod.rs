@@ -3,30 +3,26 @@
 //! ```text
 //! run ── a worker for each thread ── soup ─> settle ────────────> census ── stored
 //!                                              │  └─> hard, growth ─^
-//!                    field, ships, catalogue <─┘
-//!                                   └── lab, split
+//!                       field, ships, shapes <─┘
 //! ```
 //!
 //! [`settle`] steps a soup on a [`field`] of fixed size, lifts its escaping [`ships`], and proves
-//! that it is over. The [`catalogue`] remembers what each shape that is left consists of. The rare
+//! that it is over. [`shapes`] remembers which objects each shape that is left consists of. The rare
 //! soup that is too large for the field, and any soup of a rule that the field cannot run, is
 //! [`hard`], and goes to a universe. Which way a soup goes depends on the soup alone, and censuses
 //! add up in any order, so threads and machines cannot change the result.
 
-mod catalogue;
 mod census;
-mod course;
 mod error;
 mod field;
 mod growth;
 mod hard;
-mod lab;
 mod migration;
 mod run;
 mod settle;
+mod shapes;
 mod ships;
 mod soup;
-mod split;
 mod stored;
 #[cfg(test)]
 mod tests;

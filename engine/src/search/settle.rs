@@ -4,13 +4,11 @@
 //! lifted ship is heading for it. Otherwise a population that repeats suggests a period, and the
 //! soup is over if it consists of objects that each repeat alone and never come near each other.
 
-use super::catalogue::{Catalogue, Object};
-use super::course::Course;
 use super::field::{Field, Outgrown, PASS, Stamp};
-use super::lab::Lab;
-use super::ships::{EPOCH, Ships};
-use crate::analysis::{Cell, sort};
+use super::shapes::{NEVER_FAILS, Shapes};
+use super::ships::{EPOCH, REACH, Ships};
 use crate::kernel::BitRule;
+use crate::objects::{Cell, Envelope, Lab, ListRule, Object, last_interaction, sort, united};
 use crate::{Control, Kernel, Rule};
 
 /// A soup with more cells than this on the field is taken to explode.
@@ -41,7 +39,7 @@ impl From<Outgrown> for Stop {
 pub(super) struct Settler {
     field: Field,
     ships: Ships,
-    pub catalogue: Catalogue,
+    pub shapes: Shapes,
     /// What the last soup that settled consists of.
     pub ending: Vec<Object>,
     time: i64,
@@ -53,18 +51,20 @@ pub(super) struct Settler {
 }
 
 impl Settler {
-    pub fn new(rule: &Rule, lab: Lab, kernel: Kernel) -> Settler {
-        Settler {
-            field: Field::new(BitRule::new(&lab.tables, lab.states), kernel),
+    /// `None` if the field cannot run the rule.
+    pub fn new(rule: &Rule, kernel: Kernel) -> Option<Settler> {
+        let ListRule { tables, states } = ListRule::of(rule)?;
+        Some(Settler {
+            field: Field::new(BitRule::new(&tables, states), kernel),
             ships: Ships::default(),
-            catalogue: Catalogue::new(rule, lab),
+            shapes: Shapes::new(Lab::of_lists(rule)?),
             ending: Vec::new(),
             time: 0,
             active_until: 0,
             populations: Vec::new(),
             stamps: Vec::new(),
             cells: Vec::new(),
-        }
+        })
     }
 
     /// Finds the soup's [`ending`](Self::ending), and a generation by which that has begun.
@@ -97,7 +97,7 @@ impl Settler {
         }
     }
 
-    /// The first generation at which a soup that is known to settle is its ending run backwards.
+    /// The first generation from which a soup that is known to settle is its ending run backwards.
     /// `None` if that is before `floor`.
     pub fn lifespan(&mut self, soup: &[Cell], floor: i64) -> Option<i64> {
         let bound = self.settle(soup, i64::MAX, &Control::default()).ok()?;
@@ -106,15 +106,15 @@ impl Settler {
         let mut has_ended = |time: i64| {
             let cells = match &latest {
                 Some((from, cells)) if time - from <= SHORT_WAY => {
-                    self.catalogue.lab.run(cells.clone(), *from..time)
+                    self.shapes.run(cells, *from, time)
                 }
                 _ => self.cells_at(soup, time).unwrap_or_default(),
             };
-            let mut ending: Vec<Cell> = self.ending.iter().flat_map(|o| o.cells(time)).collect();
-            sort(&mut ending);
-            // Objects that are run backwards may overlap.
-            ending.dedup();
-            let has_ended = cells == ending;
+            let ending = self.ending.iter().map(|o| self.shapes.cells(o, time));
+            let has_ended = cells == united(ending)
+                && last_interaction(&self.shapes.catalogue.lab, &self.ending, time..bound)
+                    .expect(NEVER_FAILS)
+                    .is_none();
             if !has_ended {
                 latest = Some((time, cells));
             }
@@ -152,9 +152,13 @@ impl Settler {
         if let Some(bounds) = self.field.bounds() {
             self.field.cells_in(bounds, &mut cells);
         }
-        cells.extend(self.ships.objects().flat_map(|ship| ship.cells(self.time)));
+        cells.extend(
+            self.ships
+                .objects()
+                .flat_map(|ship| self.shapes.cells(ship, self.time)),
+        );
         sort(&mut cells);
-        Ok(self.catalogue.lab.run(cells, self.time..time))
+        Ok(self.shapes.run(&cells, self.time, time))
     }
 
     fn load(&mut self, soup: &[Cell]) -> Result<(), Outgrown> {
@@ -165,8 +169,8 @@ impl Settler {
 
     /// Runs an epoch, or its first `passes`.
     fn epoch(&mut self, passes: u32) -> Result<(), Outgrown> {
-        self.ships.land(&mut self.field, self.time)?;
-        (self.ships).lift(&mut self.field, &mut self.catalogue, self.time)?;
+        self.ships.land(&mut self.field, &self.shapes, self.time)?;
+        (self.ships).lift(&mut self.field, &mut self.shapes, self.time)?;
         let made = self.field.advance(passes)?;
         if made > 0 {
             self.active_until = self.time + i64::from(made) * PASS;
@@ -206,7 +210,7 @@ impl Settler {
     fn prove(&mut self, period: i64, control: &Control) -> Result<bool, Stop> {
         self.field.wake();
         for _ in 0..period / EPOCH {
-            let landed = self.ships.land(&mut self.field, self.time);
+            let landed = self.ships.land(&mut self.field, &self.shapes, self.time);
             let traced = landed.and_then(|()| self.field.trace(EPOCH_PASSES));
             if traced.is_err() || control.is_cancelled() {
                 self.field.forget_envelope();
@@ -224,7 +228,7 @@ impl Settler {
         self.ending.extend(self.ships.objects().cloned());
         let took_all = self.field.take_stamps(&mut self.stamps);
         let mut all_repeat = self.stamps.iter().all(|(stamp, corner)| {
-            let object = (self.catalogue).stamped(stamp, *corner, self.time, max_period as u64);
+            let object = (self.shapes).stamped_object(stamp, *corner, self.time, max_period as u64);
             object.map(|object| self.ending.push(object)).is_some()
         });
         if took_all {
@@ -232,7 +236,7 @@ impl Settler {
         }
         self.field.take_groups(&mut self.cells, |cells| {
             let object =
-                all_repeat.then(|| self.catalogue.object(cells, self.time, max_period as u64));
+                all_repeat.then(|| self.shapes.object(cells, self.time, max_period as u64));
             match object.flatten() {
                 Some(object) => self.ending.push(object),
                 None => all_repeat = false,
@@ -243,23 +247,22 @@ impl Settler {
 
     /// Whether the objects of the ending never meet. Neighbours that keep pace become one object.
     fn keep_apart(&mut self, max_period: i64) -> bool {
-        let mut apart: Vec<(Object, Course)> = Vec::new();
+        let mut apart: Vec<(Object, Envelope)> = Vec::new();
         while let Some(object) = self.ending.pop() {
-            let course = object.course();
-            let meets = |(_, other): &(Object, Course)| course.meeting(other, self.time).is_some();
+            let envelope = object.envelope();
+            let meets = |(_, other): &(Object, Envelope)| {
+                envelope.meeting(other, REACH, self.time).is_some()
+            };
             let Some(index) = apart.iter().position(meets) else {
-                apart.push((object, course));
+                apart.push((object, envelope));
                 continue;
             };
-            let (other, its_course) = apart.swap_remove(index);
-            if !course.keeps_pace_with(&its_course) {
+            let (other, its_envelope) = apart.swap_remove(index);
+            if !envelope.keeps_pace_with(&its_envelope) {
                 return false;
             }
-            let mut both = [object.cells(self.time), other.cells(self.time)].concat();
-            match self
-                .catalogue
-                .object(&mut both, self.time, max_period as u64)
-            {
+            let mut both = united([object, other].map(|one| self.shapes.cells(&one, self.time)));
+            match self.shapes.object(&mut both, self.time, max_period as u64) {
                 Some(both) => self.ending.push(both),
                 None => return false,
             }

@@ -4,11 +4,12 @@
 //! enough to touch it during that epoch even at the speed of light, and if it meets no other lifted
 //! ship. So lifting changes no cell of the soup's history.
 
-use super::catalogue::{Catalogue, Object, anchor};
-use super::course::{Area, Course, REACH};
 use super::field::{CENTRE, Field, Outgrown};
-use crate::analysis::Cell;
+use super::shapes::Shapes;
+use crate::objects::{Area, Cell, Envelope, Object, anchor};
 
+/// The [reach](crate::objects::reach) of every rule that the field runs.
+pub(super) const REACH: i64 = 2;
 /// Generations between checks. More of them need a wider empty zone around a ship.
 pub(super) const EPOCH: i64 = 16;
 const MARGIN: i64 = EPOCH - 1 + REACH;
@@ -52,7 +53,7 @@ const LOOKS: [Look; 2] = [
 
 struct Ship {
     object: Object,
-    course: Course,
+    envelope: Envelope,
     /// When it comes within reach of a ship that was lifted before it.
     meeting: i64,
     /// Until then nothing that is on the field can reach it.
@@ -62,7 +63,7 @@ struct Ship {
 impl Ship {
     /// Where a cell would have to be at `time` to affect the ship within an epoch.
     fn zone(&self, time: i64) -> Area {
-        self.course.sweep(time, time + EPOCH).grown(MARGIN)
+        self.envelope.sweep(time, time + EPOCH).grown(MARGIN)
     }
 }
 
@@ -86,19 +87,20 @@ impl Ships {
     }
 
     /// Puts back each ship that is not safe for the epoch from `time`.
-    pub fn land(&mut self, field: &mut Field, time: i64) -> Result<(), Outgrown> {
+    pub fn land(&mut self, field: &mut Field, shapes: &Shapes, time: i64) -> Result<(), Outgrown> {
         let (end, next_survey) = (time + EPOCH, time + SURVEY_EVERY);
         if time % SURVEY_EVERY == 0 && self.flying.iter().any(|s| s.safe_until < next_survey) {
             let bounds = field.bounds();
             for ship in &mut self.flying {
-                let caught = bounds.and_then(|bounds| ship.course.caught_from(bounds, time));
+                let caught =
+                    bounds.and_then(|bounds| ship.envelope.caught_from(bounds, REACH, time));
                 ship.safe_until = caught.unwrap_or(i64::MAX);
             }
         }
         while let Some(index) = self.flying.iter().position(|ship| {
             ship.meeting < end || ship.safe_until < end && !field.is_empty(ship.zone(time))
         }) {
-            field.toggle(&self.flying.swap_remove(index).object.cells(time))?;
+            field.toggle(&shapes.cells(&self.flying.swap_remove(index).object, time))?;
             self.flying
                 .iter_mut()
                 .for_each(|ship| ship.safe_until = time);
@@ -109,10 +111,12 @@ impl Ships {
     /// On a quiet field, the start of the first epoch from `time` on in which a ship may have to
     /// land. `None` proves that none ever will.
     pub fn next_risk(&self, field: &Field, time: i64) -> Option<i64> {
-        let ash = field.bounds().map(Course::standing);
+        let ash = field.bounds().map(Envelope::standing);
         let risks = self.flying.iter().map(|ship| {
-            let arrival = ash.and_then(|ash| ship.course.meeting(&ash, time));
-            arrival.unwrap_or(i64::MAX).min(ship.meeting)
+            let arrival = ash.and_then(|ash| ship.envelope.meeting(&ash, REACH, time));
+            arrival
+                .map_or(i64::MAX, |times| *times.start())
+                .min(ship.meeting)
         });
         let first = risks.min().filter(|&first| first < i64::MAX)?;
         Some(time.max(first - first % EPOCH))
@@ -122,7 +126,7 @@ impl Ships {
     pub fn lift(
         &mut self,
         field: &mut Field,
-        catalogue: &mut Catalogue,
+        shapes: &mut Shapes,
         time: i64,
     ) -> Result<(), Outgrown> {
         let Some(look) = LOOKS.iter().find(|look| time % look.every == 0) else {
@@ -134,11 +138,11 @@ impl Ships {
                 continue;
             };
             field.cells_in(bounds, &mut self.cells);
-            if let Some(ship) = self.recognise(catalogue, time)
+            if let Some(ship) = self.recognise(shapes, time)
                 && ship.meeting >= time + EPOCH
                 && field.bounds_in(ship.zone(time), look.side) == Some(bounds)
             {
-                field.toggle(&ship.object.cells(time))?;
+                field.toggle(&shapes.cells(&ship.object, time))?;
                 self.flying.push(ship);
             }
         }
@@ -149,9 +153,9 @@ impl Ships {
     }
 
     /// The ship that the listed cells are, if they are one.
-    fn recognise(&mut self, catalogue: &mut Catalogue, time: i64) -> Option<Ship> {
+    fn recognise(&mut self, shapes: &mut Shapes, time: i64) -> Option<Ship> {
         let is_small = Area::around(&self.cells)?.longest_side() <= SMALL_SIDE;
-        let at = anchor(&mut self.cells);
+        let at = anchor(shapes.catalogue.lab.rule(), &mut self.cells);
         // It only suggests a period, but it must be the same on every machine.
         let hash = self.cells.iter().fold(0, |hash: u64, &(x, y, _)| {
             (hash ^ (x << 16 ^ y) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -161,15 +165,18 @@ impl Ships {
         let max_period = earlier.map(|seen| (time - seen.1) as u64);
         self.seen.push((hash, time));
         let max_period = max_period.or(is_small.then_some(SMALL_PERIOD))?;
-        let object = catalogue.placed(&self.cells, at, time, max_period)?;
-        let course = object.moves().then(|| object.course())?;
+        let object = shapes.anchored_object(&self.cells, at, time, max_period)?;
+        let envelope = object.moves().then(|| object.envelope())?;
         let meetings = self.flying.iter();
-        let meetings = meetings.filter_map(|other| course.meeting(&other.course, time));
+        let meetings = meetings.filter_map(|other| envelope.meeting(&other.envelope, REACH, time));
         Some(Ship {
-            meeting: meetings.min().unwrap_or(i64::MAX),
+            meeting: meetings
+                .map(|times| *times.start())
+                .min()
+                .unwrap_or(i64::MAX),
             safe_until: time,
             object,
-            course,
+            envelope,
         })
     }
 }

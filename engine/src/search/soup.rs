@@ -6,7 +6,7 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 
 use super::SearchError;
-use crate::analysis::{Cell, sort};
+use crate::objects::{Cell, sort};
 
 /// One of Catagolue's shapes of soup, such as `C1`, `D4_+1` or `8x32`.
 ///

@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 
-use super::catalogue;
 use super::census::KEPT;
 use super::field::Field;
 use super::hard::{self, Fate};
-use super::lab::Lab;
 use super::settle::{Settler, Stop};
+use super::shapes::{self, NEVER_FAILS};
 use super::{Census, Find, LongLived, Search};
-use crate::analysis::Cell;
+use crate::objects::Cell;
 use crate::{Control, Error};
+
+/// The name of a pseudo-object that was too hard to split.
+const UNSPLIT: &str = "unsplit";
 
 #[derive(Clone, Default)]
 struct Tally {
@@ -26,7 +28,7 @@ pub(super) struct Worker<'a> {
     settler: Option<Settler>,
     /// The soups since the last report, less `tallies` and `candidates`.
     part: Census,
-    /// By the catalogue's codes.
+    /// By the catalogue's names.
     tallies: Vec<Tally>,
     /// Soups that may be among the longest-lived, each with a generation by which it has settled.
     candidates: Vec<LongLived>,
@@ -40,7 +42,7 @@ impl<'a> Worker<'a> {
     /// The most memory that a worker takes.
     pub fn bytes(search: &Search) -> u64 {
         let planes = (search.rule.states() - 1).ilog2() as usize + 1;
-        Field::bytes(planes) + catalogue::MAX_BYTES as u64 + hard::MEMORY
+        Field::bytes(planes) + shapes::MAX_BYTES + hard::MEMORY
     }
 
     pub fn new(search: &'a Search, control: &'a Control) -> Worker<'a> {
@@ -48,7 +50,7 @@ impl<'a> Worker<'a> {
         Worker {
             search,
             control,
-            settler: Lab::of(&search.rule).map(|lab| Settler::new(&search.rule, lab, kernel)),
+            settler: Settler::new(&search.rule, kernel),
             part: search.empty_census(),
             tallies: Vec::new(),
             candidates: Vec::new(),
@@ -86,26 +88,27 @@ impl<'a> Worker<'a> {
 
     /// Whether a report is needed to keep the memory in bounds.
     pub fn is_full(&self) -> bool {
-        (self.settler.as_ref()).is_some_and(|settler| settler.catalogue.is_full())
+        (self.settler.as_ref()).is_some_and(|settler| settler.shapes.is_full())
     }
 
     /// The census of the soups since the last report.
     pub fn report(&mut self) -> Census {
         self.rank_candidates();
-        if let Some(Settler { catalogue, .. }) = &mut self.settler {
-            for (tally, (apgcode, name)) in self.tallies.iter_mut().zip(&catalogue.codes) {
+        if let Some(Settler { shapes, .. }) = &mut self.settler {
+            for (tally, name) in self.tallies.iter_mut().zip(shapes.catalogue.names()) {
                 if tally.count > 0 {
                     let Tally { count, samples } = std::mem::take(tally);
                     self.part.add(&Find {
-                        apgcode: apgcode.clone(),
-                        name: name.map(str::to_owned),
+                        apgcode: name.apgcode.clone(),
+                        name: (name.is_unsplit.then_some(UNSPLIT).or(name.common))
+                            .map(str::to_owned),
                         count,
                         samples,
                     });
                 }
             }
-            if catalogue.is_full() {
-                catalogue.clear();
+            if shapes.is_full() {
+                shapes.clear();
             }
         }
         std::mem::replace(&mut self.part, self.search.empty_census())
@@ -118,10 +121,13 @@ impl<'a> Worker<'a> {
     }
 
     fn count_ending(&mut self, soup: u64, generations: u64) {
-        let settler = self.settler.as_ref().expect("it has settled a soup");
-        (self.tallies).resize(settler.catalogue.codes.len(), Tally::default());
-        for &code in settler.ending.iter().flat_map(|object| &object.kind.codes) {
-            let tally = &mut self.tallies[code as usize];
+        let settler = self.settler.as_mut().expect("it has settled a soup");
+        let names_in = |object| (settler.shapes.catalogue.names_in(object)).expect(NEVER_FAILS);
+        for &name in settler.ending.iter().flat_map(names_in) {
+            if name >= self.tallies.len() {
+                self.tallies.resize(name + 1, Tally::default());
+            }
+            let tally = &mut self.tallies[name];
             tally.count += 1;
             if tally.samples.len() < KEPT && tally.samples.last() != Some(&soup) {
                 tally.samples.push(soup);

@@ -15,6 +15,11 @@ const PROBE_BYTES: usize = 256 << 10;
 /// allocation of a thread may take a whole page.
 const PROBE_MARGIN: usize = 128 * PROBE_BYTES;
 
+/// Whether the system would let lists of so many bytes grow by as much again.
+pub(crate) fn can_double(bytes: usize) -> bool {
+    can_map(bytes.saturating_add(PROBE_MARGIN))
+}
+
 thread_local! {
     /// Whether this thread may pass the limit.
     static OVERDRAWING: Cell<bool> = const { Cell::new(false) };
@@ -170,11 +175,16 @@ impl Reservation {
         let before = self.bytes;
         self.resize(self.bytes().saturating_add(more))?;
         let is_due = self.bytes / PROBE_BYTES > before / PROBE_BYTES;
-        if is_due && !can_map(self.bytes.saturating_add(PROBE_MARGIN)) {
+        if is_due && !can_double(self.bytes) {
             self.force(before);
             return Err(self.refusal());
         }
         Ok(())
+    }
+
+    /// The same, up to `bytes` in all. It never gives any back.
+    pub(crate) fn grow_to(&mut self, bytes: u64) -> Result<(), Error> {
+        self.grow(bytes.saturating_sub(self.bytes()))
     }
 
     /// The error for an allocation that the system has refused.

@@ -10,6 +10,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::build::Square;
+use super::runs::{Run, Sets, join_near_runs};
 use super::sort::sort_by;
 use super::{Block, Builder, Level, NodeId, Reservation, Tree};
 use crate::{Control, Error, Point};
@@ -18,14 +19,6 @@ use crate::{Control, Error, Point};
 const REGION_LEVEL: Level = 32;
 /// What each run comes to take, with the lists that it is in as they grow.
 const BYTES_PER_RUN: u64 = 80;
-
-/// Cells side by side, from `start` to `end` inclusive.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Run {
-    y: i64,
-    start: i64,
-    end: i64,
-}
 
 impl Run {
     /// The row and column of its leaf. No run crosses the edge of one.
@@ -135,10 +128,17 @@ impl Components {
             });
         }
         sort_by(&mut runs, &Run::cmp, &control)?;
+        let mut sets = Sets::new(runs.len());
+        join_near_runs(&runs, reach.into(), &mut sets, |done| {
+            if done % 1024 == 0 {
+                control.set_progress(done as f64 / runs.len() as f64);
+            }
+            control.check()
+        })?;
         let mut labelled = Vec::with_capacity(runs.len());
-        for pair in label(&runs, reach.into(), &control)?.into_iter().zip(runs) {
+        for (index, run) in runs.into_iter().enumerate() {
             control.check()?;
-            labelled.push(pair);
+            labelled.push((sets.find(index) as u32, run));
         }
         let leaf_level = tree.store().leaf_level();
         let order = |(part, run): &(u32, Run)| (*part, run.leaf(leaf_level));
@@ -199,46 +199,4 @@ fn add_runs(runs: &mut Vec<Run>, rows: [u32; 32], (left, top): (i64, i64), join:
             });
         }
     }
-}
-
-/// For each of the sorted runs, the first run of its part.
-fn label(runs: &[Run], reach: i64, control: &Control) -> Result<Vec<u32>, Error> {
-    fn find(parents: &mut [u32], mut run: usize) -> usize {
-        while parents[run] as usize != run {
-            parents[run] = parents[parents[run] as usize];
-            run = parents[run] as usize;
-        }
-        run
-    }
-    let mut parents: Vec<u32> = (0..runs.len() as u32).collect();
-    let mut rows: Vec<std::ops::Range<usize>> = Vec::new();
-    for row in runs.chunk_by(|a, b| a.y == b.y) {
-        let first = rows.last().map_or(0, |row| row.end);
-        rows.push(first..first + row.len());
-        control.set_progress(first as f64 / runs.len() as f64);
-        for above in rows
-            .iter()
-            .rev()
-            .take_while(|above| row[0].y - runs[above.start].y <= reach)
-        {
-            let mut nearest = above.start;
-            for (own, run) in (first..).zip(row) {
-                control.check()?;
-                while nearest < above.end && runs[nearest].end + reach < run.start {
-                    nearest += 1;
-                }
-                for other in
-                    (nearest..above.end).take_while(|&other| runs[other].start <= run.end + reach)
-                {
-                    let (a, b) = (find(&mut parents, own), find(&mut parents, other));
-                    parents[a.max(b)] = a.min(b) as u32;
-                }
-            }
-        }
-    }
-    for run in 0..runs.len() {
-        control.check()?;
-        parents[run] = find(&mut parents, run) as u32;
-    }
-    Ok(parents)
 }

@@ -31,6 +31,7 @@ mod pages;
 mod product;
 mod read;
 mod reshape;
+mod runs;
 mod segments;
 mod shared;
 mod slots;
@@ -41,8 +42,8 @@ mod tests;
 
 use std::sync::atomic;
 
-pub(crate) use account::Account;
 pub use account::Reservation;
+pub(crate) use account::{Account, can_double};
 pub(crate) use block::{Block, Layout, gather, scatter};
 pub(crate) use build::{Builder, Square};
 pub(crate) use collect::Keep;
@@ -53,6 +54,7 @@ pub(crate) use heat::{Heat, Uses};
 pub(crate) use lookup::{Answers, Batch, Lookups};
 pub(crate) use node::{Key, Level, NodeId, Quad, Tag};
 pub(crate) use reshape::level_for;
+pub(crate) use runs::{Run, Sets, join_near_runs};
 pub(crate) use shared::SharedHeap;
 pub(crate) use slots::ones;
 pub(crate) use store::{Records, Store, Tree};

@@ -56,7 +56,7 @@ pub(super) struct Drive<'a> {
     record: &'a mut Record,
     target: BigUint,
     total: f64,
-    recurrence: Option<Recurrence>,
+    recurrence: Recurrence,
     watch: Option<Watch<'a>>,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Drive<'a> {
             backends,
             present,
             record,
-            recurrence: None,
+            recurrence: Recurrence::new(),
             watch,
         }
     }
@@ -267,8 +267,7 @@ impl<'a> Drive<'a> {
             return Ok(());
         };
         let now = self.snapshot()?;
-        let recurrence = (self.recurrence).get_or_insert_with(|| Recurrence::new(now.clone()));
-        if let Some(later) = recurrence.visit(now, grid, &self.target)? {
+        if let Some(later) = self.recurrence.visit(now, grid, &self.target)? {
             *self.present = Present::new(later);
         }
         Ok(())

@@ -10,17 +10,15 @@ use num_traits::Zero;
 
 use super::Snapshot;
 use crate::geometry::Topology;
+use crate::objects::Anchors;
 use crate::tree::{Builder, Merge, Square};
 use crate::{Error, Grid, Point};
 
-pub(super) struct Recurrence {
-    anchor: Snapshot,
-    visits: u64,
-}
+pub(super) struct Recurrence(Anchors<Snapshot>);
 
 impl Recurrence {
-    pub(super) fn new(anchor: Snapshot) -> Recurrence {
-        Recurrence { anchor, visits: 0 }
+    pub(super) fn new() -> Recurrence {
+        Recurrence(Anchors::latest())
     }
 
     /// If `now` closes a cycle, its last return up to generation `target`.
@@ -31,10 +29,7 @@ impl Recurrence {
         target: &BigUint,
     ) -> Result<Option<Snapshot>, Error> {
         let later = self.last_return(&now, grid, target)?;
-        self.visits += 1;
-        if self.visits.is_power_of_two() {
-            self.anchor = now;
-        }
+        self.0.offer(|| now);
         Ok(later)
     }
 
@@ -44,7 +39,10 @@ impl Recurrence {
         grid: &Grid,
         target: &BigUint,
     ) -> Result<Option<Snapshot>, Error> {
-        let (then, rule) = (&self.anchor, now.rule());
+        let Some(then) = self.0.iter().next() else {
+            return Ok(None);
+        };
+        let rule = now.rule();
         let period = now.generation() - then.generation();
         let (Some(old), Some(new)) = (then.bounds(), now.bounds()) else {
             return Ok(None);

@@ -131,6 +131,7 @@ impl Repetition {
         let mut options = IdentifyOptions::default();
         options.config = universe.config().clone();
         options.max_generations = longest.into();
+        options.details = false;
         let identity = start.identify(&options, control)?;
         let repeats = identity.since() == Some(start.generation())
             && identity.behaviour != Behaviour::Settles;
@@ -147,7 +148,7 @@ impl Repetition {
         let displacement = identity.displacement;
         Ok(identity
             .period
-            .filter(|_| repeats)
+            .filter(|period| repeats && *period <= longest.into())
             .map(|period| Repetition {
                 period,
                 displacement,

@@ -1,4 +1,6 @@
 mod growth;
+mod objects;
+mod proofs;
 mod vitals;
 
 use std::collections::HashMap;
@@ -11,6 +13,10 @@ const R_PENTOMINO: &str = ".OO\nOO.\n.O.";
 const DIEHARD: &str = "......O.\nOO......\n.O...OOO";
 const ACORN: &str = ".O.....\n...O...\nOO..OOO";
 const LWSS: &str = ".O..O\nO....\nO...O\nOOOO.";
+const PENTADECATHLON: &str = "..O....O..\nOO.OOOO.OO\n..O....O..";
+/// An oscillator of period 5 whose spark grows upwards for most of a period.
+const P5_SPARKER: &str =
+    "3b7o$b3ob3ob3o$o4b3o4bo$ob3obob4o$bo$3bobobob2obo$2b2obobobob2o$3bobo2bo$3bo2b2o$2b2o!";
 
 /// `O` is state 1, and digits are other states.
 fn draw(universe: &mut Universe, (x, y): (i64, i64), picture: &str) {

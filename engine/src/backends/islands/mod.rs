@@ -10,7 +10,6 @@
 
 mod island;
 mod patch;
-mod split;
 mod sweeps;
 
 use std::ops::ControlFlow;
@@ -20,13 +19,16 @@ use num_traits::ToPrimitive;
 
 use super::backend::{Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State};
 use super::compiled::CompiledRule;
+use crate::objects::{Area, Cell, groups, sort};
 use crate::rule::Dynamics;
 use crate::tree::{NodeId, Tree};
 use crate::{Engine, Error, Point, Rect, Reservation};
 use island::Island;
-use patch::{Cell, Patch, Stepper};
+use patch::{Patch, Stepper};
 use sweeps::Sweeps;
 
+/// The [reach](crate::objects::reach) of every rule that runs here.
+const REACH: i64 = 2;
 /// A larger pattern seldom comes to rest.
 const MOST_SQUARES: f64 = 2000.0;
 const MOST_CELLS: usize = 1 << 16;
@@ -34,7 +36,7 @@ const MOST_ISLANDS: usize = 1 << 12;
 /// An island may cover so many cells, and be this much wider or higher than the whole first pattern.
 const MOST_AREA: i64 = 1 << 18;
 const MOST_GROWTH: i64 = 96;
-/// These keep the arithmetic of tracks within its integers.
+/// These keep the arithmetic of envelopes within its integers.
 const REACH_BITS: u32 = 40;
 const LAST_MEETING: u64 = 1 << 40;
 const MOST_AGE: u64 = 1 << 20;
@@ -84,8 +86,10 @@ impl Backend for Islands {
             cells.push((corner + x, corner + y, state));
             ControlFlow::Continue(())
         });
+        sort(&mut cells);
+        let whole = Area::around(&cells).ok_or(UNSUITED)?;
         let mut sea = Sea {
-            widest: Patch::extent(&cells).map(|[low, high]| high - low + MOST_GROWTH),
+            widest: [whole.width(), whole.height()].map(|side| side + MOST_GROWTH),
             planes: tree.store().planes(),
             now: odd.into(),
             beyond: BigUint::ZERO,
@@ -96,15 +100,15 @@ impl Backend for Islands {
             restless: Vec::new(),
             memory: context.store.account().open(),
         };
-        let parts = split::split(cells);
-        if parts.len() > MOST_ISLANDS || !parts.iter().all(|part| sea.allows(Patch::extent(part))) {
+        let parts = groups(&cells, REACH);
+        if parts.len() > MOST_ISLANDS {
             return Err(UNSUITED);
         }
         for (index, part) in parts.iter().enumerate() {
-            let island = Island::new(Patch::new(part, sea.planes), sea.now);
+            let island = sea.island(part).ok_or(UNSUITED)?;
             sea.memory
                 .resize(sea.memory.bytes() + island.bytes() as u64)?;
-            sea.sweeps.set(index, island.track.sweep());
+            sea.sweeps.set(index, &island.envelope);
             sea.meetings.push(0);
             sea.restless.push(index);
             sea.islands.push(Some(island));
@@ -121,7 +125,7 @@ struct Sea {
     /// `None` for one that has died or joined another.
     islands: Vec<Option<Island>>,
     sweeps: Sweeps,
-    /// When to compare each with the others next. Of two that meet, the one whose track changed
+    /// When to compare each with the others next. Of two that meet, the one whose envelope changed
     /// last has that time or an earlier one.
     meetings: Vec<u64>,
     soonest: u64,
@@ -133,8 +137,17 @@ struct Sea {
 }
 
 impl Sea {
-    fn allows(&self, bounds: [[i64; 2]; 2]) -> bool {
-        let [width, height] = bounds.map(|[low, high]| high - low + 1);
+    /// These cells of the present as an island, unless they are too large for one.
+    fn island(&self, cells: &[Cell]) -> Option<Island> {
+        let bounds = Area::around(cells).filter(|&bounds| self.allows(bounds))?;
+        Some(Island::new(
+            Patch::new(cells, bounds, self.planes),
+            self.now,
+        ))
+    }
+
+    fn allows(&self, bounds: Area) -> bool {
+        let (width, height) = (bounds.width(), bounds.height());
         width <= self.widest[0]
             && height <= self.widest[1]
             && width.saturating_mul(height) <= MOST_AREA
@@ -142,12 +155,11 @@ impl Sea {
 
     /// The next time at which an island touches another, and which.
     fn meeting(&self, index: usize) -> Option<(u64, usize)> {
-        let track = &self.islands[index].as_ref()?.track;
+        let envelope = |index: usize| Some(&self.islands[index].as_ref()?.envelope);
+        let own = envelope(index)?;
         let meeting = |other: usize| {
-            Some((
-                track.meeting(&self.islands[other].as_ref()?.track, self.now)?,
-                other,
-            ))
+            let times = own.meeting(envelope(other)?, REACH, self.now as i64)?;
+            Some((*times.start() as u64, other))
         };
         self.sweeps.near(index).filter_map(meeting).min()
     }
@@ -170,11 +182,10 @@ impl Sea {
                     }
                     patch.add_cells_to(&mut cells, self.planes);
                 }
-                if !self.allows(Patch::extent(&cells)) {
+                let Some(island) = self.island(&cells) else {
                     return false;
-                }
-                let island = Island::new(Patch::new(&cells, self.planes), self.now);
-                self.sweeps.set(index, island.track.sweep());
+                };
+                self.sweeps.set(index, &island.envelope);
                 self.meetings[other] = u64::MAX;
                 (self.islands[index], self.islands[other]) = (Some(island), None);
                 self.restless.push(index);
@@ -202,7 +213,7 @@ impl Sea {
             }
             let (repeats, bounds) = (island.repeats(), island.patch.bounds());
             if changed {
-                self.sweeps.set(index, island.track.sweep());
+                self.sweeps.set(index, &island.envelope);
                 (self.meetings[index], self.soonest) = (self.now, self.now);
             }
             hope &= island.age() < MOST_AGE;

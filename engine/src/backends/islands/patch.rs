@@ -2,9 +2,7 @@
 
 use crate::Kernel;
 use crate::kernel::{BitRule, Evolve, MAX_PLANES, Plane};
-
-/// The column, the row and the state.
-pub(super) type Cell = (i64, i64, u8);
+use crate::objects::{Area, Cell};
 
 /// The cells along a side that a block gets right for one generation.
 const STEPPED: usize = 62;
@@ -48,23 +46,12 @@ fn add(row: &mut [u64], start: usize, cells: u64) {
 }
 
 impl Patch {
-    /// The first and the last column, and the same for the rows. There must be a cell.
-    pub(super) fn extent(cells: &[Cell]) -> [[i64; 2]; 2] {
-        let widen = |[low, high]: [i64; 2], at: i64| [low.min(at), high.max(at)];
-        let none = [[i64::MAX, i64::MIN]; 2];
-        cells.iter().fold(none, |[columns, rows], &(x, y, _)| {
-            [widen(columns, x), widen(rows, y)]
-        })
-    }
-
-    pub(super) fn new(cells: &[Cell], planes: usize) -> Patch {
-        let (extent, mut patch) = (Patch::extent(cells), Patch::default());
-        let [left, top] = extent.map(|side| side[0]);
-        patch.clear(
-            [left, top],
-            extent.map(|[low, high]| (high - low) as usize + 1),
-            planes,
-        );
+    /// `bounds` is the area around the cells.
+    pub(super) fn new(cells: &[Cell], bounds: Area, planes: usize) -> Patch {
+        let Area { left, top, .. } = bounds;
+        let size = [bounds.width() as usize, bounds.height() as usize];
+        let mut patch = Patch::default();
+        patch.clear([left, top], size, planes);
         for &(x, y, state) in cells {
             for plane in 0..planes {
                 let bit = u64::from(state >> plane & 1);
@@ -105,14 +92,14 @@ impl Patch {
         size_of::<Patch>() + 8 * self.words.len()
     }
 
-    /// As [`extent`](Self::extent).
-    pub(super) fn bounds(&self) -> [[i64; 2]; 2] {
-        [0, 1].map(|axis| {
-            [
-                self.corner[axis],
-                self.corner[axis] + self.size[axis] as i64 - 1,
-            ]
-        })
+    pub(super) fn bounds(&self) -> Area {
+        let [left, top] = self.corner;
+        Area {
+            left,
+            top,
+            right: left + self.size[0] as i64 - 1,
+            bottom: top + self.size[1] as i64 - 1,
+        }
     }
 
     /// Whether the two are equal but for their places.

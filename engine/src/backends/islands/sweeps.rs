@@ -1,9 +1,7 @@
 //! Finding the islands that may ever touch another, without a look at each.
 
-use super::island::TOUCH;
-
-/// The first and the last column, and the same for the rows.
-type Bounds = [[i64; 2]; 2];
+use super::REACH;
+use crate::objects::{Area, Envelope};
 
 /// Islands are numbered from top to bottom, so this many in a row lie in a narrow band.
 const GROUP: usize = 32;
@@ -11,36 +9,29 @@ const GROUP: usize = 32;
 /// A box for each island that holds it for all time.
 #[derive(Default)]
 pub(super) struct Sweeps {
-    boxes: Vec<Bounds>,
+    boxes: Vec<Area>,
     /// For each group, a box that holds its boxes.
-    hulls: Vec<Bounds>,
-}
-
-fn touch(a: &Bounds, b: &Bounds) -> bool {
-    let along =
-        |axis: usize| (a[axis][0] <= b[axis][1] + TOUCH) & (b[axis][0] <= a[axis][1] + TOUCH);
-    along(0) & along(1)
+    hulls: Vec<Area>,
 }
 
 impl Sweeps {
     /// Changes an island's box, or adds the next island's.
-    pub(super) fn set(&mut self, index: usize, bounds: Bounds) {
+    pub(super) fn set(&mut self, index: usize, envelope: &Envelope) {
+        let area = envelope.sweep_for_ever();
         if index == self.boxes.len() {
-            self.boxes.push(bounds);
-            self.hulls.resize(index / GROUP + 1, bounds);
+            self.boxes.push(area);
+            self.hulls.resize(index / GROUP + 1, area);
         }
-        self.boxes[index] = bounds;
-        for (hull, [low, high]) in self.hulls[index / GROUP].iter_mut().zip(bounds) {
-            *hull = [low.min(hull[0]), high.max(hull[1])];
-        }
+        self.boxes[index] = area;
+        self.hulls[index / GROUP] = self.hulls[index / GROUP].joined(area);
     }
 
-    /// The other islands whose boxes touch this one's.
+    /// The other islands whose boxes are within reach of this one's.
     pub(super) fn near(&self, index: usize) -> impl Iterator<Item = usize> {
-        let own = &self.boxes[index];
-        let groups = (0..self.hulls.len()).filter(|&group| touch(own, &self.hulls[group]));
+        let own = self.boxes[index].grown(REACH);
+        let groups = (0..self.hulls.len()).filter(move |&group| own.overlaps(&self.hulls[group]));
         let members =
             groups.flat_map(|group| group * GROUP..self.boxes.len().min((group + 1) * GROUP));
-        members.filter(move |&other| touch(own, &self.boxes[other]) && other != index)
+        members.filter(move |&other| own.overlaps(&self.boxes[other]) && other != index)
     }
 }

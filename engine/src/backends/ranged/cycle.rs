@@ -3,13 +3,6 @@
 use super::field::Field;
 use super::patch::{Area, Patch, both};
 
-/// After `period` generations the same cells are back, moved by `shift`.
-#[derive(Clone, Copy)]
-pub(super) struct Cycle {
-    pub(super) period: u64,
-    pub(super) shift: [i64; 2],
-}
-
 /// An earlier generation, to which each later one is compared.
 pub(super) struct Anchor {
     pub(super) generation: u64,

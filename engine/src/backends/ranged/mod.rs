@@ -34,9 +34,10 @@ use num_traits::ToPrimitive;
 use parking_lot::Mutex;
 
 use super::backend::{Context, Request, State};
+use crate::objects::Cycle;
 use crate::tree::Reservation;
 use crate::{Error, Point};
-use cycle::{Anchor, Cycle};
+use cycle::Anchor;
 use field::{Field, Tiling};
 use patch::{Area, both};
 pub(super) use state::Patching;
@@ -134,7 +135,7 @@ impl Patches {
         if self.cycle.is_some() {
             return;
         } else if self.stirred.is_empty() {
-            let (period, shift) = (2, [0, 0]);
+            let (period, shift) = (2, (0, 0));
             (self.cycle, self.anchor) = (Some(Cycle { period, shift }), None);
             return;
         }
@@ -150,6 +151,7 @@ impl Patches {
             if (period.is_even() || !rule.alternates())
                 && let Some(shift) = anchor.find_in(&self.now, awake, is_allowed, room)
             {
+                let shift = shift.into();
                 (self.cycle, self.anchor) = (Some(Cycle { period, shift }), None);
                 return;
             }
@@ -165,7 +167,7 @@ impl Patches {
     /// Advances by whole periods.
     fn go_round(&mut self, cycle: Cycle, laps: BigUint, context: &Context) -> Result<(), Error> {
         let (laps, tiling) = (BigInt::from(laps), self.now.tiling);
-        let mut by = cycle.shift.map(|shift| &laps * shift);
+        let mut by = <[i64; 2]>::from(cycle.shift).map(|shift| &laps * shift);
         let around = [0, 1].map(|axis| match tiling.0[axis].length {
             Some(length) => (std::mem::take(&mut by[axis]) % length)
                 .to_i64()

@@ -8,8 +8,8 @@ use super::fault::Fault;
 use super::number;
 use super::scatter::Scatter;
 use super::text::{Document, words};
-use crate::analysis::{layers::Layers, wechsler};
 use crate::formats::layer_mark::{MARK, is_apg_file, unmarked_layers};
+use crate::objects::{layers::Layers, wechsler};
 use crate::{Error, Point, Reservation, Rule, Universe};
 
 /// The code in lower case, joined again if it was wrapped, and the comments around it.

@@ -69,7 +69,7 @@ impl Snapshot {
             Format::Macrocell => {
                 let is_ranged = rule.ranged().is_some_and(|rule| rule.is_gollys());
                 note(
-                    rule.strobes(),
+                    rule.flashes() && rule.ranged().is_none(),
                     "a macrocell file under a rule with B0 and no S8",
                 );
                 note(is_ranged, "a macrocell file under Larger than Life");

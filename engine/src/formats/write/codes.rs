@@ -7,7 +7,7 @@ use super::{
     omissions::{self, Margin},
     rows::{Rows, check_bytes},
 };
-use crate::analysis::{layers::Layers, wechsler};
+use crate::objects::{layers::Layers, wechsler};
 use crate::{Control, IdentifyOptions, Pattern, ReadOptions, Snapshot};
 
 /// Cells in an apgcode, which is made in memory.

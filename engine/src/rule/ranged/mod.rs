@@ -112,7 +112,12 @@ impl Ranged {
 
 fn define(name: String, rule: Ranged, lattice: Lattice) -> Definition {
     let (states, is_gollys) = (rule.states(), rule.is_gollys());
+    let flashes = match &rule {
+        Ranged::Sums(rule) => rule.flashes,
+        Ranged::Blocks(rule) => rule.tables[0] != rule.tables[1],
+    };
     let mut definition = Definition::new(name, Dynamics::Ranged(rule));
+    definition.flashes = flashes;
     definition.appearance.lattice = lattice;
     if is_gollys {
         // Golly's gradient, from yellow to red.

@@ -70,6 +70,8 @@ pub(crate) struct SumRule {
     pub(crate) conditions: [[Sums; 2]; 2],
     pub(crate) stencil: Stencil,
     pub(super) growth: [i64; 2],
+    /// Whether cells are born in empty space and then die again.
+    pub(super) flashes: bool,
     pub(super) is_gollys: bool,
 }
 
@@ -128,6 +130,7 @@ impl SumRule {
             possible,
             conditions,
             growth,
+            flashes: plain[0].contains(0) && !plain[1].contains(full),
             is_gollys: false,
         })
     }

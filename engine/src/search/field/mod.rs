@@ -34,10 +34,9 @@ pub(super) use stamps::Stamp;
 use stamps::TakeStamps;
 use step::Passes;
 
-use super::course::Area;
 use crate::Kernel;
-use crate::analysis::Cell;
 use crate::kernel::{BitRule, Plane};
+use crate::objects::{Area, Cell};
 
 /// Generations in a pass.
 pub(super) const PASS: i64 = 4;

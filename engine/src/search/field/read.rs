@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::survey::strips;
 use super::{Field, Layer, ODD, PAIRS, WIDTH, WORDS_PER_STRIP, even_row, place};
-use crate::analysis::Cell;
-use crate::search::course::Area;
+use crate::objects::{Area, Cell};
 
 /// The cells from the first to the last of these pairs of a word of marks.
 pub(super) fn area_of(word: usize, pairs: u64) -> Area {

@@ -4,7 +4,7 @@ use super::read::span;
 use super::rows::{Rows, RowsWork};
 use super::step::{load, store, window};
 use super::{COLUMNS, Field, ODD, PAIRS, WIDTH, even_row};
-use crate::analysis::Cell;
+use crate::objects::Cell;
 
 /// The lane of a window in which a flood starts. An object may reach above it in the next strip.
 const SEED_LANE: usize = 4;

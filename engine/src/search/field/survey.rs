@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use super::rows::{Rows, RowsWork};
 use super::step::load;
 use super::{COLUMNS, Field, ODD, PAIRS, STRIPS, WIDTH, even_row, place, run_on};
-use crate::search::course::Area;
+use crate::objects::Area;
 
 /// From `16 - n` on, a value whose first `n` lanes are full.
 const FIRST_LANES: [u32; 32] = {

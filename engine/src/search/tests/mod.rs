@@ -4,13 +4,11 @@ mod peers;
 
 use std::collections::BTreeMap;
 
-use super::course::Area;
 use super::field::Field;
-use super::lab::Lab;
 use super::settle::{Settler, Stop};
 use super::*;
-use crate::analysis::{Cell, moved, sort};
 use crate::kernel::BitRule;
+use crate::objects::{Area, Cell, ListRule, moved, sort};
 use crate::{Config, Control, Error, IdentifyOptions, Kernel, Point, Rule, Snapshot, Universe};
 
 type Counts = BTreeMap<String, u64>;
@@ -56,7 +54,7 @@ fn search(rule: &str, symmetry: &str) -> Search {
 }
 
 fn settler(rule: &Rule, kernel: Kernel) -> Settler {
-    Settler::new(rule, Lab::of(rule).unwrap(), kernel)
+    Settler::new(rule, kernel).unwrap()
 }
 
 fn snapshot(rule: &Rule, cells: &[Cell], generations: u64) -> Snapshot {
@@ -72,9 +70,12 @@ fn snapshot(rule: &Rule, cells: &[Cell], generations: u64) -> Snapshot {
 fn settled(settler: &mut Settler, cells: &[Cell]) -> Result<(Counts, u64), Stop> {
     settler.settle(cells, 1 << 14, &Control::default())?;
     let mut counts = Counts::new();
-    for &code in settler.ending.iter().flat_map(|object| &object.kind.codes) {
-        let (apgcode, _) = &settler.catalogue.codes[code as usize];
-        *counts.entry(apgcode.clone()).or_default() += 1;
+    let catalogue = &mut settler.shapes.catalogue;
+    for object in &settler.ending {
+        for &name in catalogue.names_in(object).unwrap() {
+            let apgcode = catalogue.names()[name].apgcode.clone();
+            *counts.entry(apgcode).or_default() += 1;
+        }
     }
     Ok((counts, settler.lifespan(cells, 0).unwrap() as u64))
 }
@@ -133,9 +134,9 @@ fn the_field_has_the_cells_of_a_universe_on_every_kernel() {
 #[test]
 fn a_survey_of_the_field_finds_the_cells_that_were_put_there() {
     let rng = &mut fastrand::Rng::with_seed(2);
-    let lab = Lab::of(&"23/3/4".parse().unwrap()).unwrap();
+    let rule = ListRule::of(&"23/3/4".parse().unwrap()).unwrap();
     for kernel in Kernel::available() {
-        let mut field = Field::new(BitRule::new(&lab.tables, lab.states), kernel);
+        let mut field = Field::new(BitRule::new(&rule.tables, rule.states), kernel);
         let places = (0..40).map(|row| (rng.i64(200..300), 200 + 3 * row, rng.u8(1..4)));
         let cells: Vec<Cell> = places.collect();
         assert!(field.toggle(&cells).is_ok());
@@ -201,6 +202,23 @@ fn a_steady_population_is_not_an_end() {
         );
     }
     assert!((12..cases.len()).contains(&collisions), "{collisions}");
+}
+
+#[test]
+fn a_lifespan_includes_a_spark_that_a_passing_ship_strikes() {
+    let pentadecathlon = "..O....O.. OO.OOOO.OO ..O....O..";
+    let fly_by = drawn(&[(pentadecathlon, 0, 0), (".O..O O.... O...O OOOO.", 46, -9)]);
+    let mut settler = settler(&Rule::life(), Kernel::available()[0]);
+    let expected = (counts("1 xp15_4r4z4r4, 1 xq4_6frc"), 96);
+    assert_eq!(settled(&mut settler, &fly_by), Ok(expected));
+}
+
+#[test]
+fn no_source_is_named_for_a_population_that_falls() {
+    let mut search = search("23/34/5", "C1");
+    search.seed = "a".to_owned();
+    let census = search.run(10..11).unwrap();
+    assert_eq!(counts_of(&census), counts("1 zz_LINEAR"));
 }
 
 #[test]

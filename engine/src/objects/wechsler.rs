@@ -3,8 +3,6 @@
 //! A pattern is cut into strips five rows high, joined by `z`. Each column of a strip is one
 //! base-32 digit, with the top cell as its lowest bit. `w`, `x` and `y` abbreviate empty columns.
 
-use std::collections::BTreeMap;
-
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// The most empty columns that one `y` and its digit stand for.
@@ -19,11 +17,17 @@ pub(crate) fn encode(cells: &[(i64, i64, u16)]) -> String {
 }
 
 fn layer(cells: &[(i64, i64, u16)], bit: u32) -> String {
-    let mut columns = BTreeMap::<(u64, u64), usize>::new();
-    for &(x, y, _) in cells.iter().filter(|cell| cell.2 >> bit & 1 == 1) {
+    let set = cells.iter().filter(|cell| cell.2 >> bit & 1 == 1);
+    let mut columns = Vec::from_iter(set.map(|&(x, y, _)| {
         let row = y.unsigned_abs();
-        *columns.entry((row / 5, x.unsigned_abs())).or_default() |= 1 << (row % 5);
-    }
+        ((row / 5, x.unsigned_abs()), 1_usize << (row % 5))
+    }));
+    columns.sort_unstable_by_key(|&((strip, x), _)| u128::from(strip) << 64 | u128::from(x));
+    columns.dedup_by(|later, earlier| {
+        let is_same = later.0 == earlier.0;
+        earlier.1 |= if is_same { later.1 } else { 0 };
+        is_same
+    });
     if columns.is_empty() {
         return "0".to_owned();
     }

@@ -1,10 +1,11 @@
 //! Apgcodes, and the common names of the objects that soups leave.
 
 use super::layers::Layers;
-use super::orbit::{Cell, Lab, MAX_ORBIT_CELLS, Orbit, aligned, corner, list};
+use super::orbit::Orbit;
 use super::wechsler::encode;
+use super::{Cell, Lab, aligned};
 use crate::rule::{Matrix, ORIENTATIONS, turned};
-use crate::{Control, Error, Rule, Snapshot, Variant};
+use crate::{Error, Rule, Variant};
 
 /// Catagolue spells out a phase only if its box, with a margin of one cell, has at most this area.
 const MAX_AREA: i64 = 40_000;
@@ -54,25 +55,8 @@ const COMMON_NAMES: &[(&str, &str)] = &[
     ("xq4_27deee6", "heavyweight spaceship"),
 ];
 
-impl Snapshot {
-    /// Catagolue's apgcode, if the cells are back within `max_period` generations and are not too
-    /// many to follow. The rule's bounded grid is ignored. An object that is too large for
-    /// Catagolue to spell out is `ov_s` and its population, or `ov_p` or `ov_q` and its period.
-    ///
-    /// For one small object this is much cheaper than [`identify`](Self::identify).
-    pub fn apgcode(&self, max_period: u64) -> Result<Option<String>, Error> {
-        let control = Control::current();
-        let Some(cells) = list(self, &corner(self)).filter(|cells| !cells.is_empty()) else {
-            return Ok(None);
-        };
-        let mut lab = Lab::new(self, &control)?;
-        let orbit = lab.orbit(&cells, max_period, MAX_ORBIT_CELLS)?;
-        Ok(orbit.map(|orbit| Namer::new(self.rule()).apgcode(&orbit, lab.odd)))
-    }
-}
-
 /// Names the objects of one rule.
-pub(crate) struct Namer {
+pub(super) struct Namer {
     /// The orientations in which an object is still the same object.
     symmetries: Vec<Matrix>,
     layers: Layers,
@@ -101,24 +85,34 @@ impl Namer {
     }
 
     /// Catagolue's code: the shortest of any phase and orientation, and of those the first in ASCII
-    /// order, or an `ov_` code if every phase is too large. `odd` is whether the orbit's first phase
-    /// is an odd generation.
-    pub fn apgcode(&self, orbit: &Orbit, odd: bool) -> String {
-        // A code is read as generation 0, so under B0 it must show an even generation.
-        let phases = (usize::from(odd)..).zip(&orbit.phases);
-        let phases =
-            phases.filter(|(generation, _)| !self.rule.alternates() || generation % 2 == 0);
-        let codes = phases.flat_map(|(_, cells)| self.codes_of_phase(cells));
-        let shortest = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    /// order, or an `ov_` code if every phase is too large.
+    pub fn apgcode(&self, lab: &Lab, orbit: &Orbit) -> Result<String, Error> {
+        let mut shortest: Option<String> = None;
+        // Stepping a large object again is dear. Only a hexagonal turn can make its area smaller.
+        let (width, height) = orbit.least_size;
+        let is_oversized = width.saturating_mul(height) > MAX_AREA
+            && self
+                .symmetries
+                .iter()
+                .all(|m| ORIENTATIONS[..8].contains(m));
+        let phases = orbit.phases(lab).take_while(|_| !is_oversized);
+        for (phase, cells) in (0..).zip(phases) {
+            let cells = cells?;
+            // A code is read as generation 0, so under B0 it must show an even generation.
+            if !lab.is_odd(orbit.time_of(phase)) {
+                let codes = shortest.into_iter().chain(self.codes_of_phase(&cells));
+                shortest = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+            }
+        }
         let kind = match orbit.cycle.period {
             period if orbit.cycle.moves() => format!("q{period}"),
-            1 => format!("s{}", orbit.phases[0].len()),
+            1 => format!("s{}", orbit.first().len()),
             period => format!("p{period}"),
         };
-        match shortest {
+        Ok(match shortest {
             Some(code) if code.len() <= MAX_CODE_LENGTH => format!("x{kind}_{code}"),
             _ => format!("ov_{kind}"),
-        }
+        })
     }
 
     /// The code of each orientation of a phase, or none if the phase takes too large an area.

@@ -1,0 +1,307 @@
+//! Following a pattern in rounds of doubling length, until it shows what it does.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::census::MAX_SEPARATION_WORK;
+use super::cycle::unbounded_axes;
+use super::ending::Ending;
+use super::fingerprint::fingerprint;
+use super::growth::History;
+use super::identity::{Behaviour, Growth};
+use super::listing::{corner, list};
+use super::rhythm::Rhythm;
+use super::search::MAX_SEARCHED_PERIOD;
+use super::skeleton::Skeleton;
+use super::timeline::{Moment, Timeline};
+use crate::objects::{Cycle, Effort, separate};
+use crate::{Control, Error};
+
+/// No pattern is followed further than this, so that times and distances fit in 64 bits.
+const MAX_FOLLOWED_GENERATIONS: u64 = 1 << 60;
+const FIRST_ROUND: u64 = 64;
+/// Most small patterns have ended by this time, and are spared the search for a rhythm.
+const FIRST_RHYTHM: u64 = 512;
+/// Populations recorded in a round that is not searched.
+const SAMPLES_PER_ROUND: u64 = 16;
+/// A pattern of more cells than this is not taken apart while its population changes by a tenth in a
+/// round.
+const MANY_CELLS: u32 = 1 << 16;
+/// Enough to show that ash and gliders repeat.
+const FEW_GENERATIONS: u64 = 8;
+/// So many cells are stepped in the time that the search for a period spends on a node.
+const WORK_PER_NODE: u64 = 4;
+/// The last attempt to take a pattern apart may do this much work on any pattern: about a second's.
+const LAST_SEPARATION_WORK: u64 = 1 << 23;
+/// An estimate looks ahead until the engine has computed so many more results, which takes under a
+/// second,
+const LOOK_AHEAD_RESULTS: u64 = 1 << 21;
+/// or until one jump takes this long, as it does when chaos breaks out.
+const LONGEST_JUMP_AHEAD: Duration = Duration::from_millis(500);
+
+/// A growing pattern with more distinct nodes than this is not followed to the limit. Such growth is
+/// chaotic, and each further round would cost four or eight times the last.
+fn chaotic_nodes(growth: Growth) -> usize {
+    match growth {
+        Growth::Linear => 1 << 13,
+        Growth::Quadratic => 1 << 11,
+    }
+}
+
+pub(super) enum Outcome {
+    /// An ending, and its first moment.
+    Ends(Box<Ending>, Moment),
+    /// Growth for ever, and the moment at which that was first suspected.
+    Streams(Box<Skeleton>, Moment),
+    /// No ending by the moment given.
+    Open(Behaviour, Moment),
+}
+
+/// Who asks. It decides what is said of a pattern about which nothing is proved.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// Running until it repeats. No growth is estimated, so it is followed to the limit.
+    Until,
+    /// Its growth is estimated, and with `looks_ahead` as far as it is cheap to run.
+    Identify { looks_ahead: bool },
+    /// A soup, whose answer must be the same on every machine, and whose memory is fixed.
+    Search,
+}
+
+pub(super) fn follow(
+    timeline: &mut Timeline,
+    start: Moment,
+    limit: &BigUint,
+    purpose: Purpose,
+) -> Result<Outcome, Error> {
+    if start.cells.is_empty() {
+        let ending = Ending::whole(start.clone(), Cycle::STILL);
+        return Ok(Outcome::Ends(Box::new(ending), start));
+    }
+    let limit = limit
+        .to_u64()
+        .unwrap_or(u64::MAX)
+        .min(MAX_FOLLOWED_GENERATIONS);
+    let can_grow = unbounded_axes(start.cells.rule()) != (false, false);
+    let mut history = History::default();
+    let mut separations = Separations::default();
+    let mut trail = vec![start.clone()];
+    let mut now = start;
+    let (ending, last) = loop {
+        let growth = history.estimate().filter(|_| can_grow);
+        let is_last = now.time == limit;
+        if let Some(skeleton) = skeleton(timeline, &trail, growth, is_last)? {
+            if !skeleton.graph.edges.is_empty() {
+                return Ok(Outcome::Streams(Box::new(skeleton), now));
+            }
+            if let Some(ending) = Ending::of_nodes(timeline, &skeleton)? {
+                break (ending, skeleton.now);
+            }
+        }
+        if let Some(growth) = growth
+            && purpose != Purpose::Until
+            && (is_last
+                || history.has_tripled() && fingerprint(&now.cells).nodes > chaotic_nodes(growth))
+        {
+            return match purpose {
+                Purpose::Identify { looks_ahead: true } => look_ahead(timeline, history, now),
+                _ => Ok(Outcome::Open(Behaviour::Growing(growth), now)),
+            };
+        }
+        // The last round looks past the limit, for a cycle that has started by then.
+        let length = if is_last {
+            limit
+        } else {
+            now.time.max(FIRST_ROUND).min(limit - now.time)
+        };
+        let mut next = now.clone();
+        if is_last || !(can_grow && history.rises()) {
+            if now.time > 0
+                && (is_last || !is_large_and_changing(&trail))
+                && let Some(found) = separations.attempt(timeline, &now, limit)?
+            {
+                break found;
+            }
+            let window = length.min(MAX_SEARCHED_PERIOD);
+            let searched = timeline.search(&now, window, |moment| history.record(moment))?;
+            next = searched.moment;
+            if let Some(cycle) = searched.cycle {
+                break (Ending::whole(next.clone(), cycle), next);
+            }
+        }
+        if is_last {
+            return match separations.shortage {
+                Some(error) if purpose != Purpose::Search => Err(error),
+                _ => Ok(Outcome::Open(Behaviour::Unknown, now)),
+            };
+        }
+        let end = now.time + length;
+        while next.time < end {
+            let stride = (now.time / SAMPLES_PER_ROUND).max(1);
+            next = timeline.after(&next, (stride - next.time % stride).min(end - next.time))?;
+            history.record(&next);
+        }
+        trail.push(next.clone());
+        now = next;
+    };
+    trail.push(last);
+    let first = ending.first_moment(timeline, &trail)?;
+    Ok(if first.time <= limit {
+        Outcome::Ends(Box::new(ending), first)
+    } else {
+        Outcome::Open(Behaviour::Unknown, timeline.after(&now, limit - now.time)?)
+    })
+}
+
+/// The attempts to prove that a pattern has come apart into objects.
+#[derive(Default)]
+struct Separations {
+    /// The work of those that failed.
+    wasted: u64,
+    /// Why the latest failed, if more memory might have let it succeed.
+    shortage: Option<Error>,
+}
+
+impl Separations {
+    /// A lack of memory ends only this attempt, since the other proofs need no lists.
+    fn attempt(
+        &mut self,
+        timeline: &mut Timeline,
+        now: &Moment,
+        limit: u64,
+    ) -> Result<Option<(Ending, Moment)>, Error> {
+        self.shortage = None;
+        match self.separate(timeline, now, limit) {
+            Err(error) if error.is_lack_of_memory() => {
+                self.shortage = Some(error);
+                Ok(None)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn separate(
+        &mut self,
+        timeline: &mut Timeline,
+        now: &Moment,
+        limit: u64,
+    ) -> Result<Option<(Ending, Moment)>, Error> {
+        if now.cells.rule().grid().is_some() {
+            return Ok(None);
+        }
+        let Some(listed) = list(&now.cells, &corner(&now.cells))? else {
+            return Ok(None);
+        };
+        // Most attempts fail. So beyond a few generations, each gets about the time of the round's
+        // search for a period. That looks at every distinct node, more often as time goes on.
+        let population = listed.cells.len() as u64;
+        let time = now.time.min(MAX_SEARCHED_PERIOD);
+        let looks = 8 + time.isqrt() / 2;
+        let nodes = fingerprint(&now.cells).nodes as u64;
+        let mut work = FEW_GENERATIONS * population + WORK_PER_NODE * nodes * looks + time;
+        if now.time == limit {
+            work = work.max((population.saturating_mul(limit + 8)).min(LAST_SEPARATION_WORK));
+        }
+        let effort = Effort {
+            period: limit,
+            work,
+            periods_earned: looks,
+            most_work: (2 * MAX_SEPARATION_WORK)
+                .saturating_sub(self.wasted)
+                .clamp(work.min(MAX_SEPARATION_WORK), MAX_SEPARATION_WORK),
+        };
+        let catalogue = &mut timeline.catalogue;
+        let separation = separate(catalogue, &listed.cells, now.object_time(), effort)?;
+        self.wasted += separation.work;
+        Ending::of_objects(timeline, now, separation)
+    }
+}
+
+/// Runs on for whole rounds while they are cheap, and names the curve of all that was seen. A
+/// pattern may look linear for a million generations, and then turn out to be quadratic.
+fn look_ahead(
+    timeline: &mut Timeline,
+    mut history: History,
+    mut now: Moment,
+) -> Result<Outcome, Error> {
+    let results = |timeline: &Timeline| {
+        let stats = timeline.universe.stats();
+        // A step of a tile takes about as long as two results.
+        stats.nodes_computed + 2 * stats.tile_steps
+    };
+    let most_results = results(timeline) + LOOK_AHEAD_RESULTS;
+    'rounds: while now.time <= MAX_FOLLOWED_GENERATIONS / 2 {
+        let mut round = vec![now.clone()];
+        for _ in 0..SAMPLES_PER_ROUND {
+            let stride = now.time / SAMPLES_PER_ROUND;
+            match jump_if_quick(timeline, &round[round.len() - 1], stride)? {
+                Some(next) if results(timeline) <= most_results => round.push(next),
+                _ => break 'rounds,
+            }
+        }
+        round[1..].iter().for_each(|moment| history.record(moment));
+        now = round.swap_remove(round.len() - 1);
+    }
+    let behaviour = (history.estimate()).map_or(Behaviour::Unknown, Behaviour::Growing);
+    Ok(Outcome::Open(behaviour, now))
+}
+
+/// The pattern `generations` after `from`, unless that takes too long or too much memory.
+fn jump_if_quick(
+    timeline: &mut Timeline,
+    from: &Moment,
+    generations: u64,
+) -> Result<Option<Moment>, Error> {
+    timeline.control.check()?;
+    let universe = &mut *timeline.universe;
+    universe.restore(&from.cells)?;
+    let own = Control::default();
+    let jumped = universe
+        .advance_watched(&generations.into(), &own, LONGEST_JUMP_AHEAD, |_| {
+            own.cancel()
+        })
+        .and_then(|()| universe.try_snapshot());
+    match jumped {
+        Ok(cells) => Ok(Some(Moment {
+            time: from.time + generations,
+            cells,
+        })),
+        Err(error) if own.is_cancelled() || error.is_lack_of_memory() => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Tries to prove that the last moment of `trail` is a gun, a puffer, a rake or escaping ships.
+fn skeleton(
+    timeline: &mut Timeline,
+    trail: &[Moment],
+    growth: Option<Growth>,
+    is_last: bool,
+) -> Result<Option<Skeleton>, Error> {
+    let [start, .., now] = trail else {
+        return Ok(None);
+    };
+    let is_hopeless = match growth {
+        Some(growth) => growth != Growth::Linear,
+        None => is_large_and_changing(trail),
+    };
+    if is_hopeless || now.cells.rule().grid().is_some() || now.time < FIRST_RHYTHM && !is_last {
+        return Ok(None);
+    }
+    // Most attempts fail, so each gets a share of the time spent so far.
+    let window = if is_last { now.time } else { now.time / 2 };
+    match Rhythm::find(timeline, now, window.min(MAX_SEARCHED_PERIOD))? {
+        Some(rhythm) => Skeleton::prove(timeline, &rhythm, corner(&start.cells)),
+        None => Ok(None),
+    }
+}
+
+fn is_large_and_changing(trail: &[Moment]) -> bool {
+    let [.., before, now] = trail else {
+        return false;
+    };
+    let (before, now) = (before.cells.population(), now.cells.population());
+    *now > MANY_CELLS.into() && before.max(now) * 10u8 > before.min(now) * 11u8
+}

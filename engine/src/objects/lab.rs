@@ -1,0 +1,110 @@
+//! Running parts of a pattern alone, on the unbounded plane.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use ahash::AHashMap;
+
+use super::{Cell, ListRule, anchor, moved};
+use crate::tree::Account;
+use crate::{Control, Error, Reservation, Rule};
+
+/// From so many generations on, the engine's jump beats stepping a list.
+const LONG_JUMP: u64 = 256;
+/// The engine takes microseconds for any step, so those of shapes this small are remembered,
+const SMALL_SHAPE: usize = 32;
+/// in a table that starts afresh at this size, which is about 1 MiB.
+const REMEMBERED_STEPS: usize = 1 << 10;
+
+/// Advances the cells of a time by so many generations, in a universe.
+pub(crate) type Jump = Box<dyn Fn(&[Cell], i64, u64) -> Result<Vec<Cell>, Error>>;
+
+/// An anchored list, and whether it is of an odd generation where the rule cares.
+pub(super) type Shape = (Vec<Cell>, bool);
+
+pub(crate) struct Lab {
+    rule: Rule,
+    list_rule: Option<ListRule>,
+    /// It is there if `list_rule` is not.
+    jump: Option<Jump>,
+    steps: RefCell<AHashMap<Shape, Vec<Cell>>>,
+    pub(super) control: Control,
+    account: Arc<Account>,
+}
+
+impl Lab {
+    /// A lab for any rule. Its lists count against `account`.
+    pub fn new(rule: &Rule, jump: Jump, account: &Arc<Account>, control: &Control) -> Lab {
+        Lab {
+            rule: rule.with_grid(None),
+            list_rule: ListRule::of(rule),
+            jump: Some(jump),
+            steps: RefCell::default(),
+            control: control.clone(),
+            account: Arc::clone(account),
+        }
+    }
+
+    /// A lab that needs no universe, if the rule allows. Its user keeps its memory in bounds, and it
+    /// never fails.
+    pub fn of_lists(rule: &Rule) -> Option<Lab> {
+        Some(Lab {
+            rule: rule.with_grid(None),
+            list_rule: Some(ListRule::of(rule)?),
+            jump: None,
+            steps: RefCell::default(),
+            control: Control::default(),
+            account: Account::new(u64::MAX),
+        })
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// A reservation of nothing yet, for lists.
+    pub(super) fn memory(&self) -> Reservation {
+        self.account.open()
+    }
+
+    /// Whether the cells of `time` have another future than the same cells at time zero.
+    pub(super) fn is_odd(&self, time: i64) -> bool {
+        time & 1 == 1 && self.rule.has_even_periods()
+    }
+
+    /// The generation after `cells`, which are those of `time`.
+    pub fn step(&self, cells: &[Cell], time: i64) -> Result<Vec<Cell>, Error> {
+        self.control.check()?;
+        let jump = match (&self.list_rule, &self.jump) {
+            (Some(rule), _) => return Ok(rule.step(cells, time)),
+            (None, jump) => jump.as_ref().expect("a lab has one way to step"),
+        };
+        if cells.len() > SMALL_SHAPE {
+            return jump(cells, time, 1);
+        }
+        let mut shape = (cells.to_vec(), self.is_odd(time));
+        let at = anchor(&self.rule, &mut shape.0);
+        let mut steps = self.steps.borrow_mut();
+        if let Some(next) = steps.get(&shape) {
+            return Ok(moved(next, at));
+        }
+        let next = jump(&shape.0, time, 1)?;
+        let placed = moved(&next, at);
+        if steps.len() == REMEMBERED_STEPS {
+            steps.clear();
+        }
+        if next.len() <= SMALL_SHAPE {
+            steps.insert(shape, next);
+        }
+        Ok(placed)
+    }
+
+    /// The cells of `time`, so many generations later.
+    pub fn advance(&self, cells: &[Cell], time: i64, generations: u64) -> Result<Vec<Cell>, Error> {
+        match &self.jump {
+            Some(jump) if generations >= LONG_JUMP => jump(cells, time, generations),
+            _ => (time..time + generations as i64)
+                .try_fold(cells.to_vec(), |cells, time| self.step(&cells, time)),
+        }
+    }
+}

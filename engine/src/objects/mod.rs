@@ -1,0 +1,47 @@
+//! Objects: the still lifes, oscillators and spaceships that a pattern consists of.
+//!
+//! Analysis, the soup search and the back ends all ask the same three questions, and this module is
+//! the one place that answers them.
+//!
+//! | Question | Answer |
+//! |---|---|
+//! | Do these cells repeat when they run alone? | An [`Orbit`](orbit::Orbit) has their period, their velocity, and the [`Envelope`] of all their phases. An [`Object`] is an orbit at a place and a time |
+//! | Do two objects ever meet? | [`Envelope::meeting`] says when they come within reach, and [`last_interaction`] whether anything then happens |
+//! | How does a pattern come apart? | [`separate`] finds parts that stay out of each other's reach. [`split`] divides one of those into the smallest parts that evolve alone |
+//!
+//! Cells are run as lists, by a [`Lab`]. A [`Catalogue`] remembers each shape's orbit and the
+//! apgcodes of its parts.
+//!
+//! A *time* here is any count of generations that is odd in odd generations, since some rules
+//! depend on that. *Work* is counted in cells stepped by one generation, so that no limit depends on
+//! the machine.
+
+mod catalogue;
+mod cells;
+mod cycle;
+mod envelope;
+mod footprints;
+mod groups;
+mod interaction;
+mod lab;
+pub(crate) mod layers;
+mod list_rule;
+mod naming;
+mod orbit;
+mod separate;
+mod split;
+#[cfg(test)]
+mod tests;
+pub(crate) mod wechsler;
+
+pub(crate) use catalogue::{Catalogue, Object};
+pub(crate) use cells::{Area, Cell, Vector, aligned, anchor, moved, reach, sort, united};
+pub(crate) use cycle::{Anchors, Cycle};
+pub(crate) use envelope::Envelope;
+pub(crate) use groups::groups;
+pub(crate) use interaction::last_interaction;
+pub(crate) use lab::Lab;
+pub(crate) use list_rule::ListRule;
+pub(crate) use naming::is_oversized;
+pub(crate) use orbit::Limits;
+pub(crate) use separate::{Effort, Separation, separate};
