@@ -83,7 +83,6 @@ fn its_censuses_become_those_of_a_search_today() {
         ("life.json", "", 4),
         ("star-wars.json", "--rule StarWars --first 3", 1),
         ("history.json", "--rule B3/S13History", 3),
-        ("flashing.json", "--rule B01245/S0125", 30),
         ("spread.json", "--rule Spread", 4),
     ] {
         let search = format!("search --seed a --rules-dir . {flags}");
@@ -100,6 +99,31 @@ fn its_censuses_become_those_of_a_search_today() {
         assert_eq!(folder.json(&format!("search --merge {name}")), resumed);
     }
     assert!(folder.read("star-wars.json").contains("xq1_11_66_22"));
+}
+
+#[test]
+fn its_census_under_a_flashing_background_gets_even_periods_and_keeps_every_object() {
+    let folder = with_its_files();
+    let counts = |census: &serde_json::Value| census["census"].as_object().unwrap().clone();
+    let total = |census: &serde_json::Value| -> u64 {
+        counts(census).values().filter_map(|n| n.as_u64()).sum()
+    };
+    let merged = folder.json("search --merge flashing.json");
+    let today = folder.json("search --seed a --rule B01245/S0125 --soups 30");
+    // It counted an object and its black and white reversal as one kind, which no migration can undo.
+    assert_eq!(total(&merged), total(&today));
+    assert!(
+        counts(&merged)
+            .keys()
+            .all(|code| counts(&today).contains_key(code))
+    );
+
+    let with_a_block = folder.read("flashing.json").replace("xp2_162", "xs4_33");
+    folder.write("block.json", with_a_block);
+    assert_eq!(
+        folder.json("search --merge block.json")["census"]["xp2_33"],
+        1
+    );
 }
 
 #[test]

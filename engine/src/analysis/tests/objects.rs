@@ -177,7 +177,9 @@ fn the_lists_of_an_analysis_count_against_the_memory_limit() {
         ("1024 block, 1 glider", Ok(true))
     );
     let (large, until) = attempt(512);
-    assert!(large.unwrap_err().is_lack_of_memory() && until.unwrap_err().is_lack_of_memory());
+    assert!(large.unwrap_err().is_lack_of_memory());
+    // With no census to take, the proof on the tree is enough.
+    assert_eq!(until, Ok(true));
 }
 
 #[test]
