@@ -14,6 +14,13 @@ use crate::{Error, Snapshot, Universe};
 
 /// The most work that is spent on taking one pattern apart.
 pub(super) const MAX_SEPARATION_WORK: u64 = 1 << 28;
+/// The work that may go to any pattern when it is the last chance to take it apart: under a second's.
+pub(super) const LAST_SEPARATION_WORK: u64 = 1 << 23;
+/// A pattern that repeats gets all the work if one of its periods takes no more than this. A larger
+/// one is most often a single machine, and its census is not worth the wait,
+const MAX_PERIOD_WORK: u64 = 1 << 25;
+/// unless the objects that are found in it earn more. See [`Effort::periods_earned`].
+const PERIODS_EARNED: u64 = 256;
 
 /// Objects, counted by kind.
 #[derive(Default)]
@@ -31,7 +38,7 @@ impl Count {
         unsplit: 1,
     };
 
-    /// `counts` has places in the catalogue's names, and how often each occurs.
+    /// `counts` has indices in the catalogue's names, and how often each occurs.
     pub fn of(catalogue: &Catalogue, counts: impl IntoIterator<Item = (usize, u64)>) -> Count {
         let mut totals = BTreeMap::new();
         let mut unsplit = 0;
@@ -87,10 +94,14 @@ fn count(catalogue: &mut Catalogue, ending: &Ending) -> Result<Count, Error> {
     let Some(listed) = list(&core.cells, &corner(&core.cells))? else {
         return Ok(Count::UNSPLIT);
     };
+    let generation_work = listed.cells.len() as u64 * catalogue.lab.work_per_cell();
     let effort = Effort {
         period: u64::MAX,
-        work: MAX_SEPARATION_WORK,
-        periods_earned: 0,
+        work: match generation_work.saturating_mul(ending.cycle.period) {
+            ..=MAX_PERIOD_WORK => MAX_SEPARATION_WORK,
+            _ => LAST_SEPARATION_WORK,
+        },
+        periods_earned: PERIODS_EARNED,
         most_work: MAX_SEPARATION_WORK,
     };
     let separation = separate(catalogue, &listed.cells, core.object_time(), effort)?;

@@ -1,5 +1,7 @@
 //! The state in which a pattern stays for ever, and the generation at which it gets there.
 
+use std::ops::Range;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -8,7 +10,7 @@ use super::identity::Behaviour;
 use super::listing::{corner, list};
 use super::skeleton::Skeleton;
 use super::timeline::{Moment, Timeline};
-use crate::objects::{Area, Cycle, Envelope, Limits, Object, Separation, last_interaction, reach};
+use crate::objects::{Cycle, Limits, Object, Separation, last_interaction, reach};
 use crate::{Error, Point, Rect, Reservation, Snapshot};
 
 /// The most cells, summed over a period, in the ships of one node of a skeleton.
@@ -177,56 +179,58 @@ impl Ending {
         timeline: &mut Timeline,
         from: &Moment,
     ) -> Result<Option<u64>, Error> {
-        if self.objects.is_empty() {
+        if self.objects.is_empty() || self.core.cells.is_empty() {
             return Ok(None);
         }
-        let Some(core) = self.core_envelope(timeline)? else {
-            return Ok(None);
-        };
-        let (start, reach) = (from.object_time(), reach(from.cells.rule()));
-        let meetings = self.objects.iter().map(Object::envelope);
-        let meetings = meetings.filter_map(|object| object.meeting(&core, reach, start));
-        let mut meetings = Vec::from_iter(meetings);
-        meetings.sort_by_key(|times| *times.start());
-        let (mut now, mut last) = (from.clone(), None);
-        for times in meetings {
-            let end = self.core.object_time().min(times.end().saturating_add(1));
-            while now.object_time() < end {
-                let wait = end.min(*times.start()) - now.object_time();
-                now = timeline.after(&now, wait.max(1) as u64)?;
-                if !self.matches(timeline, &now)? {
-                    last = Some(now.time);
+        let (phases, margin) = self.some_phases_of_core(timeline)?;
+        let is_near = |times: &Range<i64>| {
+            for object in &self.objects {
+                let area = object
+                    .envelope()
+                    .sweep(times.start, times.end)
+                    .grown(margin);
+                let (x, y) = (&self.origin.x + area.left, &self.origin.y + area.top);
+                let rect = Rect::new(x, y, area.width() as u64, area.height() as u64);
+                if !phases.crop(&rect)?.is_empty() {
+                    return Ok(true);
                 }
+            }
+            Ok::<_, Error>(false)
+        };
+        let mut now = from.clone();
+        let mut last = None;
+        // Halves are put in so that the earlier comes out first.
+        let all = from.object_time()..self.core.object_time();
+        let mut pending = vec![all];
+        while let Some(times) = pending.pop() {
+            if times.is_empty() || !is_near(&times)? {
+                continue;
+            } else if times.end - times.start > 1 {
+                let middle = times.start.midpoint(times.end);
+                pending.extend([middle..times.end, times.start..middle]);
+                continue;
+            }
+            now = timeline.after(&now, (times.end - now.object_time()) as u64)?;
+            if !self.matches(timeline, &now)? {
+                last = Some(now.time);
             }
         }
         Ok(last)
     }
 
-    /// A box around all phases of the core: around some of them, and as far as light goes from one
-    /// of those to the next.
-    fn core_envelope(&self, timeline: &mut Timeline) -> Result<Option<Envelope>, Error> {
+    /// The union of evenly spaced phases of the core, and a distance from that beyond which no cell
+    /// is within reach of any phase.
+    fn some_phases_of_core(&self, timeline: &mut Timeline) -> Result<(Snapshot, i64), Error> {
         let stride = self.cycle.period.isqrt();
-        let light = (stride - 1) as i64 * i64::from(self.core.cells.rule().range());
-        let mut hull: Option<Area> = None;
+        let mut phases = self.core.cells.clone();
         let mut now = self.core.clone();
-        for _ in 0..self.cycle.period.div_ceil(stride) {
-            let area = now.cells.bounds().and_then(|bounds| self.area(bounds));
-            hull = hull.into_iter().chain(area).reduce(Area::joined);
+        for _ in 1..self.cycle.period.div_ceil(stride) {
             now = timeline.after(&now, stride)?;
+            phases = phases.union(&now.cells)?;
         }
-        Ok(hull.map(|hull| Envelope::standing(hull.grown(light))))
-    }
-
-    /// A rectangle in the objects' coordinates. A skeleton's places all fit.
-    fn area(&self, rect: &Rect) -> Option<Area> {
-        let left = (&rect.x - &self.origin.x).to_i64()?;
-        let top = (&rect.y - &self.origin.y).to_i64()?;
-        Some(Area {
-            left,
-            top,
-            right: left + rect.width.to_i64()? - 1,
-            bottom: top + rect.height.to_i64()? - 1,
-        })
+        let rule = self.core.cells.rule();
+        let light = (stride - 1) as i64 * i64::from(rule.range());
+        Ok((phases, light + reach(rule)))
     }
 
     /// Whether `moment` has the cells of this ending run backwards to its time.

@@ -5,18 +5,18 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::census::MAX_SEPARATION_WORK;
 use super::cycle::unbounded_axes;
 use super::ending::Ending;
 use super::fingerprint::fingerprint;
 use super::growth::History;
 use super::identity::{Behaviour, Growth};
-use super::listing::{corner, list};
+use super::listing::corner;
 use super::rhythm::Rhythm;
 use super::search::MAX_SEARCHED_PERIOD;
+use super::separations::Separations;
 use super::skeleton::Skeleton;
 use super::timeline::{Moment, Timeline};
-use crate::objects::{Cycle, Effort, separate};
+use crate::objects::Cycle;
 use crate::{Control, Error};
 
 /// No pattern is followed further than this, so that times and distances fit in 64 bits.
@@ -29,12 +29,6 @@ const SAMPLES_PER_ROUND: u64 = 16;
 /// A pattern of more cells than this is not taken apart while its population changes by a tenth in a
 /// round.
 const MANY_CELLS: u32 = 1 << 16;
-/// Enough to show that ash and gliders repeat.
-const FEW_GENERATIONS: u64 = 8;
-/// So many cells are stepped in the time that the search for a period spends on a node.
-const WORK_PER_NODE: u64 = 4;
-/// The last attempt to take a pattern apart may do this much work on any pattern: about a second's.
-const LAST_SEPARATION_WORK: u64 = 1 << 23;
 /// An estimate looks ahead until the engine has computed so many more results, which takes under a
 /// second,
 const LOOK_AHEAD_RESULTS: u64 = 1 << 21;
@@ -86,7 +80,7 @@ pub(super) fn follow(
         .min(MAX_FOLLOWED_GENERATIONS);
     let can_grow = unbounded_axes(start.cells.rule()) != (false, false);
     let mut history = History::default();
-    let mut separations = Separations::default();
+    let mut separations = Separations::new(limit);
     let mut trail = vec![start.clone()];
     let mut now = start;
     let (ending, last) = loop {
@@ -96,7 +90,10 @@ pub(super) fn follow(
             if !skeleton.graph.edges.is_empty() {
                 return Ok(Outcome::Streams(Box::new(skeleton), now));
             }
-            if let Some(ending) = Ending::of_nodes(timeline, &skeleton)? {
+            // As objects, the parts are quicker to run backwards than as one tree.
+            if let Some(found) = separations.attempt(timeline, &skeleton.now, true)? {
+                break found;
+            } else if let Some(ending) = Ending::of_nodes(timeline, &skeleton)? {
                 break (ending, skeleton.now);
             }
         }
@@ -120,7 +117,7 @@ pub(super) fn follow(
         if is_last || !(can_grow && history.rises()) {
             if now.time > 0
                 && (is_last || !is_large_and_changing(&trail))
-                && let Some(found) = separations.attempt(timeline, &now, limit)?
+                && let Some(found) = separations.attempt(timeline, &now, is_last)?
             {
                 break found;
             }
@@ -153,70 +150,6 @@ pub(super) fn follow(
     } else {
         Outcome::Open(Behaviour::Unknown, timeline.after(&now, limit - now.time)?)
     })
-}
-
-/// The attempts to prove that a pattern has come apart into objects.
-#[derive(Default)]
-struct Separations {
-    /// The work of those that failed.
-    wasted: u64,
-    /// Why the latest failed, if more memory might have let it succeed.
-    shortage: Option<Error>,
-}
-
-impl Separations {
-    /// A lack of memory ends only this attempt, since the other proofs need no lists.
-    fn attempt(
-        &mut self,
-        timeline: &mut Timeline,
-        now: &Moment,
-        limit: u64,
-    ) -> Result<Option<(Ending, Moment)>, Error> {
-        self.shortage = None;
-        match self.separate(timeline, now, limit) {
-            Err(error) if error.is_lack_of_memory() => {
-                self.shortage = Some(error);
-                Ok(None)
-            }
-            outcome => outcome,
-        }
-    }
-
-    fn separate(
-        &mut self,
-        timeline: &mut Timeline,
-        now: &Moment,
-        limit: u64,
-    ) -> Result<Option<(Ending, Moment)>, Error> {
-        if now.cells.rule().grid().is_some() {
-            return Ok(None);
-        }
-        let Some(listed) = list(&now.cells, &corner(&now.cells))? else {
-            return Ok(None);
-        };
-        // Most attempts fail. So beyond a few generations, each gets about the time of the round's
-        // search for a period. That looks at every distinct node, more often as time goes on.
-        let population = listed.cells.len() as u64;
-        let time = now.time.min(MAX_SEARCHED_PERIOD);
-        let looks = 8 + time.isqrt() / 2;
-        let nodes = fingerprint(&now.cells).nodes as u64;
-        let mut work = FEW_GENERATIONS * population + WORK_PER_NODE * nodes * looks + time;
-        if now.time == limit {
-            work = work.max((population.saturating_mul(limit + 8)).min(LAST_SEPARATION_WORK));
-        }
-        let effort = Effort {
-            period: limit,
-            work,
-            periods_earned: looks,
-            most_work: (2 * MAX_SEPARATION_WORK)
-                .saturating_sub(self.wasted)
-                .clamp(work.min(MAX_SEPARATION_WORK), MAX_SEPARATION_WORK),
-        };
-        let catalogue = &mut timeline.catalogue;
-        let separation = separate(catalogue, &listed.cells, now.object_time(), effort)?;
-        self.wasted += separation.work;
-        Ending::of_objects(timeline, now, separation)
-    }
 }
 
 /// Runs on for whole rounds while they are cheap, and names the curve of all that was seen. A

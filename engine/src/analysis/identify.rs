@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::census::describe;
+use super::census::{Count, describe};
 use super::ending::Ending;
 use super::follow::{Outcome, Purpose, follow};
 use super::identity::{Behaviour, Growth, Identity};
@@ -164,13 +164,22 @@ fn report(
         return Ok(identity);
     }
     let period = (identity.period.as_ref()).filter(|_| motion.behaviour != Behaviour::Settles);
-    let (apgcode, count) = describe(timeline, ending, &first.cells, period)?;
+    let described = describe(timeline, ending, &first.cells, period);
+    let (apgcode, count) = within_memory(described)?.unwrap_or((None, Count::UNSPLIT));
     if let Some(period) = period.filter(|_| motion.behaviour != Behaviour::StillLife) {
         let moves = motion.behaviour == Behaviour::Spaceship;
-        identity.vitals = measure(timeline, first, period, moves)?;
+        identity.vitals = within_memory(measure(timeline, first, period, moves))?.flatten();
     }
     identity.apgcode = apgcode;
     identity.census = count.entries;
     identity.unsplit = count.unsplit;
     Ok(identity)
+}
+
+/// `None` for a detail that the memory limit does not allow. What is proved stands without it.
+fn within_memory<T>(detail: Result<T, Error>) -> Result<Option<T>, Error> {
+    match detail {
+        Err(error) if error.is_lack_of_memory() => Ok(None),
+        detail => detail.map(Some),
+    }
 }

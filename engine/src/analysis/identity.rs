@@ -168,7 +168,7 @@ pub struct Identity {
     /// The objects, commonest first. Empty if they could not be counted.
     pub census: Vec<CensusEntry>,
     /// How many parts were too large to take apart, so that each may be several objects. They are
-    /// counted as one each, in `census` or in a source's output. If the whole is such a part, the
+    /// counted as one each, with the name `unsplit`. If the whole is such a part, the
     /// census is empty.
     pub unsplit: u64,
     /// The guns, puffers and rakes of a pattern whose growth is proved.

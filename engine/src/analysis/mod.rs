@@ -4,8 +4,8 @@
 //!
 //! - It repeats as a whole. [`search`] looks for a generation that equals an earlier one. Hashes only
 //!   suggest: [`cycle`] proves every period by comparing cells.
-//! - It has come apart into objects that never meet, which [`crate::objects`] proves on a
-//!   [`listing`] of its cells.
+//! - It has come apart into objects that never meet, which [`separations`] has
+//!   [`crate::objects`] prove on a [`listing`] of its cells.
 //! - Its parts fly apart for ever, perhaps with streams between them. [`rhythm`] guesses a period and
 //!   their velocities, [`skeleton`] proves them, and [`sources`] finds the guns, puffers and rakes.
 //!
@@ -26,6 +26,7 @@ mod modular;
 mod rhythm;
 mod rulespace;
 mod search;
+mod separations;
 mod skeleton;
 mod sources;
 #[cfg(test)]

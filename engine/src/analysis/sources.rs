@@ -16,9 +16,9 @@ const HOPS: [i64; 6] = [64, 24, 12, 6, 2, 1];
 /// The most cells that are taken off a stream to give it a clean end.
 const MAX_CUT_CELLS: usize = 512;
 
-/// An object's place in the catalogue's names, and how far it moves in the skeleton's period. A
+/// An object's index in the catalogue's names, and how far it moves in the skeleton's period. A
 /// stream that is all one piece, such as a wick, has no name, and is counted by its length.
-type Kind = (Option<usize>, Vector);
+type Emitted = (Option<usize>, Vector);
 
 /// The nodes that put something out, and how many unsplit parts are in their output.
 pub(super) fn sources(
@@ -27,7 +27,7 @@ pub(super) fn sources(
 ) -> Result<(Vec<Source>, u64), Error> {
     let graph = &skeleton.graph;
     // What leaves each node in a period, less what arrives.
-    let mut flows = vec![BTreeMap::<Kind, f64>::new(); graph.nodes.len()];
+    let mut flows = vec![BTreeMap::<Emitted, f64>::new(); graph.nodes.len()];
     for &(a, b) in &graph.edges {
         let (step, steps) = skeleton.step(a, b)?;
         let middle = graph.place(a, b, 0.5);
@@ -137,7 +137,7 @@ fn stream(
     catalogue: &mut Catalogue,
     place: Place,
     step: Vector,
-) -> Result<Option<Vec<Kind>>, Error> {
+) -> Result<Option<Vec<Emitted>>, Error> {
     let (period, rule) = (skeleton.graph.period, skeleton.now.cells.rule());
     let (square, middle) = skeleton.window(place);
     let reach = MARGIN * skeleton.unit - 1;

@@ -12,9 +12,11 @@ impl Identity {
     pub fn details(&self) -> Vec<String> {
         let unsplit = match self.unsplit {
             0 => None,
-            1 => Some("1 part is unsplit: it is too large to take apart".to_owned()),
+            1 => Some(
+                "1 part is unsplit: taking it apart passes a limit on work or memory".to_owned(),
+            ),
             parts => Some(format!(
-                "{parts} parts are unsplit: they are too large to take apart"
+                "{parts} parts are unsplit: taking them apart passes a limit on work or memory"
             )),
         };
         let Some(vitals) = &self.vitals else {

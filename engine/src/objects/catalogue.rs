@@ -29,7 +29,7 @@ pub(crate) struct Object {
 /// What all objects of one shape share.
 struct Kind {
     orbit: Orbit,
-    /// The smallest parts, as places in [`Catalogue::names`].
+    /// The smallest parts, as indices in [`Catalogue::names`].
     names: OnceCell<Vec<usize>>,
 }
 
@@ -44,6 +44,11 @@ impl Object {
 
     pub fn envelope(&self) -> Envelope {
         self.kind.orbit.envelope.placed(self.at, self.time)
+    }
+
+    /// A number that the objects of one shape share, while any of them exists.
+    pub(super) fn kind(&self) -> usize {
+        Rc::as_ptr(&self.kind).addr()
     }
 
     /// Its cells, summed over a period.
@@ -75,6 +80,7 @@ impl Object {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Name {
     pub apgcode: String,
+    /// Such as `block`, or `unsplit`.
     pub common: Option<&'static str>,
     /// Whether the search for a way to split it reached its limit, so that it may be several objects.
     pub is_unsplit: bool,
@@ -173,7 +179,7 @@ impl Catalogue {
         &self.names
     }
 
-    /// The smallest parts of an object, as places in [`names`](Self::names).
+    /// The smallest parts of an object, as indices in [`names`](Self::names).
     #[inline]
     pub fn names_in<'a>(&mut self, object: &'a Object) -> Result<&'a [usize], Error> {
         if let Some(names) = object.kind.names.get() {
@@ -209,7 +215,10 @@ impl Catalogue {
         let apgcode = self.namer().apgcode(&self.lab, orbit)?;
         self.memory.grow((ENTRY_BYTES + 2 * apgcode.len()) as u64)?;
         let name = Name {
-            common: self.namer().common_name(&apgcode),
+            common: match is_unsplit {
+                true => Some("unsplit"),
+                false => self.namer().common_name(&apgcode),
+            },
             apgcode,
             is_unsplit,
         };

@@ -13,6 +13,9 @@ pub(crate) fn reach(rule: &Rule) -> i64 {
     2 * i64::from(rule.range())
 }
 
+/// The [`reach`] of a rule that sees only a cell's eight neighbours.
+pub(crate) const RANGE_1_REACH: i64 = 2;
+
 pub(crate) fn sort(cells: &mut [Cell]) {
     cells.sort_unstable_by_key(|&(x, y, _)| (y, x));
 }

@@ -3,10 +3,11 @@
 //! A ship can strike a spark off an oscillator and leave both as they were. Before and after that,
 //! the pattern is the same two objects, but it has settled only after.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range, RangeInclusive};
 
-use super::{Area, Cell, Envelope, Lab, Object, reach, united};
-use crate::Error;
+use super::standing::Standing;
+use super::{Cell, Envelope, Lab, Object, reach, united};
+use crate::{Error, Reservation};
 
 /// The times at which an object is within reach of another.
 struct Visit {
@@ -21,7 +22,8 @@ pub(crate) fn last_interaction(
     objects: &[Object],
     times: Range<i64>,
 ) -> Result<Option<i64>, Error> {
-    let mut visits = visits(lab, objects, times)?;
+    let mut memory = lab.memory();
+    let mut visits = visits(lab, objects, times, &mut memory)?;
     visits.sort_unstable_by_key(|visit| std::cmp::Reverse(visit.times.start));
     let mut near: Vec<(Visit, Vec<Cell>)> = Vec::new();
     let mut time = 0;
@@ -54,33 +56,46 @@ pub(crate) fn last_interaction(
     }
 }
 
-fn visits(lab: &Lab, objects: &[Object], times: Range<i64>) -> Result<Vec<Visit>, Error> {
+fn visits(
+    lab: &Lab,
+    objects: &[Object],
+    times: Range<i64>,
+    memory: &mut Reservation,
+) -> Result<Vec<Visit>, Error> {
+    memory.grow((objects.len() * Standing::BYTES_PER_BOX) as u64)?;
+    let envelopes = |moves: bool| {
+        let chosen = (0..objects.len()).filter(move |&index| objects[index].moves() == moves);
+        chosen.map(|index| (index, objects[index].envelope()))
+    };
+    let standing = Standing::new(envelopes(false));
+    let ships = Vec::from_iter(envelopes(true));
     let reach = reach(lab.rule());
-    let (ships, standing): (Vec<usize>, Vec<usize>) =
-        (0..objects.len()).partition(|&index| objects[index].moves());
-    let areas = standing
-        .iter()
-        .map(|&at| objects[at].envelope().sweep(0, 0));
-    let hull = areas.reduce(Area::joined).map(Envelope::standing);
     let mut visits = Vec::new();
-    for (position, &ship) in ships.iter().enumerate() {
+    for (position, (ship, envelope)) in ships.iter().enumerate() {
         lab.control.check()?;
-        let envelope = objects[ship].envelope();
         let meeting = |other: &Envelope| {
-            let meeting = envelope.meeting(other, reach, times.start)?;
-            let meeting = *meeting.start()..meeting.end().saturating_add(1).min(times.end);
-            (!meeting.is_empty()).then_some(meeting)
+            let meeting = envelope.meeting(other, reach, times.start);
+            meeting.filter(|meeting| *meeting.start() < times.end)
         };
-        let is_in_hull = hull.as_ref().and_then(meeting).is_some();
-        let passed = if is_in_hull { &standing[..] } else { &[] };
-        for &other in ships[..position].iter().chain(passed) {
-            if let Some(times) = meeting(&objects[other].envelope()) {
-                visits.extend([ship, other].map(|object| Visit {
-                    times: times.clone(),
-                    object,
-                }));
-            }
+        let before = visits.len();
+        let mut note = |other: usize, meeting: RangeInclusive<i64>| {
+            let times = *meeting.start()..times.end.min(meeting.end().saturating_add(1));
+            visits.extend([*ship, other].map(|object| Visit {
+                times: times.clone(),
+                object,
+            }));
+        };
+        for (other, its_envelope) in &ships[..position] {
+            meeting(its_envelope)
+                .into_iter()
+                .for_each(|times| note(*other, times));
         }
+        let _ = standing.visit::<()>(meeting, |other, times| {
+            note(other, times);
+            ControlFlow::Continue(())
+        });
+        // The list may be twice as long as what it holds.
+        memory.grow(2 * size_of_val(&visits[before..]) as u64)?;
     }
     Ok(visits)
 }

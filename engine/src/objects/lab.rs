@@ -62,6 +62,11 @@ impl Lab {
         &self.rule
     }
 
+    /// What stepping one cell counts for. A step through a universe is that much slower.
+    pub fn work_per_cell(&self) -> u64 {
+        if self.list_rule.is_some() { 1 } else { 4 }
+    }
+
     /// A reservation of nothing yet, for lists.
     pub(super) fn memory(&self) -> Reservation {
         self.account.open()

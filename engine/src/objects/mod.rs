@@ -1,7 +1,7 @@
 //! Objects: the still lifes, oscillators and spaceships that a pattern consists of.
 //!
-//! Analysis, the soup search and the back ends all ask the same three questions, and this module is
-//! the one place that answers them.
+//! Analysis, the soup search and the back ends all ask the same three questions. The search and
+//! the islands back end step their parts in faster forms of their own, and ask here about the results.
 //!
 //! | Question | Answer |
 //! |---|---|
@@ -30,12 +30,15 @@ mod naming;
 mod orbit;
 mod separate;
 mod split;
+mod standing;
 #[cfg(test)]
 mod tests;
 pub(crate) mod wechsler;
 
 pub(crate) use catalogue::{Catalogue, Object};
-pub(crate) use cells::{Area, Cell, Vector, aligned, anchor, moved, reach, sort, united};
+pub(crate) use cells::{
+    Area, Cell, RANGE_1_REACH, Vector, aligned, anchor, moved, reach, sort, united,
+};
 pub(crate) use cycle::{Anchors, Cycle};
 pub(crate) use envelope::Envelope;
 pub(crate) use groups::groups;

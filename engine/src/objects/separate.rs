@@ -11,8 +11,13 @@
 //! footprint is only its present cells, so that another may follow in its lane. When every part
 //! repeats, and no ship's envelope will meet another envelope, the proof is complete.
 
+use std::ops::ControlFlow::Break;
+
+use ahash::AHashMap;
+
 use super::cells::displacement;
 use super::footprints::Footprints;
+use super::standing::Standing;
 use super::{Anchors, Catalogue, Cell, Cycle, Envelope, Limits, Object, groups, reach, united};
 use crate::tree::Sets;
 use crate::{Error, Reservation};
@@ -22,7 +27,7 @@ const MAX_SHIPS: usize = 1 << 15;
 /// A ship's footprint is new in every generation, which makes its cells this much more work.
 const SHIP_WORK: u64 = 2;
 /// What a part takes beside its cells, here and as an object afterwards.
-const BYTES_PER_PART: usize = 320;
+const BYTES_PER_PART: usize = 256 + Standing::BYTES_PER_BOX;
 /// A part that is stepped is listed in two generations, and once more when it joins another.
 const BYTES_PER_STEPPED_CELL: usize = 3 * size_of::<Cell>();
 
@@ -33,8 +38,8 @@ pub(crate) struct Effort {
     pub period: u64,
     /// The work that may be done on any pattern.
     pub work: u64,
-    /// An oscillator among the parts suggests a collection of them. So each one with a period above
-    /// 2 adds the work of so many of its periods,
+    /// Many kinds of object suggest a collection, whose other members may take longer to repeat. So
+    /// while there is an object of some kind, that kind adds the work of so many of its periods,
     pub periods_earned: u64,
     /// up to this much work in all.
     pub most_work: u64,
@@ -68,6 +73,7 @@ pub(crate) fn separate(
         footprints: Footprints::new(rule.range()),
         ship_footprints: Footprints::new(rule.range()),
         anchored_cells: 0,
+        kinds: AHashMap::new(),
         earning_work: 0,
         work: 0,
         catalogue,
@@ -112,14 +118,6 @@ impl Part {
     fn is_gone(&self) -> bool {
         self.cells.is_empty() && self.object.is_none()
     }
-
-    fn earning_work(&self) -> u64 {
-        let oscillator = self.object.as_ref().filter(|object| {
-            let cycle = object.cycle();
-            cycle.period > 2 && !cycle.moves()
-        });
-        oscillator.map_or(0, Object::work)
-    }
 }
 
 struct Scene<'a> {
@@ -135,7 +133,9 @@ struct Scene<'a> {
     ship_footprints: Footprints,
     /// The cells in every part's `past`.
     anchored_cells: usize,
-    /// The sum of [`Part::earning_work`].
+    /// How many objects of each kind are among the parts.
+    kinds: AHashMap<usize, usize>,
+    /// The work of one period of each of those kinds.
     earning_work: u64,
     work: u64,
     memory: Reservation,
@@ -155,7 +155,7 @@ impl Scene<'_> {
                 if self.stepped.len() > MAX_SHIPS {
                     return Ok(false);
                 }
-                let Some(meeting) = self.look_ahead()? else {
+                let Some(meeting) = self.next_meeting()? else {
                     return Ok(true);
                 };
                 let flight = (meeting - self.time) as u64;
@@ -196,7 +196,8 @@ impl Scene<'_> {
     fn step(&mut self) -> Result<(), Error> {
         for &index in &self.stepped {
             let Part { cells, object, .. } = &mut self.parts[index];
-            self.work += cells.len() as u64 * if object.is_some() { SHIP_WORK } else { 1 };
+            let weight = if object.is_some() { SHIP_WORK } else { 1 };
+            self.work += cells.len() as u64 * weight * self.catalogue.lab.work_per_cell();
             *cells = self.catalogue.lab.step(cells, self.time)?;
         }
         self.time += 1;
@@ -276,7 +277,11 @@ impl Scene<'_> {
     fn take(&mut self, index: usize) -> Part {
         let part = std::mem::replace(&mut self.parts[index], Part::new(Vec::new()));
         self.anchored_cells -= part.past.iter().map(|past| past.1.len()).sum::<usize>();
-        self.earning_work -= part.earning_work();
+        if let Some(object) = &part.object {
+            let count = self.kinds.entry(object.kind()).or_default();
+            *count -= 1;
+            self.earning_work -= if *count == 0 { object.work() } else { 0 };
+        }
         part
     }
 
@@ -309,6 +314,11 @@ impl Scene<'_> {
             let cells = self.take(index).cells;
             let limits = Limits::known(cycle.period);
             let object = self.catalogue.object(&mut cells.clone(), time, &limits)?;
+            if let Some(object) = &object {
+                let count = self.kinds.entry(object.kind()).or_default();
+                *count += 1;
+                self.earning_work += if *count == 1 { object.work() } else { 0 };
+            }
             if cycle.moves() {
                 // As a new part, it is rid of its footprint.
                 self.stepped[position] = self.parts.len();
@@ -319,7 +329,6 @@ impl Scene<'_> {
                 });
             } else {
                 self.parts[index].object = object;
-                self.earning_work += self.parts[index].earning_work();
             }
         }
         (self.stepped).retain(|&index| !self.parts[index].cells.is_empty());
@@ -328,26 +337,23 @@ impl Scene<'_> {
 
     /// When every part repeats: a time at which a ship's envelope meets another, if one ever does.
     /// Ships that fly side by side with their envelopes in reach are joined.
-    fn look_ahead(&mut self) -> Result<Option<i64>, Error> {
+    fn next_meeting(&mut self) -> Result<Option<i64>, Error> {
         let lab = &self.catalogue.lab;
         let meeting = |a: &Envelope, b: &Envelope| a.meeting(b, reach(lab.rule()), self.time);
         let envelope =
             |&index: &usize| Some((index, self.parts[index].object.as_ref()?.envelope()));
         let ships = Vec::from_iter(self.stepped.iter().filter_map(envelope));
-        let standing = || {
-            let objects = self.parts.iter().filter_map(|part| part.object.as_ref());
-            objects
-                .filter(|object| !object.moves())
-                .map(Object::envelope)
-        };
-        let hull = standing().map(|envelope| envelope.sweep(0, 0));
-        let hull = hull.reduce(super::Area::joined).map(Envelope::standing);
+        let standing = self.parts.iter().enumerate().filter_map(|(index, part)| {
+            let object = part.object.as_ref().filter(|object| !object.moves())?;
+            Some((index, object.envelope()))
+        });
+        // With no ship, there is nothing to look up.
+        let standing = Standing::new(standing.take_while(|_| !ships.is_empty()));
         let mut convoys = Vec::new();
         for (position, (index, ship)) in ships.iter().enumerate() {
             lab.control.check()?;
-            if hull.is_some_and(|hull| meeting(ship, &hull).is_some())
-                && let Some(times) = standing().find_map(|other| meeting(ship, &other))
-            {
+            let found = standing.visit(|other| meeting(ship, other), |_, times| Break(times));
+            if let Break(times) = found {
                 return Ok(Some(*times.start()));
             }
             for (other_index, other) in &ships[..position] {

@@ -6,9 +6,11 @@
 
 use super::field::{Field, Outgrown, PASS, Stamp};
 use super::shapes::{NEVER_FAILS, Shapes};
-use super::ships::{EPOCH, REACH, Ships};
+use super::ships::{EPOCH, Ships};
 use crate::kernel::BitRule;
-use crate::objects::{Cell, Envelope, Lab, ListRule, Object, last_interaction, sort, united};
+use crate::objects::{
+    Cell, Envelope, Lab, ListRule, Object, RANGE_1_REACH, last_interaction, sort, united,
+};
 use crate::{Control, Kernel, Rule};
 
 /// A soup with more cells than this on the field is taken to explode.
@@ -251,7 +253,7 @@ impl Settler {
         while let Some(object) = self.ending.pop() {
             let envelope = object.envelope();
             let meets = |(_, other): &(Object, Envelope)| {
-                envelope.meeting(other, REACH, self.time).is_some()
+                envelope.meeting(other, RANGE_1_REACH, self.time).is_some()
             };
             let Some(index) = apart.iter().position(meets) else {
                 apart.push((object, envelope));

@@ -6,13 +6,11 @@
 
 use super::field::{CENTRE, Field, Outgrown};
 use super::shapes::Shapes;
-use crate::objects::{Area, Cell, Envelope, Object, anchor};
+use crate::objects::{Area, Cell, Envelope, Object, RANGE_1_REACH, anchor};
 
-/// The [reach](crate::objects::reach) of every rule that the field runs.
-pub(super) const REACH: i64 = 2;
 /// Generations between checks. More of them need a wider empty zone around a ship.
 pub(super) const EPOCH: i64 = 16;
-const MARGIN: i64 = EPOCH - 1 + REACH;
+const MARGIN: i64 = EPOCH - 1 + RANGE_1_REACH;
 /// How often the ships that are far from all cells are excused from their next checks.
 const SURVEY_EVERY: i64 = 4 * EPOCH;
 /// A soup that sends out more has a gun, which a universe is better at.
@@ -41,7 +39,7 @@ const LOOKS: [Look; 2] = [
         every: 32 * EPOCH,
         height: 128,
         side: 72,
-        hop: 2 * EPOCH + REACH,
+        hop: 2 * EPOCH + RANGE_1_REACH,
     },
     Look {
         every: 2 * EPOCH,
@@ -92,8 +90,8 @@ impl Ships {
         if time % SURVEY_EVERY == 0 && self.flying.iter().any(|s| s.safe_until < next_survey) {
             let bounds = field.bounds();
             for ship in &mut self.flying {
-                let caught =
-                    bounds.and_then(|bounds| ship.envelope.caught_from(bounds, REACH, time));
+                let caught = bounds
+                    .and_then(|bounds| ship.envelope.caught_from(bounds, RANGE_1_REACH, time));
                 ship.safe_until = caught.unwrap_or(i64::MAX);
             }
         }
@@ -113,7 +111,7 @@ impl Ships {
     pub fn next_risk(&self, field: &Field, time: i64) -> Option<i64> {
         let ash = field.bounds().map(Envelope::standing);
         let risks = self.flying.iter().map(|ship| {
-            let arrival = ash.and_then(|ash| ship.envelope.meeting(&ash, REACH, time));
+            let arrival = ash.and_then(|ash| ship.envelope.meeting(&ash, RANGE_1_REACH, time));
             arrival
                 .map_or(i64::MAX, |times| *times.start())
                 .min(ship.meeting)
@@ -168,7 +166,8 @@ impl Ships {
         let object = shapes.anchored_object(&self.cells, at, time, max_period)?;
         let envelope = object.moves().then(|| object.envelope())?;
         let meetings = self.flying.iter();
-        let meetings = meetings.filter_map(|other| envelope.meeting(&other.envelope, REACH, time));
+        let meetings =
+            meetings.filter_map(|other| envelope.meeting(&other.envelope, RANGE_1_REACH, time));
         Some(Ship {
             meeting: meetings
                 .map(|times| *times.start())

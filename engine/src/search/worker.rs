@@ -11,9 +11,6 @@ use super::{Census, Find, LongLived, Search};
 use crate::objects::Cell;
 use crate::{Control, Error};
 
-/// The name of a pseudo-object that was too hard to split.
-const UNSPLIT: &str = "unsplit";
-
 #[derive(Clone, Default)]
 struct Tally {
     count: u64,
@@ -100,8 +97,7 @@ impl<'a> Worker<'a> {
                     let Tally { count, samples } = std::mem::take(tally);
                     self.part.add(&Find {
                         apgcode: name.apgcode.clone(),
-                        name: (name.is_unsplit.then_some(UNSPLIT).or(name.common))
-                            .map(str::to_owned),
+                        name: name.common.map(str::to_owned),
                         count,
                         samples,
                     });

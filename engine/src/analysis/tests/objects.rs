@@ -177,8 +177,9 @@ fn the_lists_of_an_analysis_count_against_the_memory_limit() {
         ("1024 block, 1 glider", Ok(true))
     );
     let (large, until) = attempt(512);
-    assert!(large.unwrap_err().is_lack_of_memory());
-    // With no census to take, the proof on the tree is enough.
+    // The proof on the tree needs no lists, but the census does.
+    let large = large.unwrap();
+    assert_eq!((large.behaviour, large.unsplit), (Behaviour::Settles, 1));
     assert_eq!(until, Ok(true));
 }
 
@@ -196,7 +197,7 @@ fn a_pattern_too_large_to_take_apart_is_said_to_be_unsplit() {
         assert_eq!((identity.census.len(), identity.unsplit), (0, 1));
         assert_eq!(
             identity.details(),
-            ["1 part is unsplit: it is too large to take apart"]
+            ["1 part is unsplit: taking it apart passes a limit on work or memory"]
         );
     }
 }

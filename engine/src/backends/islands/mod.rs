@@ -19,7 +19,7 @@ use num_traits::ToPrimitive;
 
 use super::backend::{Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State};
 use super::compiled::CompiledRule;
-use crate::objects::{Area, Cell, groups, sort};
+use crate::objects::{Area, Cell, RANGE_1_REACH, groups, sort};
 use crate::rule::Dynamics;
 use crate::tree::{NodeId, Tree};
 use crate::{Engine, Error, Point, Rect, Reservation};
@@ -27,8 +27,6 @@ use island::Island;
 use patch::{Patch, Stepper};
 use sweeps::Sweeps;
 
-/// The [reach](crate::objects::reach) of every rule that runs here.
-const REACH: i64 = 2;
 /// A larger pattern seldom comes to rest.
 const MOST_SQUARES: f64 = 2000.0;
 const MOST_CELLS: usize = 1 << 16;
@@ -100,7 +98,7 @@ impl Backend for Islands {
             restless: Vec::new(),
             memory: context.store.account().open(),
         };
-        let parts = groups(&cells, REACH);
+        let parts = groups(&cells, RANGE_1_REACH);
         if parts.len() > MOST_ISLANDS {
             return Err(UNSUITED);
         }
@@ -158,7 +156,7 @@ impl Sea {
         let envelope = |index: usize| Some(&self.islands[index].as_ref()?.envelope);
         let own = envelope(index)?;
         let meeting = |other: usize| {
-            let times = own.meeting(envelope(other)?, REACH, self.now as i64)?;
+            let times = own.meeting(envelope(other)?, RANGE_1_REACH, self.now as i64)?;
             Some((*times.start() as u64, other))
         };
         self.sweeps.near(index).filter_map(meeting).min()

@@ -1,7 +1,6 @@
 //! Finding the islands that may ever touch another, without a look at each.
 
-use super::REACH;
-use crate::objects::{Area, Envelope};
+use crate::objects::{Area, Envelope, RANGE_1_REACH};
 
 /// Islands are numbered from top to bottom, so this many in a row lie in a narrow band.
 const GROUP: usize = 32;
@@ -28,7 +27,7 @@ impl Sweeps {
 
     /// The other islands whose boxes are within reach of this one's.
     pub(super) fn near(&self, index: usize) -> impl Iterator<Item = usize> {
-        let own = self.boxes[index].grown(REACH);
+        let own = self.boxes[index].grown(RANGE_1_REACH);
         let groups = (0..self.hulls.len()).filter(move |&group| own.overlaps(&self.hulls[group]));
         let members =
             groups.flat_map(|group| group * GROUP..self.boxes.len().min((group + 1) * GROUP));
