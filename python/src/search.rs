@@ -116,7 +116,7 @@ impl Tally {
     fn save_page(&self, py: Python, path: PathBuf) -> Result<()> {
         let session = Session::current(py);
         session.long(py, |control| {
-            let text = page(&self.0, &session.rule_dirs);
+            let text = page(&self.0, &session.config, &session.rule_dirs);
             // After Ctrl-C the page lacks pictures.
             if control.is_cancelled() {
                 return Err(Error::Cancelled.into());

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hashlife_engine::{AtomicFile, Census, Rule};
+use hashlife_engine::{AtomicFile, Census, Config};
 use hashlife_picture::census::{headline, page, report};
 
 use crate::args::OutputArgs;
@@ -25,12 +25,18 @@ enum Form {
 pub struct Outputs<'a> {
     file: Option<(&'a Path, Form)>,
     json: bool,
+    config: &'a Config,
     rule_dirs: &'a [PathBuf],
 }
 
 impl<'a> Outputs<'a> {
     /// Finds now, before the search, what would stop its census from being written.
-    pub fn new(out: Option<&'a Path>, output: &OutputArgs, dirs: &'a [PathBuf]) -> Result<Self> {
+    pub fn new(
+        out: Option<&'a Path>,
+        output: &OutputArgs,
+        config: &'a Config,
+        dirs: &'a [PathBuf],
+    ) -> Result<Self> {
         let out = out.filter(|&path| path != "-");
         out.map(paths::check_writable).transpose()?;
         let form = |path: &Path| {
@@ -44,6 +50,7 @@ impl<'a> Outputs<'a> {
         Ok(Outputs {
             file: out.map(|path| (path, form(path))),
             json: output.json,
+            config,
             rule_dirs: dirs,
         })
     }
@@ -60,7 +67,7 @@ impl<'a> Outputs<'a> {
             let text = match form {
                 Form::Text => report(census),
                 Form::Json => json(census),
-                Form::Html => page(census, self.rule_dirs),
+                Form::Html => page(census, self.config, self.rule_dirs),
             };
             let save_json = |path: &Path| save(path, &json(census));
             save(path, &text)
@@ -101,13 +108,13 @@ pub fn read(path: &Path) -> Result<Census> {
     census.with_context(|| format!("{} is not a census in JSON", path.display()))
 }
 
-pub fn merge(paths: &[PathBuf], rule_dirs: &[PathBuf]) -> Result<Census> {
+pub fn merge(paths: &[PathBuf], config: &Config, rule_dirs: &[PathBuf]) -> Result<Census> {
     let (first, others) = paths.split_first().context("there is nothing to merge")?;
     let mut total = read(first)?;
     for path in others {
         let refused = || format!("cannot merge {}", path.display());
         total.merge(&read(path)?).with_context(refused)?;
     }
-    total.complete_rule(|name| Rule::find(name, rule_dirs).ok());
+    total.complete_rule(|name| config.find_rule(name, rule_dirs).ok());
     Ok(total)
 }

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use hashlife_engine::{
-    BigUint, Control, Format, Metadata, Pattern, ReadOptions, RuleDigest, Snapshot, Universe,
+    BigUint, Config, Control, Format, Metadata, Pattern, ReadOptions, RuleDigest, Snapshot,
+    Universe,
 };
 
 use crate::progress::{self, Progress};
@@ -72,7 +73,7 @@ impl<'a> Checkpoint<'a> {
             path.display()
         );
         let rule = saved.universe.rule();
-        let saved_rule = marked_rule.unwrap_or_else(|| embedded_rule(path));
+        let saved_rule = marked_rule.unwrap_or_else(|| embedded_rule(path, &options.config));
         ensure!(
             saved_rule.agrees_with(rule.digest()),
             "{} is the checkpoint of another job: the transitions of {rule} have changed since it \
@@ -141,7 +142,9 @@ impl<'a> Checkpoint<'a> {
 }
 
 /// What the `@RULE` block in a checkpoint does. It is unknown if the file has none.
-fn embedded_rule(path: &Path) -> RuleDigest {
+fn embedded_rule(path: &Path, config: &Config) -> RuleDigest {
+    let mut options = ReadOptions::default();
+    options.config = config.clone();
     let read = || {
         let lines = BufReader::new(File::open(path).ok()?).lines();
         let lines = lines.map_while(Result::ok);
@@ -150,7 +153,7 @@ fn embedded_rule(path: &Path) -> RuleDigest {
             .take_while(|line| line.starts_with(['[', '#']))
             .collect();
         let header = header.join("\n");
-        let empty = Pattern::from_bytes(header.as_bytes(), "", &ReadOptions::default()).ok()?;
+        let empty = Pattern::from_bytes(header.as_bytes(), "", &options).ok()?;
         let rule = empty.universe.rule();
         rule.is_embedded().then(|| rule.digest().clone())
     };

@@ -55,9 +55,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let outputs = Outputs::new(args.out.as_deref(), &args.output, &args.rule.dirs)?;
+    let config = args.engine.config()?;
+    let outputs = Outputs::new(args.out.as_deref(), &args.output, &config, &args.rule.dirs)?;
     let Some(count) = args.soups else {
-        return outputs.write(&census::merge(&args.merge, &args.rule.dirs)?);
+        return outputs.write(&census::merge(&args.merge, &config, &args.rule.dirs)?);
     };
     let end = args.first.checked_add(count);
     let soups = args.first..end.ok_or_else(|| usage_error("the soups' numbers pass 2^64"))?;

@@ -162,11 +162,22 @@ fn a_new_apg_file_has_a_mark_where_its_layers_matter_and_opens_with_or_without_t
 }
 
 #[test]
-fn a_mark_holds_for_the_one_code_below_it() {
+fn a_mark_holds_for_the_one_code_below_it_and_puts_later_ones_in_doubt() {
     let folder = Folder::new();
+    // Stored files have this very text.
+    let new = "#C Layers: Catagolue\nxq1_11_66_22\n";
     folder.ok("convert xq1_11_66_22 new.apg --rule StarWars");
-    let new = folder.read("new.apg");
-    folder.write("all.apg", format!("{new}xq1_55_33\n{new}"));
+    assert_eq!(folder.read("new.apg"), new);
+    folder.write("all.apg", format!("xq1_55_33\n{new}{new}"));
     let found = folder.ok("identify all.apg --rule StarWars");
     assert_eq!(found.matches("(xq1_11_66_22)").count(), 3, "{found}");
+    folder.write("added.apg", format!("{new}xq1_55_33\n"));
+    let refusal = folder.fails("identify added.apg --rule StarWars", 1);
+    assert!(refusal.contains("line 3: this code follows"), "{refusal}");
+}
+
+#[test]
+fn a_two_state_code_is_live_cells_under_a_history_rule() {
+    let glider = Folder::new().ok("convert xq4_153 - --rule LifeHistory");
+    assert!(glider.ends_with("\n3A$2.A$.A!\n"), "{glider}");
 }

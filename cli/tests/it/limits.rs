@@ -150,6 +150,20 @@ fn a_rule_counts_against_the_memory_limit_wherever_it_comes_from() {
 }
 
 #[test]
+fn a_merge_compiles_no_rule_past_the_memory_limit() {
+    let folder = Folder::new();
+    folder.write("Large.rule", large_table());
+    let census = r#"{"rule": "Large", "symmetry": "C1", "seed": "a", "first": "0", "soups": "1",
+        "census": {"xs4_33": 1}}"#;
+    folder.write("old.json", census);
+    let digest = |memory: &str| {
+        let line = format!("search --merge old.json --rules-dir . --memory {memory}");
+        folder.json(&line)["rule_digest"].clone()
+    };
+    assert!(digest("32M").is_null() && !digest("512M").is_null());
+}
+
+#[test]
 fn comments_count_against_the_memory_limit() {
     let folder = Folder::new();
     folder.write("wordy.rle", many_comments());
@@ -176,7 +190,7 @@ fn rules_and_comments_that_the_system_has_no_room_for_are_errors() {
 }
 
 #[test]
-fn an_analysis_that_the_system_has_no_room_for_is_refused() {
+fn a_census_that_has_no_room_is_left_out() {
     let folder = Folder::new();
     // A million blocks, each in a square of 8 by 8 cells.
     let blocks = (4..=13).fold(String::from("[M2]\n$.**$.**$\n"), |mut text, level| {
@@ -185,10 +199,16 @@ fn an_analysis_that_the_system_has_no_room_for_is_refused() {
         text
     });
     folder.write("blocks.mc", blocks);
-    let message = failed(capped_at(&folder, 200, "identify blocks.mc"), 1);
-    assert!(message.contains("the system refused memory"), "{message}");
-    let message = folder.fails("identify blocks.mc --memory 16M", 1);
-    assert!(message.contains("memory limit of 16.0 MiB"), "{message}");
+    let with_little_system_memory = succeeded(capped_at(&folder, 200, "identify blocks.mc"));
+    for answer in [
+        with_little_system_memory,
+        folder.ok("identify blocks.mc --memory 16M"),
+    ] {
+        assert!(
+            answer.starts_with("still life of 4194304 cells\n1 part is unsplit"),
+            "{answer}"
+        );
+    }
     // Finding the period takes no lists.
     let line = "run blocks.mc --until periodic --memory 16M";
     assert!(succeeded(capped_at(&folder, 200, line)).contains("4194304"));

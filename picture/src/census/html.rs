@@ -19,11 +19,12 @@ th, td { border-bottom: 1px solid #ddd; padding: .3em .8em; text-align: left }
 code { overflow-wrap: anywhere }
 img { display: block }";
 
-/// The whole page. A rule that this machine cannot find leaves it without pictures.
-pub fn page(census: &Census, rule_dirs: &[PathBuf]) -> String {
+/// The whole page. A rule that cannot be found, or does not fit the memory limit, leaves it without pictures.
+pub fn page(census: &Census, config: &Config, rule_dirs: &[PathBuf]) -> String {
     let artist = Artist {
         census,
-        rule: Rule::find(census.rule(), rule_dirs).ok(),
+        config,
+        rule: config.find_rule(census.rule(), rule_dirs).ok(),
     };
     let title = escape(&format!(
         "Census of {} {}",
@@ -81,12 +82,14 @@ pub fn page(census: &Census, rule_dirs: &[PathBuf]) -> String {
 /// Makes `<img>` elements.
 struct Artist<'a> {
     census: &'a Census,
+    config: &'a Config,
     rule: Option<Rule>,
 }
 
 impl Artist<'_> {
     fn object(&self, apgcode: &str) -> Option<String> {
         let mut options = ReadOptions::default();
+        options.config = self.config.clone();
         options.rule = Some(self.rule.clone().filter(|_| apgcode.starts_with('x'))?);
         let pattern = Pattern::from_bytes(apgcode.as_bytes(), apgcode, &options).ok()?;
         image(&pattern.universe.snapshot(), PICTURE_SIDE, apgcode)
@@ -94,7 +97,7 @@ impl Artist<'_> {
 
     fn soup(&self, number: u64) -> Option<String> {
         let cells = (self.census.symmetry()).soup(&format!("{}{number}", self.census.seed()));
-        let mut universe = Universe::new(self.rule.clone()?, &Config::default()).ok()?;
+        let mut universe = Universe::new(self.rule.clone()?, self.config).ok()?;
         universe.set_cells(&Point::default(), cells).ok()?;
         let cells = universe.snapshot();
         // An oblong soup gets two pixels for each cell, and a margin.

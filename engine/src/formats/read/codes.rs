@@ -34,12 +34,25 @@ fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Re
 }
 
 /// The layers of the code in `document`, and what to advise if the code does not fit them.
-fn layers_of(document: Document, rule: &Rule, context: &Context) -> (Layers, &'static str) {
+fn layers_of(
+    document: Document,
+    rule: &Rule,
+    context: &mut Context,
+) -> Result<(Layers, &'static str), Fault> {
     let is_marked = (document.preamble()).any(|line| line.text == MARK.as_bytes());
-    if is_marked {
+    context.has_marked_code |= is_marked;
+    Ok(if is_marked {
         (Layers::of(rule), "; give the rule that it was saved under")
     } else if is_apg_file(&context.name) {
         let catagolue = context.options.catagolue;
+        // It may have been added by hand from Catagolue, or be an old file joined on.
+        if context.has_marked_code && unmarked_layers(rule, catagolue) != Layers::of(rule) {
+            let reason = format!(
+                "this code follows a marked one, so its layers are in doubt; if it is Catagolue's, \
+                 put `{MARK}` above it or name the file .txt"
+            );
+            return Err(Fault::at(document.body, reason));
+        }
         let advice = match catagolue {
             true => "; give its rule, or try without --catagolue",
             false => {
@@ -53,7 +66,7 @@ fn layers_of(document: Document, rule: &Rule, context: &Context) -> (Layers, &'s
     } else {
         let advice = "; if an earlier release wrote the code, open it from a file named .apg";
         (Layers::of(rule), advice)
-    }
+    })
 }
 
 pub(super) fn read_apgcode(
@@ -85,7 +98,7 @@ pub(super) fn read_apgcode(
     let mut universe = context.universe(None)?;
     let rule = universe.rule();
     let states = rule.states();
-    let (layers, advice) = layers_of(document, rule, context);
+    let (layers, advice) = layers_of(document, rule, context)?;
     if body.split('_').count() > layers.count() {
         let most = layers.count();
         return Err(fault(&format!(

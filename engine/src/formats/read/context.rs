@@ -58,6 +58,8 @@ pub(super) struct Context {
     pub warnings: Vec<String>,
     /// The latest rule blocks of the stream. They serve the patterns below them too.
     pub blocks: Blocks,
+    /// Whether an apgcode of the stream has had the mark of Catagolue's layers.
+    pub has_marked_code: bool,
     /// The latest rule that was looked up, by its spelling: a stream tends to repeat it.
     known: Option<(String, Rule)>,
     change: Option<Change>,
@@ -72,6 +74,7 @@ impl Context {
             archive: None,
             warnings: Vec::new(),
             blocks: Blocks::default(),
+            has_marked_code: false,
             known: None,
             change: None,
         }

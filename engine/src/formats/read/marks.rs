@@ -35,11 +35,15 @@ const SAMPLE_ROWS: usize = 400;
 pub(super) struct Survey {
     /// A bit for each ASCII character.
     ascii: u128,
+    /// The same for the rows that have a dot.
+    beside_dots: u128,
     wide: Vec<char>,
     rows: usize,
     /// In characters, of the first row.
     width: usize,
     is_ragged: bool,
+    /// Whether an empty line lies between two rows.
+    has_gap: bool,
 }
 
 /// What the characters of one picture stand for.
@@ -52,14 +56,24 @@ pub(super) struct Marks {
 impl Survey {
     pub fn of<'a>(rows: impl Iterator<Item = &'a [u8]>) -> Survey {
         let mut survey = Survey::default();
-        rows.filter(|row| !row.is_empty())
-            .for_each(|row| survey.add(row));
+        let mut follows_gap = false;
+        for row in rows {
+            if !row.is_empty() {
+                survey.has_gap |= follows_gap;
+                survey.add(row);
+            }
+            follows_gap = row.is_empty() && survey.rows > 0;
+        }
         survey
     }
 
     fn add(&mut self, row: &[u8]) {
         let ascii = row.iter().filter(|byte| byte.is_ascii());
-        self.ascii = ascii.fold(self.ascii, |bits, byte| bits | 1 << byte);
+        let ascii = ascii.fold(0, |bits: u128, byte| bits | 1 << byte);
+        self.ascii |= ascii;
+        if row.contains(&b'.') {
+            self.beside_dots |= ascii;
+        }
         let mut width = row.len();
         if !row.is_ascii() {
             width = text::characters(row).count();
@@ -91,6 +105,9 @@ impl Survey {
             DOUBTFUL.contains(mark) || OTHER_DEAD.contains(mark) || mark.is_control()
         };
         let has_dead = !dead.is_empty();
+        let is_state_in_a_row = |&mark: &char| {
+            mark.is_ascii_uppercase() && self.beside_dots >> u32::from(mark) & 1 == 1
+        };
         let live = match found[..] {
             // Any other digit is a count of dblife, and digits between commas are a list.
             ['0' | '1'] if has_dead && !dead.contains(&',') => found,
@@ -100,9 +117,11 @@ impl Survey {
             {
                 Vec::new()
             }
+            // Beside the usual marks, any other is more likely a note than a cell.
+            _ if found.iter().any(|&mark| USUAL.contains(mark)) => Vec::new(),
             [_] => found,
-            _ if has_dead && !self.is_ragged => found,
-            _ if has_dead && found.iter().all(char::is_ascii_uppercase) => found,
+            _ if has_dead && !self.is_ragged && !self.has_gap => found,
+            _ if found.iter().all(is_state_in_a_row) => found,
             _ => Vec::new(),
         };
         Marks { dead, live }
@@ -182,6 +201,10 @@ pub(super) fn starts_picture(file: &[u8], first: Line) -> bool {
                 // The rows are the first lines of RLE.
                 return false;
             }
+            if is_comment(first.text) {
+                // Lines such as `# ---` are comments above another format.
+                return false;
+            }
             is_followed = true;
         } else if !is_remark {
             rows.push(line.text);
@@ -234,5 +257,6 @@ fn is_flawed_picture(rows: &[&[u8]]) -> bool {
         .iter()
         .any(|mark| mark.is_alphanumeric() && !is_cell(mark));
     let is_even = !Survey::of([*first, *second].into_iter()).is_ragged;
-    !is_word && (found.contains(&'.') || is_even && found.iter().any(is_cell))
+    let has_dots = found.contains(&'.');
+    has_dots && is_even || !is_word && (has_dots || is_even && found.iter().any(is_cell))
 }

@@ -66,7 +66,9 @@ fn rows_of_other_marks_may_be_ragged_or_mixed_but_not_doubtful() {
         ".A\n..A\nAAA",
         "-O\n--O\nOOO",
         ".A.\n..B\nCCC",
-        ".#.\n..+\n#**",
+        ".#.\n..+\n#%%",
+        "# ---\n# ---\nx = 3, y = 3\nbo$2bo$3o!",
+        "1, 2, 3, 4, 5, go!\nx = 3, y = 3\nbo$2bo$3o!",
         "-B-\n--A\nAAA",
         "Ship\n----\n O\n  O\nOOO",
         "\u{a0}O\n\u{a0}\u{a0}O\nOOO",
@@ -83,6 +85,20 @@ fn rows_of_other_marks_may_be_ragged_or_mixed_but_not_doubtful() {
     refused("+O+\n++O\nOOO", "line 1: found '+'");
     refused(".O.\n--O\nOOO", "line 2: found '-'");
     refused("Hello\nWorld", "not a pattern");
+    assert_eq!(picture(&read("# ---\n# ---\nxs4_33")), "oo oo");
+}
+
+#[test]
+fn words_beside_a_picture_never_become_cells() {
+    for hive in [".OO.\nO..O\n.OO.\n\n", ".AA.\nA..A\n.AA.\n\n"] {
+        for words in ["RWG", "END", "note", "===="] {
+            refused(&format!("{hive}{words}"), "found '");
+        }
+    }
+    refused("!Rule: /2/4\n.AA.\nA..A\n.AA.\n\nCAB", "found '");
+    refused("P.S.\n.O..\n..O.\nOOO.", "line 1: ");
+    refused(".OO.\nO..O\n.OO.\nENDS", "line 4: found 'E'");
+    refused("!Rule: LifeSuper\n.O.\n..O\nOOA", "line 4: found 'A'");
 }
 
 #[test]
