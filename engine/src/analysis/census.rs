@@ -9,18 +9,20 @@ use super::ending::Ending;
 use super::identity::CensusEntry;
 use super::listing::{MAX_TRIAL_WORK, corner, list};
 use super::timeline::{Moment, Timeline};
-use crate::objects::{Catalogue, Cycle, Effort, Object, separate};
+use crate::objects::{Catalogue, Cycle, Effort, Limits, Object, separate};
 use crate::{Error, Snapshot, Universe};
 
 /// The most work that is spent on taking one pattern apart.
 pub(super) const MAX_SEPARATION_WORK: u64 = 1 << 28;
 /// The work that may go to any pattern when it is the last chance to take it apart: under a second's.
 pub(super) const LAST_SEPARATION_WORK: u64 = 1 << 23;
-/// A pattern that repeats gets all the work if one of its periods takes no more than this. A larger
-/// one is most often a single machine, and its census is not worth the wait,
+/// A pattern that repeats is stepped through several of its periods if one takes no more work than
+/// this. A larger one is most often a single machine, and its census is not worth the wait,
 const MAX_PERIOD_WORK: u64 = 1 << 25;
 /// unless the objects that are found in it earn more. See [`Effort::periods_earned`].
 const PERIODS_EARNED: u64 = 256;
+/// Most patterns' parts have found each other, and repeated, within so many periods.
+const PERIODS_TO_SEPARATE: u64 = 6;
 
 /// Objects, counted by kind.
 #[derive(Default)]
@@ -91,20 +93,27 @@ pub(super) fn describe(
 
 fn count(catalogue: &mut Catalogue, ending: &Ending) -> Result<Count, Error> {
     let core = &ending.core;
-    let Some(listed) = list(&core.cells, &corner(&core.cells))? else {
+    let Some(mut listed) = list(&core.cells, &corner(&core.cells))? else {
         return Ok(Count::UNSPLIT);
     };
     let generation_work = listed.cells.len() as u64 * catalogue.lab.work_per_cell();
+    let period_work = generation_work.saturating_mul(ending.cycle.period);
+    let period_work = Some(period_work).filter(|&work| work <= MAX_PERIOD_WORK);
     let effort = Effort {
         period: u64::MAX,
-        work: match generation_work.saturating_mul(ending.cycle.period) {
-            ..=MAX_PERIOD_WORK => MAX_SEPARATION_WORK,
-            _ => LAST_SEPARATION_WORK,
-        },
+        work: LAST_SEPARATION_WORK + PERIODS_TO_SEPARATE * period_work.unwrap_or(0),
         periods_earned: PERIODS_EARNED,
         most_work: MAX_SEPARATION_WORK,
     };
-    let separation = separate(catalogue, &listed.cells, core.object_time(), effort)?;
+    let time = core.object_time();
+    let mut separation = separate(catalogue, &listed.cells, time, effort)?;
+    // A slow ship's debris can lie for dozens of periods before the ship's tail comes to clear it.
+    // The whole is known to repeat, so it is split as it is.
+    if separation.objects.is_none() && period_work.is_some() {
+        let limits = Limits::known(ending.cycle.period);
+        let whole = catalogue.object(&mut listed.cells, time, &limits)?;
+        separation.objects = whole.map(|whole| vec![whole]);
+    }
     let Some(in_core) = &separation.objects else {
         return Ok(Count::UNSPLIT);
     };

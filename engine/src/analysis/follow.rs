@@ -164,8 +164,11 @@ fn look_ahead(
         // A step of a tile takes about as long as two results.
         stats.nodes_computed + 2 * stats.tile_steps
     };
-    let most_results = results(timeline) + LOOK_AHEAD_RESULTS;
+    let mut most_results = results(timeline) + LOOK_AHEAD_RESULTS;
     'rounds: while now.time <= MAX_FOLLOWED_GENERATIONS / 2 {
+        // Counting the cells of each sample costs about two results for each of its nodes.
+        let counting = 2 * SAMPLES_PER_ROUND * fingerprint(&now.cells).nodes as u64;
+        most_results = most_results.saturating_sub(counting);
         let mut round = vec![now.clone()];
         for _ in 0..SAMPLES_PER_ROUND {
             let stride = now.time / SAMPLES_PER_ROUND;
