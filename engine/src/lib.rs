@@ -56,7 +56,8 @@ mod universe;
 pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::{
-    Behaviour, CensusEntry, Growth, IdentifyOptions, Identity, Mechanism, Source, Until, Vitals,
+    Behaviour, CensusEntry, Growth, IdentifyOptions, Identity, Mechanism, Sink, Source, Until,
+    Vitals,
 };
 pub use backends::Engine;
 pub use budget::Budget;

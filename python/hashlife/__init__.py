@@ -9,13 +9,14 @@ gun of period 30: 1 glider each period
 """
 
 from hashlife._core import Pattern, __version__, builtin_names, configure, load, load_all, memory
-from hashlife._identity import Identity, Source
+from hashlife._identity import Identity, Sink, Source
 from hashlife._search import Census, search, soup
 
 __all__ = [
     "Census",
     "Identity",
     "Pattern",
+    "Sink",
     "Source",
     "__version__",
     "builtin_names",

@@ -20,6 +20,18 @@ class Source:
     """Apgcode to count, in one period. Empty if the trail does not come apart into objects."""
 
 
+@dataclass(frozen=True)
+class Sink:
+    """What uses up a source's output for ever, such as a fuse that never catches its puffer."""
+
+    period: int
+    dx: int
+    dy: int
+    speed: str | None
+    input: dict[str, int]
+    """Apgcode to count, in one period."""
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Identity:
     """What a pattern is or becomes. What does not apply is None or empty. It prints as one line."""
@@ -54,6 +66,8 @@ class Identity:
     """Whether the pattern only seems to grow for ever."""
     sources: tuple[Source, ...]
     """The guns, puffers and rakes. Those that move together count as one."""
+    sinks: tuple[Sink, ...] = ()
+    """What takes objects out of their streams. The pattern grows by the difference."""
     heat: float | None = None
     volatility: float | None = None
     mod: int | None = None

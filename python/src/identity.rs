@@ -1,6 +1,6 @@
 //! An [`Identity`] as the plain Python classes of `hashlife/_identity.py`.
 
-use hashlife_engine::{Behaviour, CensusEntry, Identity, Source};
+use hashlife_engine::{Behaviour, CensusEntry, Identity, Sink, Source};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
@@ -38,6 +38,8 @@ pub fn to_python(py: Python, identity: Identity, is_period_given: bool) -> PyRes
     fields.set_item("names", names.into_py_dict(py)?)?;
     let sources: PyResult<Vec<_>> = identity.sources.iter().map(|s| source(py, s)).collect();
     fields.set_item("sources", PyTuple::new(py, sources?)?)?;
+    let sinks: PyResult<Vec<_>> = identity.sinks.iter().map(|s| sink(py, s)).collect();
+    fields.set_item("sinks", PyTuple::new(py, sinks?)?)?;
     if let Some(vitals) = identity.vitals {
         fields.set_item("heat", vitals.heat)?;
         fields.set_item("volatility", vitals.volatility)?;
@@ -61,6 +63,16 @@ fn source<'py>(py: Python<'py>, source: &Source) -> PyResult<Bound<'py, PyAny>> 
         int(source.displacement.y.clone()),
         source.speed(),
         counts(py, &source.output)?,
+    ))
+}
+
+fn sink<'py>(py: Python<'py>, sink: &Sink) -> PyResult<Bound<'py, PyAny>> {
+    class(py, "Sink")?.call1((
+        int(sink.period.clone()),
+        int(sink.displacement.x.clone()),
+        int(sink.displacement.y.clone()),
+        sink.speed(),
+        counts(py, &sink.input)?,
     ))
 }
 

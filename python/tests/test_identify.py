@@ -33,3 +33,9 @@ def test_a_given_period_is_proved_or_refuted():
     assert pulsar.identify(period=4).period_holds is False
     assert hl.load("glider").identify(period=4).period_holds is True
     assert pulsar.identify().period_holds is None
+
+
+def test_a_late_pattern_is_already_settled_and_has_nothing_unsplit():
+    late = hl.load("acorn").advance(6000).identify()
+    assert (late.already, late.since, late.unsplit, late.sinks) == (True, 6000, 0, ())
+    assert hl.load("acorn").identify().already is False

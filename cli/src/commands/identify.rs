@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use hashlife_engine::{
-    Behaviour, BigUint, CensusEntry, IdentifyOptions, Identity, Pattern, Source, Vitals,
+    Behaviour, BigUint, CensusEntry, IdentifyOptions, Identity, Pattern, Sink, Source, Vitals,
     parse_count,
 };
 use serde_json::{Map, Value};
@@ -157,6 +157,9 @@ fn json(identity: &Identity) -> Map<String, Value> {
         [only] => object.extend(source(only)),
         several => object.extend([("sources".into(), several.iter().map(source).collect())]),
     }
+    if !identity.sinks.is_empty() {
+        object.insert("sinks".into(), identity.sinks.iter().map(sink).collect());
+    }
     object.extend(identity.vitals.iter().flat_map(vitals));
     object
 }
@@ -169,6 +172,16 @@ fn source(source: &Source) -> Map<String, Value> {
         ("dy", Some(decimal(&source.displacement.y))),
         ("speed", source.speed().map(Value::from)),
         ("output", counts(&source.output)),
+    ])
+}
+
+fn sink(sink: &Sink) -> Map<String, Value> {
+    facts([
+        ("period", Some(decimal(&sink.period))),
+        ("dx", Some(decimal(&sink.displacement.x))),
+        ("dy", Some(decimal(&sink.displacement.y))),
+        ("speed", sink.speed().map(Value::from)),
+        ("input", counts(&sink.input)),
     ])
 }
 

@@ -268,9 +268,11 @@ fn a_closed_pipe_is_no_error_in_any_format() {
     }
 }
 
+const GOLLYS_LIFE: &str = "/usr/share/golly/Patterns/Life";
+
 /// `identify` of one of the Life patterns that come with Golly, if that is installed.
 fn identify_gollys(name: &str) -> Option<Value> {
-    let path = format!("/usr/share/golly/Patterns/Life/{name}.rle");
+    let path = format!("{GOLLYS_LIFE}/{name}.rle");
     installed("bgolly").then(|| Folder::new().json(&format!("identify {path}")))
 }
 
@@ -290,6 +292,26 @@ fn gollys_corderships_are_counted_one_by_one() {
     if let Some(ships) = identify_gollys("Spaceships/corderships") {
         assert_eq!(count_of(&ships["census"], "xq96_"), 5);
     }
+}
+
+#[test]
+fn a_fuse_that_burns_a_trail_is_a_sink_and_the_rest_is_the_growth() {
+    let Some(answer) = identify_gollys("Puffers/pi-fuse-puffer") else {
+        return;
+    };
+    let sink = &answer["sinks"][0];
+    assert_eq!([&answer["period"], &sink["period"]], ["18", "30"]);
+    assert_eq!(
+        [&answer["output"], &sink["input"]],
+        [&json!({"xs4_33": 2}); 2]
+    );
+    // In 90 generations 10 blocks are laid and 6 are burnt.
+    let population = |generations: u64| -> u64 {
+        let path = format!("{GOLLYS_LIFE}/Puffers/pi-fuse-puffer.rle");
+        let report = Folder::new().json(&format!("run {path} --gens {generations}"));
+        report["population"].as_str().unwrap().parse().unwrap()
+    };
+    assert_eq!(population(99_000) - population(9_000), 1000 * 4 * 4);
 }
 
 #[test]

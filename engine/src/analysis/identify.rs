@@ -8,7 +8,7 @@ use super::ending::Ending;
 use super::follow::{Outcome, Purpose, follow};
 use super::identity::{Behaviour, Growth, Identity};
 use super::skeleton::Skeleton;
-use super::sources::sources;
+use super::sources::{Ends, ends};
 use super::timeline::{Moment, Timeline};
 use super::vitals::measure;
 use crate::{Config, Control, Error, Snapshot, Universe};
@@ -129,19 +129,25 @@ fn bare(behaviour: Behaviour, moment: &Moment) -> Identity {
         census: Vec::new(),
         unsplit: 0,
         sources: Vec::new(),
+        sinks: Vec::new(),
         vitals: None,
         lap: None,
     }
 }
 
 fn report_sources(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Identity, Error> {
-    let (sources, unsplit) = sources(timeline, skeleton)?;
+    let Ends {
+        sources,
+        sinks,
+        unsplit,
+    } = ends(timeline, skeleton)?;
     let only = sources.first().filter(|_| sources.len() == 1);
     Ok(Identity {
         period: only.map(|source| source.period.clone()),
         displacement: only.map(|source| source.displacement.clone()),
         lap: Some(skeleton.graph.period),
         sources,
+        sinks,
         unsplit,
         ..bare(Behaviour::Growing(Growth::Linear), &skeleton.now)
     })

@@ -123,6 +123,26 @@ impl Source {
     }
 }
 
+/// What uses up a source's output for ever, such as a fuse that burns a puffer's trail but never
+/// catches up. It displays as one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sink {
+    /// Its smallest period.
+    pub period: BigUint,
+    /// How far it moves in one period.
+    pub displacement: Point,
+    /// What it takes in one period, commonest first.
+    pub input: Vec<CensusEntry>,
+}
+
+impl Sink {
+    /// The speed, as in [`Identity::speed`].
+    pub fn speed(&self) -> Option<String> {
+        speed(&self.displacement, &self.period)
+    }
+}
+
 /// The figures of an oscillator or a spaceship, over the period that starts at [`Identity::since`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -173,6 +193,8 @@ pub struct Identity {
     pub unsplit: u64,
     /// The guns, puffers and rakes of a pattern whose growth is proved.
     pub sources: Vec<Source>,
+    /// What takes objects out of the sources' streams. The pattern grows by the difference.
+    pub sinks: Vec<Sink>,
     /// The figures of an oscillator or a spaceship, unless it is too large to measure.
     pub vitals: Option<Vitals>,
     /// With sources: from `generation` on, the population in each phase of this period gains the

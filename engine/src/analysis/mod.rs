@@ -38,6 +38,6 @@ mod words;
 
 pub use cycle::{Repeat, RepeatWatch};
 pub use identify::IdentifyOptions;
-pub use identity::{Behaviour, CensusEntry, Growth, Identity, Mechanism, Source, Vitals};
+pub use identity::{Behaviour, CensusEntry, Growth, Identity, Mechanism, Sink, Source, Vitals};
 pub(crate) use listing::list;
 pub use until::Until;

@@ -1,10 +1,10 @@
-//! What the streams of a proved pattern are made of, and which nodes put them out.
+//! What the streams of a proved pattern are made of, and which nodes put them out or use them up.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::census::Count;
 use super::graph::{Place, dot};
-use super::identity::{Mechanism, Source};
+use super::identity::{Mechanism, Sink, Source};
 use super::listing::{MAX_TRIAL_WORK, list};
 use super::skeleton::{MARGIN, Skeleton};
 use super::timeline::Timeline;
@@ -20,13 +20,78 @@ const MAX_CUT_CELLS: usize = 512;
 /// stream that is all one piece, such as a wick, has no name, and is counted by its length.
 type Emitted = (Option<usize>, Vector);
 
-/// The nodes that put something out, and how many unsplit parts are in their output.
-pub(super) fn sources(
+/// The nodes at which streams begin, and those at which they end.
+#[derive(Default)]
+pub(super) struct Ends {
+    pub sources: Vec<Source>,
+    pub sinks: Vec<Sink>,
+    /// The unsplit parts in the sources' output.
+    pub unsplit: u64,
+}
+
+pub(super) fn ends(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ends, Error> {
+    let graph = &skeleton.graph;
+    let mut ends = Ends::default();
+    for (node, flows) in flows(timeline, skeleton)?.into_iter().enumerate() {
+        let going = |sign: f64| {
+            let flows = flows.iter().map(|(&kind, &flow)| (kind, sign * flow));
+            Vec::from_iter(flows.filter(|&(_, flow)| flow > 0.5))
+        };
+        let (leaving, arriving) = (going(1.0), going(-1.0));
+        if leaving.is_empty() && arriving.is_empty() {
+            continue;
+        }
+        let cycle = skeleton.cycle(timeline, node, graph.place(node, node, 0.0))?;
+        let laps = (graph.period / cycle.period) as f64;
+        let displacement = Point::new(cycle.shift.0, cycle.shift.1);
+        let input = in_one_lap(&timeline.catalogue, &arriving, laps).entries;
+        if !input.is_empty() {
+            ends.sinks.push(Sink {
+                period: cycle.period.into(),
+                displacement: displacement.clone(),
+                input,
+            });
+        }
+        if leaving.is_empty() {
+            continue;
+        }
+        let mechanism = if !cycle.moves() {
+            Mechanism::Gun
+        } else if leaving.iter().all(|((_, shift), _)| *shift != (0, 0)) {
+            Mechanism::Rake
+        } else {
+            Mechanism::Puffer
+        };
+        let output = in_one_lap(&timeline.catalogue, &leaving, laps);
+        ends.unsplit += output.unsplit;
+        ends.sources.push(Source {
+            mechanism,
+            period: cycle.period.into(),
+            displacement,
+            output: output.entries,
+            cells: alone(skeleton, node)?,
+        });
+    }
+    Ok(ends)
+}
+
+/// The objects in one of the `laps` that make up `flows`, or none unless each has a name.
+fn in_one_lap(catalogue: &Catalogue, flows: &[(Emitted, f64)], laps: f64) -> Count {
+    let counts = flows.iter().map(|&((name, _), flow)| {
+        let count = (flow / laps).round();
+        // A count that is not whole would mean that the stream was cut into the wrong objects.
+        ((flow - count * laps).abs() < 0.01).then_some((name?, count as u64))
+    });
+    let counts = counts.collect::<Option<Vec<_>>>();
+    Count::of(catalogue, counts.unwrap_or_default())
+}
+
+/// What leaves each node in the skeleton's period, less what arrives.
+fn flows(
     timeline: &mut Timeline,
     skeleton: &Skeleton,
-) -> Result<(Vec<Source>, u64), Error> {
+) -> Result<Vec<BTreeMap<Emitted, f64>>, Error> {
     let graph = &skeleton.graph;
-    // What leaves each node in a period, less what arrives.
     let mut flows = vec![BTreeMap::<Emitted, f64>::new(); graph.nodes.len()];
     for &(a, b) in &graph.edges {
         let (step, steps) = skeleton.step(a, b)?;
@@ -50,39 +115,7 @@ pub(super) fn sources(
             }
         }
     }
-    let mut sources = Vec::new();
-    let mut unsplit = 0;
-    for (node, mut output) in flows.into_iter().enumerate() {
-        output.retain(|_, count| *count > 0.5);
-        if output.is_empty() {
-            continue;
-        }
-        let cycle = skeleton.cycle(timeline, node, graph.place(node, node, 0.0))?;
-        let mechanism = if !cycle.moves() {
-            Mechanism::Gun
-        } else if output.keys().all(|(_, shift)| *shift != (0, 0)) {
-            Mechanism::Rake
-        } else {
-            Mechanism::Puffer
-        };
-        let laps = (graph.period / cycle.period) as f64;
-        // A count that is not whole would mean that the stream was cut into the wrong objects.
-        let counts = output.into_iter().map(|((name, _), flow)| {
-            let count = (flow / laps).round();
-            ((flow - count * laps).abs() < 0.01).then_some((name?, count as u64))
-        });
-        let counts = counts.collect::<Option<Vec<_>>>().unwrap_or_default();
-        let output = Count::of(&timeline.catalogue, counts);
-        unsplit += output.unsplit;
-        sources.push(Source {
-            mechanism,
-            period: cycle.period.into(),
-            displacement: Point::new(cycle.shift.0, cycle.shift.1),
-            output: output.entries,
-            cells: alone(skeleton, node)?,
-        });
-    }
-    Ok((sources, unsplit))
+    Ok(flows)
 }
 
 /// The cells around a node, without the objects that the window's sides cut through.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_traits::{One, Zero};
 
-use super::identity::{Behaviour, CensusEntry, Identity, Source};
+use super::identity::{Behaviour, CensusEntry, Identity, Sink, Source};
 use crate::Point;
 
 impl Identity {
@@ -53,8 +53,9 @@ impl fmt::Display for Identity {
             Behaviour::Extinct => return write!(f, "extinct at generation {generation}"),
             Behaviour::Unknown => return write!(f, "unknown at generation {generation}"),
             Behaviour::Growing(_) if !self.sources.is_empty() => {
-                let sources: Vec<_> = self.sources.iter().map(Source::to_string).collect();
-                return f.write_str(&sources.join("; "));
+                let sources = self.sources.iter().map(Source::to_string);
+                let ends = sources.chain(self.sinks.iter().map(Sink::to_string));
+                return f.write_str(&Vec::from_iter(ends).join("; "));
             }
             Behaviour::Growing(growth) => {
                 let growth = growth.name();
@@ -98,6 +99,15 @@ impl fmt::Display for Source {
         }
         let objects: Vec<_> = self.output.iter().map(CensusEntry::to_string).collect();
         write!(f, ": {} each period", objects.join(", "))
+    }
+}
+
+impl fmt::Display for Sink {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "sink of period {}", self.period)?;
+        write_motion(f, Some(&self.displacement).zip(self.speed()))?;
+        let objects: Vec<_> = self.input.iter().map(CensusEntry::to_string).collect();
+        write!(f, ": takes {} each period", objects.join(", "))
     }
 }
 
