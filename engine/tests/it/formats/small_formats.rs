@@ -92,7 +92,7 @@ fn rows_of_other_marks_may_be_ragged_or_mixed_but_not_doubtful() {
 fn words_beside_a_picture_never_become_cells() {
     for hive in [".OO.\nO..O\n.OO.\n\n", ".AA.\nA..A\n.AA.\n\n"] {
         for words in ["RWG", "END", "note", "===="] {
-            refused(&format!("{hive}{words}"), "found '");
+            refused(format!("{hive}{words}"), "found '");
         }
     }
     refused("!Rule: /2/4\n.AA.\nA..A\n.AA.\n\nCAB", "found '");
