@@ -23,6 +23,8 @@ const MAX_PERIOD_WORK: u64 = 1 << 25;
 const PERIODS_EARNED: u64 = 256;
 /// Most patterns' parts have found each other, and repeated, within so many periods.
 const PERIODS_TO_SEPARATE: u64 = 6;
+/// Whatever the common period, the common oscillators have repeated within so many generations.
+const GENERATIONS_TO_SEPARATE: u64 = 128;
 
 /// Objects, counted by kind.
 #[derive(Default)]
@@ -101,7 +103,9 @@ fn count(catalogue: &mut Catalogue, ending: &Ending) -> Result<Count, Error> {
     let period_work = Some(period_work).filter(|&work| work <= MAX_PERIOD_WORK);
     let effort = Effort {
         period: u64::MAX,
-        work: LAST_SEPARATION_WORK + PERIODS_TO_SEPARATE * period_work.unwrap_or(0),
+        work: LAST_SEPARATION_WORK
+            + GENERATIONS_TO_SEPARATE * generation_work
+            + PERIODS_TO_SEPARATE * period_work.unwrap_or(0),
         periods_earned: PERIODS_EARNED,
         most_work: MAX_SEPARATION_WORK,
     };

@@ -187,7 +187,7 @@ pub struct Identity {
     pub apgcode: Option<String>,
     /// The objects, commonest first. Empty if they could not be counted.
     pub census: Vec<CensusEntry>,
-    /// How many parts were too large to take apart, so that each may be several objects. They are
+    /// How many parts of the census or the output were too large to take apart, so that each may be several objects. They are
     /// counted as one each, with the name `unsplit`. If the whole is such a part, the
     /// census is empty.
     pub unsplit: u64,

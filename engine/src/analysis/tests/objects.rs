@@ -74,6 +74,18 @@ fn a_collection_of_oscillators_has_its_census_and_its_common_period() {
 }
 
 #[test]
+fn thousands_of_oscillators_of_two_kinds_are_counted() {
+    let pair = ["buckaroo", "twin-bees-shuttle"].map(|name| builtin(name).snapshot());
+    let pair = union(pair.into_iter().zip([(0, 0), (0, 32)])).snapshot();
+    let places = (0..2048).map(|n| (n % 64, n / 64, 1));
+    let places = Snapshot::from_cells(Rule::life(), pair.config(), places).unwrap();
+    let all = places.kronecker(&pair, &Point::new(64, 64)).unwrap();
+    let identity = identify(&union([(all, (0, 0))]));
+    let counts = Vec::from_iter(identity.census.iter().map(|entry| entry.count));
+    assert_eq!((counts, identity.unsplit), (vec![2048, 2048], 0));
+}
+
+#[test]
 fn a_common_period_may_pass_any_machine_integer() {
     // In WireWorld a ring of wire with one electron has its length for a period.
     let primes = [
