@@ -180,4 +180,6 @@ fn a_mark_holds_for_the_one_code_below_it_and_puts_later_ones_in_doubt() {
 fn a_two_state_code_is_live_cells_under_a_history_rule() {
     let glider = Folder::new().ok("convert xq4_153 - --rule LifeHistory");
     assert!(glider.ends_with("\n3A$2.A$.A!\n"), "{glider}");
+    let refusal = Folder::new().fails("convert xq4_153_1 - --rule LifeHistory", 1);
+    assert!(refusal.contains("earlier release"), "{refusal}");
 }

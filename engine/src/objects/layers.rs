@@ -55,8 +55,6 @@ impl Layers {
                 let state = states.checked_sub(value / 4 + 1)?;
                 (value % 4 == 2 && state >= 2).then_some(state)?
             }
-            // A two-state code has only the layer of the live cells.
-            Layers::History if value == 1 => 1,
             Layers::History => HISTORY.iter().position(|&known| known == value)? as u16,
             _ => value,
         };

@@ -98,7 +98,11 @@ pub(super) fn read_apgcode(
     let mut universe = context.universe(None)?;
     let rule = universe.rule();
     let states = rule.states();
-    let (layers, advice) = layers_of(document, rule, context)?;
+    let (layers, advice) = match layers_of(document, rule, context)? {
+        // A two-state code has only the layer of the live cells.
+        (Layers::History, advice) if !body.contains('_') => (Layers::States, advice),
+        chosen => chosen,
+    };
     if body.split('_').count() > layers.count() {
         let most = layers.count();
         return Err(fault(&format!(

@@ -35,8 +35,6 @@ const SAMPLE_ROWS: usize = 400;
 pub(super) struct Survey {
     /// A bit for each ASCII character.
     ascii: u128,
-    /// The same for the rows that have a dot.
-    beside_dots: u128,
     wide: Vec<char>,
     rows: usize,
     /// In characters, of the first row.
@@ -69,11 +67,7 @@ impl Survey {
 
     fn add(&mut self, row: &[u8]) {
         let ascii = row.iter().filter(|byte| byte.is_ascii());
-        let ascii = ascii.fold(0, |bits: u128, byte| bits | 1 << byte);
-        self.ascii |= ascii;
-        if row.contains(&b'.') {
-            self.beside_dots |= ascii;
-        }
+        self.ascii = ascii.fold(self.ascii, |bits, byte| bits | 1 << byte);
         let mut width = row.len();
         if !row.is_ascii() {
             width = text::characters(row).count();
@@ -105,9 +99,6 @@ impl Survey {
             DOUBTFUL.contains(mark) || OTHER_DEAD.contains(mark) || mark.is_control()
         };
         let has_dead = !dead.is_empty();
-        let is_state_in_a_row = |&mark: &char| {
-            mark.is_ascii_uppercase() && self.beside_dots >> u32::from(mark) & 1 == 1
-        };
         let live = match found[..] {
             // Any other digit is a count of dblife, and digits between commas are a list.
             ['0' | '1'] if has_dead && !dead.contains(&',') => found,
@@ -120,8 +111,8 @@ impl Survey {
             // Beside the usual marks, any other is more likely a note than a cell.
             _ if found.iter().any(|&mark| USUAL.contains(mark)) => Vec::new(),
             [_] => found,
+            _ if found.iter().any(|mark| mark.is_lowercase()) => Vec::new(),
             _ if has_dead && !self.is_ragged && !self.has_gap => found,
-            _ if found.iter().all(is_state_in_a_row) => found,
             _ => Vec::new(),
         };
         Marks { dead, live }
@@ -245,8 +236,8 @@ fn is_picture(rows: &[&[u8]], is_followed: bool) -> bool {
     }
 }
 
-/// Whether the first row has cells among its strange marks, and either dots or the length of the
-/// second. The reader then names the flaw, where it would have dropped the row as a title.
+/// Whether the first row has dots or cells among its strange marks, and is like the second. The
+/// reader then names the flaw, where the row would have been dropped as a title or read as RLE.
 fn is_flawed_picture(rows: &[&[u8]]) -> bool {
     let [first, second, ..] = rows else {
         return false;
@@ -258,5 +249,6 @@ fn is_flawed_picture(rows: &[&[u8]]) -> bool {
         .any(|mark| mark.is_alphanumeric() && !is_cell(mark));
     let is_even = !Survey::of([*first, *second].into_iter()).is_ragged;
     let has_dots = found.contains(&'.');
-    has_dots && is_even || !is_word && (has_dots || is_even && found.iter().any(is_cell))
+    has_dots && (is_even || second.contains(&b'.'))
+        || !is_word && (has_dots || is_even && found.iter().any(is_cell))
 }

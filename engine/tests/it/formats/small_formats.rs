@@ -96,6 +96,9 @@ fn words_beside_a_picture_never_become_cells() {
         }
     }
     refused("!Rule: /2/4\n.AA.\nA..A\n.AA.\n\nCAB", "found '");
+    refused("!Rule: /2/4\n.A.\nA..B\nCCC", "found '");
+    refused(".#...\n..#..\n###..\nGlide", "found '");
+    refused(".A.\n..A\nAAA\nJ.H.C.", "found '");
     refused("P.S.\n.O..\n..O.\nOOO.", "line 1: ");
     refused(".OO.\nO..O\n.OO.\nENDS", "line 4: found 'E'");
     refused("!Rule: LifeSuper\n.O.\n..O\nOOA", "line 4: found 'A'");
