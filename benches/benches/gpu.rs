@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use hashlife_engine::{Config, Engine, GpuFacts, Point, Rect, Rule, Snapshot, Universe};
+use hashlife_engine::internal::GpuFacts;
+use hashlife_engine::{Config, Engine, Point, Rect, Rule, Snapshot, Universe};
 
 /// Times the GPU engine on a random fill of a whole torus, with the cells already on the card, and
 /// checks a part of the result against the tile engine.

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use hashlife_engine::internal::apgcode_mark;
 use hashlife_engine::{BigUint, Format, Metadata, Snapshot};
 
 use crate::args::OutputArgs;
@@ -69,7 +70,7 @@ impl<'a> Destination<'a> {
         if self.is_stdout()
             && format == Format::Apgcode
             && stdout_is_file()
-            && let Some(mark) = snapshot.rule().apgcode_mark()
+            && let Some(mark) = apgcode_mark(snapshot.rule())
         {
             output::line(mark)?;
         }

@@ -11,7 +11,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use hashlife_engine::{BigUint, Format, Metadata, RuleDigest, Snapshot};
+use hashlife_engine::internal::{RuleDigest, cells_digest, rule_digest};
+use hashlife_engine::{BigUint, Format, Metadata, Snapshot};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 const PREFIX: &str = "hashlife checkpoint v";
@@ -25,11 +26,13 @@ pub struct Job {
 
 impl Job {
     pub fn new(first: &Snapshot, target: &BigUint) -> Job {
-        let (cells, rule, start) = (first.digest(), first.rule(), first.generation());
+        let cells = cells_digest(first);
+        let rule = first.rule();
+        let start = first.generation();
         let job = format!("{cells:016x} {rule} from {start} to {target}");
         Job {
             sum: xxh3_128(job.as_bytes()),
-            rule: rule.digest().clone(),
+            rule: rule_digest(rule).clone(),
         }
     }
 

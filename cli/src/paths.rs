@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use hashlife_engine::AtomicFile;
+use hashlife_engine::internal::AtomicFile;
 
 use crate::interrupt;
 

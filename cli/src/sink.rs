@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use hashlife_engine::{AtomicFile, Control, Error, Universe};
+use hashlife_engine::internal::AtomicFile;
+use hashlife_engine::{Control, Error, Universe};
 
 use crate::args::OutputArgs;
 use crate::report::Report;

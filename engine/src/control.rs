@@ -51,13 +51,11 @@ impl Control {
     }
 
     /// The control of the innermost scope, or one that nobody else holds.
-    #[doc(hidden)] // For the crates that draw and script.
-    pub fn current() -> Control {
+    pub(crate) fn current() -> Control {
         CURRENT.with_borrow(Control::clone)
     }
 
-    /// Fails if the call has been cancelled.
-    #[doc(hidden)]
+    /// Fails with [`Error::Cancelled`] if [`cancel`](Self::cancel) has been called.
     #[inline]
     pub fn check(&self) -> Result<(), Error> {
         if self.is_cancelled() {

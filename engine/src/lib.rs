@@ -21,6 +21,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Read and write files | [`Pattern::open`], [`Snapshot::save`] |
+//! | Move, turn and combine patterns | [`Snapshot::shift`], [`Snapshot::union`] and the methods near them, [`Universe::edit`] |
 //! | Choose a rule or a bounded grid | [`Rule`], [`Rule::find`] |
 //! | Limit memory and threads | [`Config`], [`Budget`] |
 //! | Watch or cancel a long jump | [`Universe::advance_with`], [`Control`] |
@@ -43,6 +44,8 @@ mod count;
 mod error;
 mod formats;
 mod geometry;
+#[doc(hidden)]
+pub mod internal;
 mod kernel;
 mod objects;
 mod raster;
@@ -56,8 +59,8 @@ mod universe;
 pub use num_bigint::{BigInt, BigUint};
 
 pub use analysis::{
-    Behaviour, CensusEntry, Growth, IdentifyOptions, Identity, Mechanism, Sink, Source, Until,
-    Vitals,
+    Behaviour, CensusEntry, Growth, IdentifyOptions, Identity, Mechanism, Repeat, RepeatWatch,
+    Sink, Source, Until, Vitals,
 };
 pub use backends::Engine;
 pub use budget::Budget;
@@ -71,18 +74,4 @@ pub use kernel::Kernel;
 pub use rule::{Icon, Lattice, Rule, RuleError, Variant};
 pub use search::{Census, Find, LongLived, Search, SearchError, Symmetry};
 pub use tree::Reservation;
-pub use universe::{PasteMode, Snapshot, Stats, Transform, Universe};
-
-// For the viewer and the binary, which ask for this exact version. Not part of the stable interface.
-#[doc(hidden)]
-pub use {
-    analysis::{Repeat, RepeatWatch},
-    formats::{AtomicFile, ViewLabel, ViewScript},
-    raster::Raster,
-    rule::RuleDigest,
-};
-
-// For the benchmark.
-#[cfg(feature = "gpu")]
-#[doc(hidden)]
-pub use backends::gpu::GpuFacts;
+pub use universe::{Snapshot, Stats, Transform, Universe};

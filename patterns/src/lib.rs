@@ -40,7 +40,6 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 
 /// The text of the pattern that a word stands for: a built-in's RLE, or the word itself if it is
 /// meant as an apgcode, such as `xq4_153`, rather than as a file's name.
-#[doc(hidden)] // For the command line and Python.
 pub fn text_of(word: &str) -> Option<&str> {
     let is_apgcode = word.starts_with('x')
         && word.contains('_')

@@ -43,7 +43,9 @@ fn cells_in(universe: &Universe, x: i64, y: i64, width: u32, height: u32) -> usi
 
 fn moved(name: &str, x: i64, y: i64) -> Snapshot {
     let mut universe = open(name).universe;
-    universe.translate(&Point::new(x, y)).unwrap();
+    universe
+        .edit(|cells| cells.shift(&Point::new(x, y)))
+        .unwrap();
     universe.snapshot()
 }
 
@@ -127,7 +129,8 @@ fn the_gun_is_back_with_one_more_glider_every_30_generations() {
     for shots in [1, 2, 1 << 40] {
         assert_eq!(population("gosper-gun", 30 * shots), 36 + 5 * shots);
         let mut gun = after("gosper-gun", 30 * shots);
-        gun.crop(&Rect::new(0, 0, 36u8, 9u8)).unwrap();
+        gun.edit(|cells| cells.crop(&Rect::new(0, 0, 36u8, 9u8)))
+            .unwrap();
         assert!(gun.snapshot().same_cells(&moved("gosper-gun", 0, 0)));
     }
 }
@@ -203,7 +206,9 @@ fn the_reflectors_turn_two_gliders_and_are_left_whole() {
             universe.advance(wait).unwrap();
         }
         let turned = cells_in(&universe, x, y, 100, 100);
-        universe.crop(&Rect::new(-50, -50, 100_u8, 100_u8)).unwrap();
+        universe
+            .edit(|cells| cells.crop(&Rect::new(-50, -50, 100_u8, 100_u8)))
+            .unwrap();
         turned == 10 && universe.snapshot().same_cells(&moved(name, 0, 0))
     };
     assert!(turns("snark", (19, 26), -1, 43, (-170, 80)));
@@ -285,8 +290,7 @@ fn the_replicator_becomes_two_of_itself() {
     pair.clear();
     for by in [-2, 2] {
         let copy = moved("replicator", by, by);
-        pair.paste(&copy, &Point::default(), hashlife_engine::PasteMode::Or)
-            .unwrap();
+        pair.edit(|cells| cells.union(&copy)).unwrap();
     }
     assert!(
         after("replicator", 12)

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use hashlife_engine::{BigUint, Config, Pattern, ReadOptions, Rect, Snapshot, Universe};
-use hashlife_picture::{Camera, Painter, Style};
+use hashlife_picture::Style;
+use hashlife_picture::internal::{Camera, Painter};
 
 const SIZES: [(u32, u32); 2] = [(1920, 1080), (3840, 2160)];
 const FRAMES_A_ZOOM: i32 = 3;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use hashlife_engine::Control;
+use hashlife_engine::internal::current_control;
 use weezl::encode::Encoder;
 
 use crate::image::{Image, go_on, rgb_bytes};
@@ -54,7 +54,7 @@ impl<W: Write> GifWriter<W> {
                 "the frames of a GIF must be of one size",
             ));
         }
-        let control = Control::current();
+        let control = current_control();
         let mut counts = HashMap::from([(UNCHANGED, u64::from(u32::MAX))]);
         for (piece, pixels) in image.pixels().chunks(PIECE).enumerate() {
             go_on(&control)?;

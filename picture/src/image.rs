@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use hashlife_engine::internal::current_control;
 use hashlife_engine::{Config, Control, Error, Reservation};
 
 /// The most pixels along one side of an image: the most that a GIF can state.
@@ -81,7 +82,7 @@ impl Image {
         encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header().map_err(png_error)?;
         let mut stream = writer.stream_writer().map_err(png_error)?;
-        let control = Control::current();
+        let control = current_control();
         for row in self.pixels.chunks_exact(self.width as usize) {
             go_on(&control)?;
             stream.write_all(&rgb_bytes(row))?;

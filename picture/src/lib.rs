@@ -7,10 +7,11 @@
 
 mod animation;
 mod camera;
-#[doc(hidden)] // For the command line and Python, which ask for this exact version.
-pub mod census;
+mod census;
 pub mod chart;
 mod image;
+#[doc(hidden)]
+pub mod internal;
 mod labels;
 mod paint;
 pub mod render;
@@ -18,14 +19,4 @@ pub mod render;
 pub use {
     image::ImageError,
     paint::{Style, Theme},
-};
-
-// For the viewer, which asks for this exact version. Not part of the stable interface.
-#[doc(hidden)]
-pub use {
-    animation::GifWriter,
-    camera::{Area, Camera, log2},
-    image::{Image, MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE},
-    labels::{grouped, plain},
-    paint::{Color, Painter, Palette, grid_cells, mark, mix},
 };

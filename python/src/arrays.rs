@@ -74,11 +74,11 @@ pub fn from_numpy(session: &Session, array: &Bound<PyAny>, rule: Rule) -> Result
         for left in (0..width).step_by(columns) {
             let states = states(&array.get_item((span(top, rows), span(left, columns)))?)?;
             let origin = Point::new(&corner.x + left, &corner.y + top);
-            canvas.draw(|universe| {
+            canvas.draw(|drawn| {
                 let lines = (0..).zip(states.chunks(columns.min(width - left)));
                 let cells = lines
                     .flat_map(|(y, line)| (0..).zip(line).map(move |(x, &state)| (x, y, state)));
-                Ok(universe.set_cells(&origin, cells.filter(|cell| cell.2 != 0))?)
+                Ok(drawn.with_cells(&origin, cells.filter(|cell| cell.2 != 0))?)
             })?;
         }
     }
@@ -128,12 +128,12 @@ pub fn from_iterable(session: &Session, items: &Bound<PyAny>, rule: Rule) -> Res
                 far_bytes += bits / 4;
             }
         }
-        canvas.draw(|universe| {
-            universe.set_cells(&Point::default(), near.iter().copied())?;
+        canvas.draw(|drawn| {
+            let mut drawn = drawn.with_cells(&Point::default(), near.iter().copied())?;
             for (at, state) in &far {
-                universe.set_cell(at, *state)?;
+                drawn = drawn.with_cells(at, [(0, 0, *state)])?;
             }
-            Ok(())
+            Ok(drawn)
         })?;
     }
     canvas.finish()

@@ -1,6 +1,6 @@
 //! Making a pattern a batch of cells at a time, so that only the pattern must fit the memory limit.
 
-use hashlife_engine::{BigInt, BigUint, Point, Rule, Snapshot, Universe};
+use hashlife_engine::{BigInt, BigUint, Point, Rule, Snapshot};
 use pyo3::Python;
 
 use crate::error::Result;
@@ -14,32 +14,33 @@ pub struct Canvas<'a> {
     session: &'a Session,
     rule: Rule,
     /// It has no grid, since a later batch may erase a cell that is outside.
-    universe: Universe,
+    cells: Snapshot,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(py: Python<'a>, session: &'a Session, rule: Rule) -> Result<Canvas<'a>> {
         let unbounded = rule.with_grid(None);
-        let universe = session.quick(py, |_| {
-            Ok(Universe::new(unbounded.clone(), &session.config)?)
+        let cells = session.quick(py, |_| {
+            Ok(Snapshot::empty(unbounded.clone(), &session.config)?)
         })?;
         Ok(Canvas {
             py,
             session,
             rule,
-            universe,
+            cells,
         })
     }
 
     /// Sets a batch of cells, and lets Ctrl-C in. `set` may be stopped and called once more.
-    pub fn draw(&mut self, set: impl Fn(&mut Universe) -> Result<()> + Sync) -> Result<()> {
+    pub fn draw(&mut self, set: impl Fn(&Snapshot) -> Result<Snapshot> + Sync) -> Result<()> {
         self.py.check_signals()?;
-        let universe = &mut self.universe;
-        self.session.quick(self.py, |_| set(universe))
+        let cells = &self.cells;
+        self.cells = self.session.quick(self.py, |_| set(cells))?;
+        Ok(())
     }
 
     pub fn finish(self) -> Result<Snapshot> {
-        let cells = self.universe.snapshot();
+        let cells = self.cells;
         let rule = &self.rule;
         match rule.grid() {
             Some(_) => (self.session).quick(self.py, |_| Ok(cells.with_rule(rule.clone())?)),

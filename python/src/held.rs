@@ -1,6 +1,6 @@
 //! A snapshot that follows the module to a new budget.
 
-use hashlife_engine::{Snapshot, Universe};
+use hashlife_engine::Snapshot;
 use parking_lot::Mutex;
 use pyo3::Python;
 
@@ -22,8 +22,8 @@ impl Held {
             return Ok(cells);
         }
         let cells = session.quick(py, |_| {
-            // A universe keeps its own settings only with cells of its own making.
-            let empty = Universe::new(cells.rule().clone(), &session.config)?.snapshot();
+            // A union has the budget and the settings of its first part.
+            let empty = Snapshot::empty(cells.rule().clone(), &session.config)?;
             Ok(empty
                 .union(&cells)?
                 .with_generation(cells.generation().clone()))

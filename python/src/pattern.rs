@@ -171,11 +171,10 @@ impl Pattern {
         let width = width.count("a width")?;
         let height = height.count("a height")?;
         let cells = session.quick(py, |_| {
-            let mut universe = Universe::new(session.rule(rule)?, &session.config)?;
-            let corner = canvas::corner(universe.rule(), &width, &height);
+            let empty = Snapshot::empty(session.rule(rule)?, &session.config)?;
+            let corner = canvas::corner(empty.rule(), &width, &height);
             let area = Rect::new(corner.x, corner.y, width.clone(), height.clone());
-            universe.fill_random(&area, density, seed)?;
-            Ok(universe.try_snapshot()?)
+            Ok(empty.with_random_cells(&area, density, seed)?)
         })?;
         Ok(Pattern::new(&session, cells))
     }

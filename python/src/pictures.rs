@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use hashlife_engine::{AtomicFile, BigUint, Control, Rect, Snapshot, Universe};
+use hashlife_engine::internal::AtomicFile;
+use hashlife_engine::{BigUint, Control, Rect, Snapshot, Universe};
 use hashlife_picture::Theme;
 use hashlife_picture::chart::{Chart, Series};
 use hashlife_picture::render::{Animation, View};

@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use hashlife_engine::{AtomicFile, Census, Error, Search, SearchError};
-use hashlife_picture::census::{page, report};
+use hashlife_engine::internal::{AtomicFile, complete_rule};
+use hashlife_engine::{Census, Error, Search, SearchError};
+use hashlife_picture::internal::{page, report};
 use pyo3::prelude::*;
 
 use crate::error::{Failure, Result};
@@ -84,7 +85,7 @@ impl Tally {
     fn new(py: Python, json: &str) -> Result<Tally> {
         let session = Session::current(py);
         let mut census = parse(json)?;
-        census.complete_rule(|name| session.rule(Some(name)).ok());
+        complete_rule(&mut census, |name| session.rule(Some(name)).ok());
         Ok(Tally(census))
     }
 

@@ -12,6 +12,7 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
+use hashlife_engine::internal::Raster;
 use hashlife_engine::{BigUint, Pattern, Point, ReadOptions, Rect, Snapshot};
 use hashlife_viewer::{Launch, Rig, WindowError};
 
@@ -145,7 +146,7 @@ fn busy_cell(snapshot: &Snapshot) -> Point {
             corner.x >> shrink << shrink,
             ((corner.y - 1) >> shrink << shrink) + 1,
         );
-        snapshot.raster_density(&corner, shrink, 4, &mut shades);
+        Raster::new(snapshot, &corner, shrink, 4).shades([0, 0], 4, &mut shades);
         let densest = (0..16)
             .rev()
             .max_by_key(|&square| shades[square])

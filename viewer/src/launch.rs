@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use hashlife_engine::internal::view_script;
 use hashlife_engine::{Metadata, Pattern, ReadOptions, Universe};
 
 use crate::protocol::Opening;
@@ -30,11 +31,12 @@ impl Launch {
         // Every tab, copy and thumbnail shares the first pattern's memory budget.
         later.config = pattern.universe.snapshot().config().clone();
         later.rule_dirs.clone_from(&options.rule_dirs);
+        let script = view_script(&pattern).clone();
         Launch {
             universe: pattern.universe,
             metadata: pattern.metadata,
             opening: Opening {
-                script: pattern.view,
+                script,
                 warnings: pattern.warnings,
             },
             name: name.into(),

@@ -30,9 +30,6 @@ mod window;
 mod words;
 mod worker;
 
-use hashlife_picture as picture;
-
-#[doc(hidden)]
 pub use {
     launch::Launch,
     terminal::{Glyphs, run_terminal},

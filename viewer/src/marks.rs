@@ -1,9 +1,9 @@
 //! What both front ends paint over the cells: those that are on their way somewhere.
 
 use hashlife_engine::{Point, Rect};
+use hashlife_picture::internal::{Color, Painter, ThemeColors};
 
 use crate::explorer::Explorer;
-use crate::picture::{Color, Painter};
 use crate::rects;
 
 /// Paints the cells that a click would paste, or that a drag is carrying or drawing, where they

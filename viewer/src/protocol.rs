@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use hashlife_engine::{BigInt, BigUint, Point, Rect, Snapshot, Transform, ViewScript};
+use hashlife_engine::internal::ViewScript;
+use hashlife_engine::{BigInt, BigUint, Point, Rect, Snapshot, Transform};
 
 use crate::shapes::{Shape, Symmetry};
 
@@ -218,7 +219,7 @@ impl Moment {
     pub fn of(snapshot: &Snapshot) -> Moment {
         Moment {
             generation: snapshot.generation().clone(),
-            magnitude: crate::picture::log2(snapshot.population()),
+            magnitude: hashlife_picture::internal::log2(snapshot.population()),
         }
     }
 }

@@ -136,7 +136,7 @@ fn strings(item: &Item) -> Result<Vec<&str>, &'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::picture::Theme;
+    use hashlife_picture::Theme;
 
     /// As the first release documents it. Every later one must read it the same.
     const FIRST_RELEASE: &str = "\u{feff}# mine\r\ntheme = \"Light\" # by day\r\ngrid-lines = false\r\nages = true\r\n\
@@ -160,7 +160,7 @@ mod tests {
             problems,
         } = Settings::load(&path);
         assert_eq!(problems, [""; 0]);
-        let mut style = crate::picture::Style::from(Theme::Light);
+        let mut style = hashlife_picture::Style::from(Theme::Light);
         (style.ages, style.icons) = (true, true);
         assert_eq!(
             preferences,

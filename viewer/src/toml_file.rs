@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use hashlife_engine::AtomicFile;
+use hashlife_engine::internal::AtomicFile;
 use toml_edit::DocumentMut;
 
 /// A file that is not there is empty.

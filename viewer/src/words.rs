@@ -4,10 +4,10 @@ use std::f64::consts::LOG10_2;
 use std::path::Path;
 
 use hashlife_engine::{BigInt, BigUint, Point};
+use hashlife_picture::internal::log2;
 use num_traits::Signed;
 
-use crate::picture::log2;
-pub(crate) use crate::picture::{grouped, plain};
+pub(crate) use hashlife_picture::internal::{grouped, plain};
 
 /// Numbers of up to this many bits, about fifteen digits, are shown in full.
 const EXACT_BITS: u64 = 49;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use hashlife_engine::{Census, Find};
-use hashlife_picture::grouped;
+use hashlife_picture::internal::grouped;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::output;

@@ -7,8 +7,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hashlife_engine::{AtomicFile, Census, Config};
-use hashlife_picture::census::{headline, page, report};
+use hashlife_engine::internal::{AtomicFile, complete_rule};
+use hashlife_engine::{Census, Config};
+use hashlife_picture::internal::{headline, page, report};
 
 use crate::args::OutputArgs;
 use crate::{interrupt, output, paths, rescue};
@@ -115,6 +116,6 @@ pub fn merge(paths: &[PathBuf], config: &Config, rule_dirs: &[PathBuf]) -> Resul
         let refused = || format!("cannot merge {}", path.display());
         total.merge(&read(path)?).with_context(refused)?;
     }
-    total.complete_rule(|name| config.find_rule(name, rule_dirs).ok());
+    complete_rule(&mut total, |name| config.find_rule(name, rule_dirs).ok());
     Ok(total)
 }

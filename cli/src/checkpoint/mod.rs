@@ -9,9 +9,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use hashlife_engine::internal::{RuleDigest, rule_digest};
 use hashlife_engine::{
-    BigUint, Config, Control, Format, Metadata, Pattern, ReadOptions, RuleDigest, Snapshot,
-    Universe,
+    BigUint, Config, Control, Format, Metadata, Pattern, ReadOptions, Snapshot, Universe,
 };
 
 use crate::progress::{self, Progress};
@@ -75,7 +75,7 @@ impl<'a> Checkpoint<'a> {
         let rule = saved.universe.rule();
         let saved_rule = marked_rule.unwrap_or_else(|| embedded_rule(path, &options.config));
         ensure!(
-            saved_rule.agrees_with(rule.digest()),
+            saved_rule.agrees_with(rule_digest(rule)),
             "{} is the checkpoint of another job: the transitions of {rule} have changed since it \
              was made; restore them, or name another file",
             path.display()
@@ -155,7 +155,7 @@ fn embedded_rule(path: &Path, config: &Config) -> RuleDigest {
         let header = header.join("\n");
         let empty = Pattern::from_bytes(header.as_bytes(), "", &options).ok()?;
         let rule = empty.universe.rule();
-        rule.is_embedded().then(|| rule.digest().clone())
+        rule.is_embedded().then(|| rule_digest(&rule).clone())
     };
     read().unwrap_or_default()
 }

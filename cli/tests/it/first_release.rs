@@ -1,4 +1,5 @@
-//! What release 0.1.0 promised: its flags, its JSON, and the files that it wrote.
+//! The flags and the JSON that the manual of commit 07a1119 shows, and the files that release 0.1.0
+//! wrote. `second_release` has the files of 07a1119.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -79,17 +80,16 @@ fn its_half_done_checkpoint_is_resumed_and_not_begun_anew() {
     assert!(succeeded(output).contains("Population  478\n"));
 }
 
-/// The transcript gives each flag a value somewhere. This finds each on every command that had it.
 #[test]
-fn every_command_has_the_flags_that_it_had() {
+fn every_command_has_the_flags_that_the_manual_gave_it() {
     const ENGINE: &str = "--threads --memory --engine --rule --rules-dir";
-    const PATTERN: &str = "--clipboard --offset --clip";
+    const PATTERN: &str = "--clipboard --offset --clip --catagolue";
     const OUTPUT: &str = "--json --quiet -q,";
     const FILE: &str = "--out -o, --format";
     let all = format!("{ENGINE} {PATTERN} {OUTPUT}");
     let drawing = "--gens --size --theme";
     for (command, flags) in [
-        ("", format!("{ENGINE} {PATTERN} --version")),
+        ("", format!("{ENGINE} {PATTERN}")),
         ("view", format!("{ENGINE} {PATTERN}")),
         ("term", format!("{ENGINE} {PATTERN} --braille")),
         (
@@ -102,12 +102,20 @@ fn every_command_has_the_flags_that_it_had() {
             "soup",
             format!("{ENGINE} {OUTPUT} {FILE} --size --density --seed"),
         ),
+        ("soup", "--catagolue --symmetry".into()),
+        (
+            "search",
+            "--soups --first --seed --symmetry --rule --max-gens --out --checkpoint --merge".into(),
+        ),
         ("identify", format!("{all} --max-gens --period")),
         (
             "render",
             format!("{all} {FILE} {drawing} --region --scale --grid --frames --step"),
         ),
-        ("render", "--exponential --camera --fps --ages".into()),
+        (
+            "render",
+            "--exponential --camera --fps --ages --icons --square-cells".into(),
+        ),
         (
             "plot",
             format!("{all} {FILE} {drawing} --x-axis --y-axis --samples --title"),

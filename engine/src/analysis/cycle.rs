@@ -15,12 +15,7 @@ pub(super) fn unbounded_axes(rule: &Rule) -> (bool, bool) {
 }
 
 /// How far `earlier` must move to become `later`, if that also gives it the same future.
-/// Leaves `universe` in any state.
-fn displacement(
-    universe: &mut Universe,
-    earlier: &Snapshot,
-    later: &Snapshot,
-) -> Result<Option<Point>, Error> {
+fn displacement(earlier: &Snapshot, later: &Snapshot) -> Result<Option<Point>, Error> {
     let (Some(from), Some(to)) = (earlier.bounds(), later.bounds()) else {
         return Ok((earlier.is_empty() && later.is_empty()).then(Point::default));
     };
@@ -39,9 +34,7 @@ fn displacement(
     if by.x.is_zero() && by.y.is_zero() {
         return Ok(earlier.same_cells(later).then_some(by));
     }
-    universe.restore(earlier)?;
-    universe.translate(&by)?;
-    Ok(universe.snapshot().same_cells(later).then_some(by))
+    Ok(earlier.shift(&by)?.same_cells(later).then_some(by))
 }
 
 impl Timeline<'_> {
@@ -64,7 +57,7 @@ impl Timeline<'_> {
 
     fn returns(&mut self, from: &Moment, period: u64) -> Result<Option<Cycle>, Error> {
         let later = self.after(from, period)?;
-        let by = displacement(self.universe, &from.cells, &later.cells)?;
+        let by = displacement(&from.cells, &later.cells)?;
         // Nothing outruns light, so the shift fits.
         Ok(by.and_then(|by| {
             Some(Cycle {
@@ -111,7 +104,7 @@ pub struct Repeat {
 /// let mut universe = Universe::new(Rule::life(), &Config::default())?;
 /// universe.set_cells(&Point::default(), [(0, 0, 1), (1, 0, 1), (2, 0, 1)])?;
 /// let mut watch = RepeatWatch::default();
-/// while watch.observe(&mut universe)?.is_none() {
+/// while watch.observe(&universe)?.is_none() {
 ///     universe.advance(1u32)?;
 /// }
 /// # Ok::<(), Error>(())
@@ -126,17 +119,15 @@ impl Default for RepeatWatch {
 }
 
 impl RepeatWatch {
-    /// Looks at the universe after a step of any size, and leaves it as it is.
-    pub fn observe(&mut self, universe: &mut Universe) -> Result<Option<Repeat>, Error> {
+    /// Looks at the universe after a step of any size.
+    pub fn observe(&mut self, universe: &Universe) -> Result<Option<Repeat>, Error> {
         let now = universe.snapshot();
         let mut repeat = None;
         if let Some(earlier) = self.0.iter().next()
             && earlier.generation() < now.generation()
         {
-            let found = displacement(universe, earlier, &now);
-            universe.restore(&now)?;
             let generations = now.generation() - earlier.generation();
-            repeat = found?.map(|displacement| Repeat {
+            repeat = displacement(earlier, &now)?.map(|displacement| Repeat {
                 generations,
                 displacement,
             });

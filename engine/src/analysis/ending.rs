@@ -240,16 +240,15 @@ impl Ending {
 
     fn at(&self, timeline: &mut Timeline, moment: &Moment) -> Result<Snapshot, Error> {
         let (phase, (dx, dy)) = self.cycle.at(moment.time as i64 - self.core.time as i64);
-        timeline.after(&self.core, phase)?;
+        let mut core = timeline.after(&self.core, phase)?.cells;
         if (dx, dy) != (0, 0) {
-            timeline.universe.translate(&Point::new(dx, dy))?;
+            core = core.shift(&Point::new(dx, dy))?;
         }
         let mut cells = Vec::new();
         for object in &self.objects {
             cells.extend(object.cells(&timeline.catalogue.lab, moment.object_time())?);
         }
-        timeline.universe.set_cells(&self.origin, cells)?;
-        timeline.universe.try_snapshot()
+        core.with_cells(&self.origin, cells)
     }
 }
 

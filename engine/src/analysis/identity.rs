@@ -112,8 +112,7 @@ pub struct Source {
     /// objects, as with a wick.
     pub output: Vec<CensusEntry>,
     /// The source and the start of its streams, as (x, y, state), at [`Identity::generation`].
-    #[doc(hidden)]
-    pub cells: Vec<(i64, i64, u8)>,
+    pub(crate) cells: Vec<(i64, i64, u8)>,
 }
 
 impl Source {
@@ -199,8 +198,7 @@ pub struct Identity {
     pub vitals: Option<Vitals>,
     /// With sources: from `generation` on, the population in each phase of this period gains the
     /// same with each lap.
-    #[doc(hidden)]
-    pub lap: Option<u64>,
+    pub(crate) lap: Option<u64>,
 }
 
 impl Identity {

@@ -13,8 +13,7 @@ type Sum = [u8; 8];
 
 impl Snapshot {
     /// A digest of the cells' places and states.
-    #[doc(hidden)] // For checkpoints.
-    pub fn digest(&self) -> u64 {
+    pub(crate) fn digest(&self) -> u64 {
         let (tree, known) = (self.tree(), &mut AHashMap::new());
         u64::from_be_bytes(sum(tree.store(), tree.root(), tree.level(), known))
     }

@@ -35,8 +35,7 @@ pub(super) fn unmarked_layers(rule: &Rule, catagolue: bool) -> Layers {
 
 impl Rule {
     /// The line that must stand above an apgcode in a file, if its layers could be mistaken.
-    #[doc(hidden)] // For a file that the shell has opened as standard output.
-    pub fn apgcode_mark(&self) -> Option<&'static str> {
+    pub(crate) fn apgcode_mark(&self) -> Option<&'static str> {
         let differs = |catagolue| unmarked_layers(self, catagolue) != Layers::of(self);
         (differs(false) || differs(true)).then_some(MARK)
     }

@@ -38,42 +38,7 @@ impl Snapshot {
     /// ```
     pub fn raster_states(&self, corner: &Point, width: usize, pixels: &mut [u8]) {
         let side = width.max(pixels.len() / width.max(1));
-        self.raster(corner, 0, side).states([0, 0], width, pixels);
-    }
-
-    /// Fills `pixels` with the [shades](Raster::shades) of a whole [`raster`](Self::raster).
-    #[doc(hidden)] // For the viewer: its squares and its scale follow the tree's layout.
-    pub fn raster_density(&self, corner: &Point, shrink: u32, width: usize, pixels: &mut [u8]) {
-        let side = width.max(pixels.len() / width.max(1));
-        self.raster(corner, shrink, side)
-            .shades([0, 0], width, pixels);
-    }
-
-    /// Up to `side` by `side` pixels, each a square of 2^`shrink` cells a side. The first is the
-    /// square that holds the cell `corner`.
-    ///
-    /// The squares are those of a macrocell file: each starts at a column that is a multiple of its
-    /// side, and one row below such a multiple.
-    #[doc(hidden)]
-    pub fn raster(&self, corner: &Point, shrink: u32, side: usize) -> Raster<'_> {
-        let tree = self.tree();
-        let level = shrink.saturating_add(side.next_power_of_two().ilog2());
-        let level = level.max(Block::LEVEL);
-        let span = level - shrink;
-        // The first pixel, counted in pixels from the centre of the root.
-        let first: [BigInt; 2] = [&corner.x >> shrink, (&corner.y - 1) >> shrink];
-        let squares = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|step: [u8; 2]| {
-            let place = [0, 1].map(|axis| (&first[axis] >> span) + step[axis]);
-            let square = square(tree, level, &place);
-            let at = [0, 1].map(|axis| ((&place[axis] << span) - &first[axis]).to_i64());
-            (square, at.map(|at| at.expect("within two squares")))
-        });
-        Raster {
-            tree,
-            shrink,
-            level,
-            squares,
-        }
+        Raster::new(self, corner, 0, side).states([0, 0], width, pixels);
     }
 }
 
@@ -94,7 +59,33 @@ impl std::fmt::Debug for Raster<'_> {
     }
 }
 
-impl Raster<'_> {
+impl<'a> Raster<'a> {
+    /// Up to `side` by `side` pixels, each a square of 2^`shrink` cells a side. The first is the
+    /// square that holds the cell `corner`.
+    ///
+    /// The squares are those of a macrocell file: each starts at a column that is a multiple of its
+    /// side, and one row below such a multiple.
+    pub fn new(cells: &'a Snapshot, corner: &Point, shrink: u32, side: usize) -> Raster<'a> {
+        let tree = cells.tree();
+        let level = shrink.saturating_add(side.next_power_of_two().ilog2());
+        let level = level.max(Block::LEVEL);
+        let span = level - shrink;
+        // The first pixel, counted in pixels from the centre of the root.
+        let first: [BigInt; 2] = [&corner.x >> shrink, (&corner.y - 1) >> shrink];
+        let squares = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|step: [u8; 2]| {
+            let place = [0, 1].map(|axis| (&first[axis] >> span) + step[axis]);
+            let square = square(tree, level, &place);
+            let at = [0, 1].map(|axis| ((&place[axis] << span) - &first[axis]).to_i64());
+            (square, at.map(|at| at.expect("within two squares")))
+        });
+        Raster {
+            tree,
+            shrink,
+            level,
+            squares,
+        }
+    }
+
     /// The state of each cell.
     ///
     /// # Panics

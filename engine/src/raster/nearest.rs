@@ -35,7 +35,6 @@ impl Snapshot {
     /// The live cell that is nearest to `point`, if any lives. The cost follows the depth of the
     /// tree, not its cells, so where very many cells are about equally near, the answer may be a
     /// little farther than the best.
-    #[doc(hidden)] // For the viewer, to zoom in on.
     pub fn nearest_cell(&self, point: &Point) -> Option<Point> {
         let (tree, store) = (self.tree(), self.tree().store());
         let (top, leaf_level) = (tree.level(), store.leaf_level());

@@ -23,8 +23,7 @@ impl Snapshot {
     /// Up to `limit` cells whose state is another in `other`, as far from each other as can be, from
     /// the top down. It is empty only if no cell differs, or if the two rules store cells
     /// differently. The cost follows the depth of the trees and not their cells.
-    #[doc(hidden)] // For the viewer's tour: which cells are chosen is not promised.
-    pub fn changed_places(&self, other: &Snapshot, limit: usize) -> Vec<Point> {
+    pub(crate) fn changed_places(&self, other: &Snapshot, limit: usize) -> Vec<Point> {
         let trees = [self.tree(), other.tree()];
         let Some(mut pair) = Pair::new(trees[0], trees[1]) else {
             return Vec::new();

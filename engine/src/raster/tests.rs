@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use super::Raster;
 use crate::{BigInt, Config, Point, Snapshot, Universe};
 
 type Cells = HashMap<(i64, i64), u8>;
@@ -70,9 +71,9 @@ fn shades_follow_a_count_of_the_cells_in_each_square() {
                 }
                 let mut pixels = vec![9; width * height];
                 let corner = Point::new(&origin.x + left, &origin.y + top);
-                snapshot.raster_density(&corner, shrink, width, &mut pixels);
+                let raster = Raster::new(&snapshot, &corner, shrink, width.max(height));
+                raster.shades([0, 0], width, &mut pixels);
                 let mut occupied = pixels.clone();
-                let raster = snapshot.raster(&corner, shrink, width.max(height));
                 raster.occupied([0, 0], width, &mut occupied);
                 assert!(pixels.iter().map(|&shade| shade.min(1)).eq(occupied));
                 for (i, &pixel) in pixels.iter().enumerate() {
@@ -99,9 +100,7 @@ fn a_lone_cell_lights_one_pixel_at_any_scale() {
             let back = BigInt::from(2) << shrink;
             let corner = Point::new(&at.x - &back, &at.y - &back);
             let mut pixels = [0; 25];
-            universe
-                .snapshot()
-                .raster_density(&corner, shrink, 5, &mut pixels);
+            Raster::new(&universe.snapshot(), &corner, shrink, 5).shades([0, 0], 5, &mut pixels);
             let lit: Vec<_> = (0..25).filter(|&i| pixels[i] != 0).collect();
             assert_eq!(lit, [12], "2^{distance} away, shrink {shrink}");
         }
@@ -165,7 +164,7 @@ fn changes_are_the_squares_with_a_cell_that_differs_in_one_store_or_two() {
                 }
             }
             for pair in [[&before, &after], [&after, &before], [&after, &elsewhere]] {
-                let [one, other] = pair.map(|cells| cells.raster(&corner, shrink, SIDE));
+                let [one, other] = pair.map(|cells| Raster::new(cells, &corner, shrink, SIDE));
                 let mut pixels = vec![9; SIDE * SIDE];
                 for (band, pixels) in pixels.chunks_mut(37 * SIDE).enumerate() {
                     one.changes(&other, [0, 37 * band], SIDE, pixels);
@@ -194,7 +193,7 @@ fn a_blend_is_the_mean_colour_of_the_live_cells_of_a_square_within_a_leaf() {
                 }
             }
             let mut pixels = vec![7; SIDE * SIDE];
-            let raster = snapshot.raster(&Point::new(first.0, first.1), shrink, SIDE);
+            let raster = Raster::new(&snapshot, &Point::new(first.0, first.1), shrink, SIDE);
             raster.blend(&tints, [0, 0], SIDE, &mut pixels);
             for (pixel, blues) in pixels.into_iter().zip(states) {
                 let (Some(least), Some(most)) = (blues.iter().min(), blues.iter().max()) else {

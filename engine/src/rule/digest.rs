@@ -63,8 +63,7 @@ impl FromStr for RuleDigest {
 
 impl Rule {
     /// A digest of what the rule does. No release, kernel or comment changes what it agrees with.
-    #[doc(hidden)] // For checkpoints.
-    pub fn digest(&self) -> &RuleDigest {
+    pub(crate) fn digest(&self) -> &RuleDigest {
         let definition = &self.definition;
         definition.digest.get_or_init(|| {
             let lines = definition.source.as_deref().map(sum_of_lines);

@@ -42,7 +42,6 @@ impl Rule {
 
     /// Whether odd and even generations follow different rules, as with B0. Equal cells then have
     /// the same future only if their generations have the same parity.
-    #[doc(hidden)]
     pub fn alternates(&self) -> bool {
         match self.dynamics() {
             Dynamics::Bits { tables, .. } | Dynamics::Marked { tables, .. } => {

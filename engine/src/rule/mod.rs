@@ -247,7 +247,6 @@ impl Rule {
 
     /// The folders that may hold the rule of a pattern in `folder`, with those that the user has
     /// `given`, in the order of the search.
-    #[doc(hidden)]
     pub fn dirs_for(folder: Option<&Path>, given: &[PathBuf]) -> Vec<PathBuf> {
         search::dirs_for(folder, given)
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{SearchError, Symmetry};
-use crate::{Error, Rule, RuleDigest};
+use crate::rule::RuleDigest;
+use crate::{Error, Rule};
 
 /// How many soups are kept for each object, and how many of the longest-lived.
 pub(super) const KEPT: usize = 10;
@@ -156,8 +157,7 @@ impl Census {
 
     /// Records what the rule does, if the census is of an earlier release and knows only its name.
     /// `find` gives the rule of that name on this machine, which is trusted to be the right one.
-    #[doc(hidden)] // For the command line and Python, which know where rule files lie.
-    pub fn complete_rule(&mut self, find: impl FnOnce(&str) -> Option<Rule>) {
+    pub(crate) fn complete_rule(&mut self, find: impl FnOnce(&str) -> Option<Rule>) {
         if self.rule_digest.is_unknown()
             && let Some(rule) = find(&self.rule).filter(|rule| rule.to_string() == self.rule)
         {

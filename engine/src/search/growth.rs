@@ -171,8 +171,6 @@ fn without_trails(
 }
 
 fn holding(start: &Snapshot, identity: &Identity, cells: &[Cell]) -> Result<Snapshot, Error> {
-    let mut universe = Universe::new(start.rule().clone(), start.config())?;
-    universe.set_generation(identity.generation.clone());
-    universe.set_cells(&Point::default(), cells.iter().copied())?;
-    universe.try_snapshot()
+    let empty = start.cleared().with_generation(identity.generation.clone());
+    empty.with_cells(&Point::default(), cells.iter().copied())
 }

@@ -9,7 +9,7 @@ use super::census::{KEPT, tidy};
 use super::migration::rename_objects;
 use super::run::DEFAULT_MAX_GENERATIONS;
 use super::{Census, Find, LongLived};
-use crate::RuleDigest;
+use crate::rule::RuleDigest;
 
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "an object with a census")]

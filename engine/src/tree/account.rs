@@ -170,7 +170,6 @@ impl Reservation {
 
     /// Sets `more` bytes aside for lists that are about to grow. A list aborts the process if it is
     /// refused memory, so this also asks the system, now and then, whether they could double.
-    #[doc(hidden)] // For the Python package.
     pub fn grow(&mut self, more: u64) -> Result<(), Error> {
         let before = self.bytes;
         self.resize(self.bytes().saturating_add(more))?;

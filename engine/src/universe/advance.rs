@@ -69,7 +69,7 @@ impl Universe {
     ) -> Result<(), Error> {
         control.set_progress(0.0);
         // Only for its rule and home: the cells must not be kept alive.
-        let place = self.present.latest().emptied();
+        let place = self.present.latest().cleared().with_generation(0_u8);
         place.home().store().account().ask_again();
         let (clock, engine) = (Arc::clone(&self.clock), self.config.chosen_engine());
         with_context(&place, &*clock, control, |context| {

@@ -3,13 +3,11 @@
 //! A result has the rule, the generation and the budget of `self`. Unless a method says otherwise,
 //! its cost follows the distinct parts of the patterns, not their size.
 
-use std::sync::Arc;
-
 use num_bigint::{BigInt, BigUint};
 
 use super::home::Home;
-use super::{Snapshot, Transform, Universe};
-use crate::tree::{Builder, Components, Merge, Square, Tree};
+use super::{Snapshot, Universe};
+use crate::tree::{Builder, Components, Merge, Square};
 use crate::{Config, Control, Error, Point, Rect, Rule};
 
 /// The longest side of a pattern that is searched for, with its halo.
@@ -53,12 +51,27 @@ impl Snapshot {
         config: &Config,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
     ) -> Result<Snapshot, Error> {
-        let home = Home::new(&rule, config)?;
-        let empty = home.heap().empty_tree().clone();
-        Snapshot::new(home, empty, rule, BigUint::ZERO).with_cells(&Point::default(), cells)
+        Snapshot::empty(rule, config)?.with_cells(&Point::default(), cells)
     }
 
-    pub(super) fn with_cells(
+    /// No cells, at generation 0.
+    pub fn empty(rule: Rule, config: &Config) -> Result<Snapshot, Error> {
+        let home = Home::new(&rule, config)?;
+        let tree = home.heap().empty_tree().clone();
+        Ok(Snapshot::new(home, tree, rule, BigUint::ZERO))
+    }
+
+    /// No cells, with the same rule and generation.
+    #[must_use]
+    pub fn cleared(&self) -> Snapshot {
+        let tree = self.home().heap().empty_tree().clone();
+        self.with_tree(tree, self.generation().clone())
+    }
+
+    /// The pattern with some cells set, given as (x, y, state) relative to `origin`. State 0 is dead,
+    /// and for a cell given twice the last state holds. They are taken a batch at a time, as by
+    /// [`from_cells`](Self::from_cells).
+    pub fn with_cells(
         &self,
         origin: &Point,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
@@ -130,15 +143,17 @@ impl Snapshot {
         self.edited(|builder, own| builder.shift(own, &by.x, &by.y))
     }
 
-    /// The cells turned or flipped about the cell (0, 0).
-    pub fn transform(&self, transform: Transform) -> Result<Snapshot, Error> {
-        let one = BigUint::from(1_u8);
-        self.edited(|builder, own| transform.apply(builder, own, &one, &one))
-    }
-
     /// The cells in a rectangle, where they are.
     pub fn crop(&self, rect: &Rect) -> Result<Snapshot, Error> {
         self.edited(|builder, own| builder.crop(own, rect))
+    }
+
+    /// The cells outside a rectangle.
+    pub fn erase(&self, rect: &Rect) -> Result<Snapshot, Error> {
+        self.edited(|builder, own| {
+            let inside = builder.crop(own, rect)?;
+            builder.merge(own, inside, Merge::Erase)
+        })
     }
 
     /// The Kronecker product: for each live cell (x, y), a copy of `tile` moved by
@@ -180,7 +195,8 @@ impl Snapshot {
             let places = builder.matches(self.tree().square(), &wanted)?;
             builder.shift(places, &-&corner.x, &-&corner.y)
         })?;
-        Ok(self.loose(tree))
+        let places = self.with_tree(tree, self.generation().clone());
+        Ok(places.with_rule_unchecked(self.rule().with_grid(None)))
     }
 
     /// Takes `sought` out at each of its [`matches`](Self::matches), and then puts `replacement` in
@@ -244,18 +260,7 @@ impl Snapshot {
             .within_grid()
     }
 
-    /// Cells that are placed by (0, 0) and not by the grid, so they have none.
-    pub(super) fn loose(&self, tree: Tree) -> Snapshot {
-        let rule = self.rule().with_grid(None);
-        Snapshot::new(
-            Arc::clone(self.home()),
-            tree,
-            rule,
-            self.generation().clone(),
-        )
-    }
-
-    fn within_grid(self) -> Result<Snapshot, Error> {
+    pub(super) fn within_grid(self) -> Result<Snapshot, Error> {
         let (tree, Some(grid)) = (self.tree(), self.rule().grid()) else {
             return Ok(self);
         };

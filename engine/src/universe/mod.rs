@@ -15,21 +15,21 @@ mod snapshot;
 mod soup;
 #[cfg(test)]
 mod tests;
+mod transform;
 mod trial;
+mod unchecked;
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub use edit::{PasteMode, Transform};
 pub use snapshot::Snapshot;
+pub use transform::Transform;
 
 use crate::backends::{self, Backend};
 use crate::clock::{Clock, WallClock};
-use crate::tree::{Builder, Square, Tree};
 use crate::{Config, Engine, Error, Kernel, Rule};
 use drive::Record;
-use home::Home;
 use present::Present;
 use selector::Selector;
 
@@ -109,12 +109,7 @@ impl Universe {
     /// An empty universe at generation 0. It has a memory limit of its own, unless the
     /// configuration names a [`Budget`](crate::Budget).
     pub fn new(rule: Rule, config: &Config) -> Result<Universe, Error> {
-        let home = Home::new(&rule, config)?;
-        let tree = home.heap().empty_tree().clone();
-        Ok(Universe::at(
-            Snapshot::new(home, tree, rule, BigUint::ZERO),
-            config,
-        ))
+        Ok(Universe::at(Snapshot::empty(rule, config)?, config))
     }
 
     fn at(snapshot: Snapshot, config: &Config) -> Universe {
@@ -158,10 +153,7 @@ impl Universe {
 
     /// Changes the rule and keeps the cells, which must fit its states and its grid.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        let change = |universe: &mut Universe| {
-            let cells = universe.try_snapshot()?.with_rule(rule.clone())?;
-            universe.restore(&cells)
-        };
+        let change = |universe: &mut Universe| universe.edit(|now| now.with_rule(rule.clone()));
         match change(self) {
             // The cells move to the new rule's store, and are in both for a moment. A limit of the
             // universe's own need hold them only once.
@@ -213,25 +205,7 @@ impl Universe {
         }
     }
 
-    /// Replaces the cells by the square that `make` builds, without looking at the grid.
-    pub(crate) fn build<E: From<Error>>(
-        &mut self,
-        make: impl FnOnce(&mut Builder) -> Result<Square, E>,
-    ) -> Result<(), E> {
-        let tree = self.present.home().heap().lock()?.build(make)?;
-        self.set_tree(tree);
-        Ok(())
-    }
-
     fn set(&mut self, snapshot: Snapshot) {
         self.present = Present::new(snapshot);
-    }
-
-    fn set_tree(&mut self, tree: Tree) {
-        self.set(
-            self.present
-                .latest()
-                .with_tree(tree, self.generation().clone()),
-        );
     }
 }

@@ -77,10 +77,6 @@ impl Snapshot {
         )
     }
 
-    pub(super) fn emptied(&self) -> Snapshot {
-        self.with_tree(self.home().heap().empty_tree().clone(), BigUint::ZERO)
-    }
-
     /// The same cells with another number. Some rules with B0 depend on its parity.
     #[must_use]
     pub fn with_generation(&self, generation: impl Into<BigUint>) -> Snapshot {

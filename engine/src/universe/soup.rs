@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::Universe;
+use super::Snapshot;
 use crate::tree::{Block, Merge};
 use crate::{Error, Rect};
 
@@ -19,13 +19,19 @@ fn splitmix(seed: u64, index: u64) -> u64 {
     z ^ z >> 31
 }
 
-impl Universe {
-    /// Replaces a rectangle by random cells in states 0 and 1, of which `density` are live.
+impl Snapshot {
+    /// The pattern with a rectangle replaced by random cells in states 0 and 1, of which `density`
+    /// are live.
     ///
     /// A seed gives the same cells on every machine and in every release: the rectangle's `n`th
     /// cell, in row order, lives if the top 53 bits of the `n`th number of SplitMix64, as a
     /// fraction, are below `density`.
-    pub fn fill_random(&mut self, rect: &Rect, density: f64, seed: u64) -> Result<(), Error> {
+    pub fn with_random_cells(
+        &self,
+        rect: &Rect,
+        density: f64,
+        seed: u64,
+    ) -> Result<Snapshot, Error> {
         let size = rect.width.to_u64().zip(rect.height.to_u64());
         let Some((width, height)) =
             size.filter(|&(width, height)| width.saturating_mul(height) <= MAX_CELLS)
@@ -36,10 +42,10 @@ impl Universe {
             });
         };
         if width == 0 || height == 0 {
-            return Ok(());
+            return Ok(self.clone());
         }
         let threshold = (density * (1_u64 << 53) as f64).ceil() as u64;
-        let heap = self.present.home().heap();
+        let heap = self.home().heap();
         let side: u64 = 1 << heap.empty_tree().store().leaf_level();
         // A fill this thin or large has no repeats to save memory on; say so before working on it.
         let leaves = width.div_ceil(side) * height.div_ceil(side);
@@ -63,7 +69,7 @@ impl Universe {
             }
             block
         };
-        self.change(|builder, now| {
+        self.edited(|builder, now| {
             let soup = builder.draw([left + width, top + height], &draw)?;
             let soup = builder.shift(soup, &(&corner[0] - left), &(&corner[1] - top))?;
             let old = builder.crop(now, rect)?;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use hashlife_engine::{BigInt, Lattice, Point, Raster, Rect, Snapshot};
+use hashlife_engine::internal::Raster;
+use hashlife_engine::{BigInt, Lattice, Point, Rect, Snapshot};
 use num_traits::{Signed, ToPrimitive};
 
 use super::{Area, Camera, FRACTION, ONE, fixed};
@@ -234,7 +235,7 @@ impl Samples {
 
     pub fn raster<'a>(&self, cells: &'a Snapshot) -> Raster<'a> {
         let [across, down] = self.squares();
-        cells.raster(&self.corner, self.shrink, across.max(down))
+        Raster::new(cells, &self.corner, self.shrink, across.max(down))
     }
 
     /// The columns and the rows of the squares that hold any of `cells`.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hashlife_engine::{Census, Config, Pattern, Point, ReadOptions, Rule, Snapshot, Universe};
+use hashlife_engine::{Census, Config, Pattern, ReadOptions, Rule, Snapshot};
 
 use super::text::{headline, list, unsettled_heading};
+use crate::Theme;
+use crate::labels::{grouped, plain};
 use crate::render::View;
-use crate::{Theme, grouped, plain};
 
 const PICTURE_SIDE: u32 = 96;
 const STYLE: &str = "\
@@ -97,9 +98,7 @@ impl Artist<'_> {
 
     fn soup(&self, number: u64) -> Option<String> {
         let cells = (self.census.symmetry()).soup(&format!("{}{number}", self.census.seed()));
-        let mut universe = Universe::new(self.rule.clone()?, self.config).ok()?;
-        universe.set_cells(&Point::default(), cells).ok()?;
-        let cells = universe.snapshot();
+        let cells = Snapshot::from_cells(self.rule.clone()?, self.config, cells).ok()?;
         // An oblong soup gets two pixels for each cell, and a margin.
         let length = u32::try_from(&cells.bounds()?.width).ok()?;
         let width = PICTURE_SIDE.max(3 * length);

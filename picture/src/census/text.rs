@@ -2,7 +2,7 @@
 
 use hashlife_engine::Census;
 
-use crate::{grouped, plain};
+use crate::labels::{grouped, plain};
 
 /// Longer apgcodes push the rest of their row along.
 const CODE_COLUMN: usize = 28;

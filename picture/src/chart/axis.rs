@@ -7,7 +7,8 @@ use hashlife_engine::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use crate::{grouped, log2};
+use crate::camera::log2;
+use crate::labels::grouped;
 
 /// Labels up to this power of ten are written out in full.
 const PLAIN_POWER: u32 = 6;

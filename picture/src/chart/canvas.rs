@@ -5,12 +5,14 @@ use std::convert::Infallible;
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use hashlife_engine::Control;
+use hashlife_engine::internal::current_control;
 use plotters_backend::text_anchor::{HPos, VPos};
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
 
-use crate::{Image, mix};
+use crate::image::Image;
+use crate::paint::mix;
 
 /// The height of a capital letter, as a share of a font's size.
 const CAPITAL: f32 = 0.63;
@@ -28,7 +30,7 @@ impl Canvas<'_> {
     pub fn new(image: &mut Image) -> Canvas<'_> {
         let font = FontRef::try_from_slice(dejavu::sans_condensed::regular());
         Canvas {
-            control: Control::current(),
+            control: current_control(),
             image,
             font: font.expect("the embedded font is sound"),
         }

@@ -19,13 +19,16 @@ mod tests;
 
 use std::io::{self, Write};
 
-use hashlife_engine::{BigUint, Control};
+use hashlife_engine::BigUint;
+use hashlife_engine::internal::current_control;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::Theme;
+use crate::image::Image;
 use crate::image::{go_on, reserve};
-use crate::{Image, Theme, mix};
+use crate::paint::{ThemeColors, mix};
 use axis::Axis;
 pub use axis::Scale;
 use canvas::Canvas;
@@ -110,7 +113,7 @@ impl Chart {
     {
         let drawn = self.page(series, area);
         // A chart that was cancelled is left unfinished.
-        go_on(&Control::current())?;
+        go_on(&current_control())?;
         drawn.map_err(io::Error::other)
     }
 
@@ -154,7 +157,7 @@ impl Chart {
         area: &DrawingArea<B, Shift>,
         lines: &[Line],
     ) -> Drawn<B> {
-        let (samples, control) = (series.samples(), Control::current());
+        let (samples, control) = (series.samples(), current_control());
         let x = Axis::time(series.scale(), samples.iter().map(|sample| &sample.elapsed));
         let y = Axis::values(
             self.scale,
@@ -243,5 +246,5 @@ fn rgb(color: u32) -> RGBColor {
 /// At most `letters` of `text`, made plain. Plotters escapes markup.
 fn plain(text: &str, letters: usize) -> String {
     let cut = text.chars().nth(letters).map(|_| '…');
-    crate::plain(&text.chars().take(letters).chain(cut).collect::<String>())
+    crate::labels::plain(&text.chars().take(letters).chain(cut).collect::<String>())
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use hashlife_engine::internal::current_control;
 use hashlife_engine::{BigUint, Config, Control, Reservation, Universe};
 use num_traits::{One, Zero};
 
@@ -97,7 +98,7 @@ impl Series {
     /// Writes a header and one row for each sample: generation, population, width, height.
     pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "generation,population,width,height")?;
-        let control = Control::current();
+        let control = current_control();
         for sample in &self.samples {
             go_on(&control)?;
             let (generation, population) = (&self.start + &sample.elapsed, &sample.population);

@@ -1,6 +1,7 @@
 use hashlife_engine::{BigUint, Control, Pattern, ReadOptions};
 
 use super::*;
+use crate::paint::ThemeColors;
 
 fn measure(name: &str, generations: impl Into<BigUint>, scale: Scale, samples: usize) -> Series {
     let rle = hashlife_patterns::find(name).unwrap().rle;

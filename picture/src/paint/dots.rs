@@ -1,6 +1,7 @@
 //! Makes a dot of each speck that has nothing near it. Far out, a lone glider is one pixel, which
 //! nobody finds on a large screen.
 
+use hashlife_engine::internal::Raster;
 use hashlife_engine::{BigInt, Point, Snapshot};
 use num_traits::ToPrimitive;
 
@@ -41,7 +42,7 @@ pub(super) fn enlarge<E>(
         });
     let corner = Point::new(x, y);
     let [across, down] = samples.squares().map(|squares| squares / TILE + 4);
-    let coarse = cells.raster(&corner, level, across.max(down));
+    let coarse = Raster::new(cells, &corner, level, across.max(down));
     let mut tiles = vec![0; across * down];
     for (band, tiles) in tiles.chunks_mut(32 * across).enumerate() {
         go_on()?;
@@ -58,7 +59,7 @@ pub(super) fn enlarge<E>(
         return Ok(());
     }
 
-    let fine = cells.raster(&corner, samples.shrink, across.max(down) * TILE);
+    let fine = Raster::new(cells, &corner, samples.shrink, across.max(down) * TILE);
     let reach = if width.min(height) < 1500 { 1 } else { 2 };
     for [column, row] in lone {
         go_on()?;

@@ -18,7 +18,8 @@ mod values;
 use std::convert::Infallible;
 use std::ops::Range;
 
-use hashlife_engine::{Control, Error, Snapshot};
+use hashlife_engine::internal::current_control;
+use hashlife_engine::{Error, Snapshot};
 
 use crate::camera::{Area, Camera, Samples};
 use ages::Ages;
@@ -27,7 +28,7 @@ use lines::Lines;
 pub use palette::Palette;
 pub use region::{grid_cells, mark};
 use source::{Scratch, Source};
-pub use theme::{Color, Theme, mix};
+pub use theme::{Color, Theme, ThemeColors, mix};
 
 /// Grid lines show from this zoom: below eight pixels a cell they would hide the cells.
 const GRID_ZOOM: f64 = 3.0;
@@ -101,7 +102,7 @@ impl Painter {
         style: &Style,
         pixels: &mut [u32],
     ) -> Result<(), Error> {
-        let control = Control::current();
+        let control = current_control();
         let view = (camera, camera.samples(camera.frame()));
         self.run(None, cells, view, style, pixels, || control.check())
     }

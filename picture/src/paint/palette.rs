@@ -4,6 +4,7 @@ use hashlife_engine::Rule;
 
 use super::ages::NEWBORN;
 use super::{Color, Theme, mix};
+use crate::paint::ThemeColors;
 
 /// A rule's colours under a theme.
 #[derive(Clone, Debug)]
@@ -133,14 +134,6 @@ impl Palette {
 
     fn contrast(&self, color: Color) -> f32 {
         (luminance(color) - luminance(self.background())).abs()
-    }
-}
-
-impl Theme {
-    /// The colour of one state of a rule.
-    #[doc(hidden)]
-    pub fn state(self, rule: &Rule, state: u8) -> Color {
-        Palette::new(self, rule).state(state)
     }
 }
 

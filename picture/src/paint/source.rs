@@ -1,6 +1,7 @@
 //! The ways to colour squares of cells.
 
-use hashlife_engine::{Raster, Snapshot};
+use hashlife_engine::Snapshot;
+use hashlife_engine::internal::Raster;
 
 use super::ages::Ages;
 use super::values::Values;

@@ -2,6 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
+use hashlife_engine::Rule;
+
+use super::Palette;
+
 /// `0x00RRGGBB`.
 pub type Color = u32;
 
@@ -18,42 +22,52 @@ pub enum Theme {
 
 impl Theme {
     /// The colour of dead cells, as `0x00RRGGBB`.
-    #[doc(hidden)]
     pub fn background(self) -> u32 {
         self.pick(0x0e1117, 0xfcfcfa)
     }
 
     /// The colour of live cells under a two-state rule, as `0x00RRGGBB`.
-    #[doc(hidden)]
     pub fn foreground(self) -> u32 {
         self.pick(0xeaf2ff, 0x16202e)
     }
+}
+
+/// The colours of a theme that are not those of the cells of a two-state rule.
+pub trait ThemeColors: Copy {
+    /// One of two values, by the theme.
+    fn pick(self, dark: Color, light: Color) -> Color;
+
+    /// The colour of one state of a rule.
+    fn state(self, rule: &Rule, state: u8) -> Color;
 
     /// The colour of what lies beyond a bounded grid.
-    #[doc(hidden)]
-    pub fn outside(self) -> Color {
-        mix(self.background(), self.foreground(), 0.13)
-    }
+    fn outside(self) -> Color;
 
     /// The colour of what stands out: borders and the lines of a chart.
-    #[doc(hidden)]
-    pub fn accent(self) -> Color {
+    fn accent(self) -> Color {
         self.pick(0x4cb2ff, 0x0b6bcb)
     }
 
-    /// One of two colours, by the theme.
-    #[doc(hidden)]
-    pub fn pick(self, dark: Color, light: Color) -> Color {
+    /// The colour of a selection, which no theme gives to cells.
+    fn selection(self) -> Color {
+        self.pick(0x5cf0a0, 0x0a9150)
+    }
+}
+
+impl ThemeColors for Theme {
+    fn pick(self, dark: Color, light: Color) -> Color {
         match self {
             Theme::Dark => dark,
             Theme::Light => light,
         }
     }
 
-    /// The colour of a selection, which no theme gives to cells.
-    #[doc(hidden)]
-    pub fn selection(self) -> Color {
-        self.pick(0x5cf0a0, 0x0a9150)
+    fn state(self, rule: &Rule, state: u8) -> Color {
+        Palette::new(self, rule).state(state)
+    }
+
+    fn outside(self) -> Color {
+        mix(self.background(), self.foreground(), 0.13)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Squares of cells as bytes.
 
-use hashlife_engine::{Raster, Snapshot};
+use hashlife_engine::Snapshot;
+use hashlife_engine::internal::Raster;
 
 use crate::camera::{Samples, Window};
 

@@ -13,9 +13,12 @@ use num_traits::{One, ToPrimitive};
 use super::framing::{FILM_SIZE, union};
 use super::{RenderError, View};
 use crate::animation::GIF_BYTES_A_PIXEL;
+use crate::animation::GifWriter;
+use crate::camera::Camera;
 use crate::camera::extent;
+use crate::image::Image;
 use crate::image::reserve;
-use crate::{Camera, GifWriter, Image, Painter};
+use crate::paint::Painter;
 
 /// The most frames in an animation.
 const MAX_FRAMES: u32 = 100_000;

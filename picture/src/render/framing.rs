@@ -4,8 +4,10 @@ use hashlife_engine::{BigInt, BigUint, Lattice, Rect, Snapshot};
 use num_traits::ToPrimitive;
 
 use super::{RenderError, View};
+use crate::ImageError;
 use crate::camera::extent;
-use crate::{Camera, ImageError, MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, log2};
+use crate::camera::{Camera, log2};
+use crate::image::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
 
 /// The most pixels that a still picture takes unasked.
 pub(super) const STILL_SIZE: (u32, u32) = (1280, 1280);

@@ -22,8 +22,10 @@ use std::io::{self, Write};
 
 use hashlife_engine::{Lattice, Rect, Snapshot};
 
+use crate::image::Image;
 use crate::image::reserve;
-use crate::{Image, ImageError, Painter, Style};
+use crate::paint::Painter;
+use crate::{ImageError, Style};
 pub use film::{Animation, Motion};
 
 /// Why nothing, or not everything, was written.

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use hashlife_engine::internal::{Raster, current_control};
 use hashlife_engine::{Control, Point, Rect, Snapshot, Universe};
 use num_traits::ToPrimitive;
 
@@ -57,8 +58,13 @@ impl View {
             )?;
         }
         let height = area / width.max(1);
-        let raster = cells.raster(&Point::new(subject.x, subject.y), 0, width.max(height));
-        let (two_states, control) = (cells.rule().states() == 2, Control::current());
+        let raster = Raster::new(
+            cells,
+            &Point::new(subject.x, subject.y),
+            0,
+            width.max(height),
+        );
+        let (two_states, control) = (cells.rule().states() == 2, current_control());
         let letter = |state: u8| match state {
             0 => b'.',
             _ if two_states => b'O',

@@ -140,7 +140,7 @@ fn the_theme_is_kept_for_the_next_run() {
             .preferences()
             .style
             .theme,
-        crate::picture::Theme::Light
+        hashlife_picture::Theme::Light
     );
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use hashlife_engine::{BigUint, ViewScript};
+use hashlife_engine::BigUint;
+use hashlife_engine::internal::ViewScript;
 
 use crate::protocol::{Command, Gesture};
 use crate::words;

@@ -1,11 +1,12 @@
 //! What each action does.
 
 use hashlife_engine::{BigInt, BigUint, Point, Transform};
+use hashlife_picture::Theme;
+use hashlife_picture::internal::grid_cells;
 
 use super::dialogs::{Dialog, Leaving, Purpose};
 use super::tools::{LEAP, Tool};
 use super::{Action, Explorer, Request};
-use crate::picture::{Theme, grid_cells};
 use crate::protocol::{Command, Edit, SelectionEdit, Source};
 use crate::rects;
 use crate::shapes::Shape;

@@ -1,6 +1,7 @@
 //! The choices that are kept from one run to the next.
 
-use crate::picture::Style;
+use hashlife_picture::Style;
+
 use crate::shapes::Symmetry;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

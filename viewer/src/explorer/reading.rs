@@ -1,12 +1,12 @@
 //! What front ends read from the explorer. Unless it says otherwise, all is of the tab in front.
 
 use hashlife_engine::{Point, Rect, Snapshot};
+use hashlife_picture::internal::Camera;
 
 use super::document::DocumentState;
 use super::notices::Notice;
 use super::view::scripted_cell;
 use super::{Action, Bookmark, Dialog, Explorer, Keymap, Pace, Preferences, Request, Tool};
-use crate::picture::Camera;
 use crate::protocol::{Clip, Frame, Order, TabId};
 use crate::shapes::Shape;
 use crate::words;

@@ -1,6 +1,7 @@
 //! The open documents, each with its own view and pace.
 
-use hashlife_engine::{Rect, ViewScript};
+use hashlife_engine::Rect;
+use hashlife_engine::internal::ViewScript;
 
 use super::document::DocumentState;
 use super::outbox::Outbox;

@@ -1,10 +1,11 @@
 //! The pattern, as characters that each hold several pixels.
 
+use hashlife_picture::internal::{Color, Painter, Palette, ThemeColors, mix};
+
 use super::bars::BAR_ROWS;
 use super::screen::{Colors, Ink, Screen, width};
 use crate::explorer::Explorer;
 use crate::marks::paint_ghost;
-use crate::picture::{Color, Painter, Palette, mix};
 
 /// The characters that a terminal draws cells with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use crossterm::{cursor, queue, style, terminal};
+use hashlife_picture::Theme;
+use hashlife_picture::internal::{Color, ThemeColors, mix};
 use unicode_width::UnicodeWidthChar;
-
-use crate::picture::{Color, Theme, mix};
 
 /// Stands in the second column of a wide character.
 const COVERED: char = '\0';

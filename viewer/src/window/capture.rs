@@ -6,9 +6,8 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use hashlife_engine::AtomicFile;
-
-use crate::picture::{GifWriter, Image};
+use hashlife_engine::internal::AtomicFile;
+use hashlife_picture::internal::{GifWriter, Image};
 
 /// A recording takes at most one frame in this time.
 const RECORDING_INTERVAL: Duration = Duration::from_millis(45);

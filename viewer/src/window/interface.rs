@@ -2,6 +2,8 @@
 
 use std::io;
 
+use hashlife_picture::internal::Area;
+
 use super::capture::{self, Recorder};
 use super::draw::{self, Renderer, Scene, Target};
 use super::system::Input;
@@ -9,7 +11,6 @@ use super::thumbnails::Thumbnails;
 use crate::app::{App, Places};
 use crate::explorer::{Action, Button, Code, Dialog, Key, Pointer, Request, Tool};
 use crate::launch::Launch;
-use crate::picture::Area;
 use crate::worker::Clipboard;
 
 /// The points that a notch of the wheel scrolls a panel by.

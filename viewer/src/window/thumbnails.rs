@@ -5,8 +5,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::{io, thread};
 
 use hashlife_engine::{Control, ReadOptions};
+use hashlife_picture::internal::{Camera, Painter};
+use hashlife_picture::{Style, Theme};
 
-use crate::picture::{Camera, Painter, Style, Theme};
 use crate::protocol::Source;
 use crate::{words, worker};
 

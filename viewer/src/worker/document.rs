@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use hashlife_engine::internal::Raster;
 use hashlife_engine::{BigUint, Control, Error, Metadata, RepeatWatch, Snapshot, Universe};
 
 use super::batch::Batch;
@@ -95,7 +96,11 @@ impl Document {
         // The smallest picture has the densities counted here, and not while a frame is drawn.
         if let Some(bounds) = self.now.bounds() {
             let shrink = bounds.width.bits().max(bounds.height.bits()) as u32;
-            (self.now).raster_density(&rects::corner(bounds), shrink, 2, &mut [0; 4]);
+            Raster::new(&self.now, &rects::corner(bounds), shrink, 2).shades(
+                [0, 0],
+                2,
+                &mut [0; 4],
+            );
         }
         let count = |selection: &Selection| {
             let cells = selection.cells(&self.now).ok()?;
@@ -278,7 +283,7 @@ impl Document {
     /// Tells, once, of cells that the steps have shown before. The watch is only a courtesy, so a
     /// failure of its own does not spoil the step.
     fn look_for_repeat(&mut self) -> Option<String> {
-        let repeat = self.watch.as_mut()?.observe(&mut self.universe).ok()??;
+        let repeat = self.watch.as_mut()?.observe(&self.universe).ok()??;
         self.watch = None;
         Some(reports::repeat(&repeat))
     }

@@ -1,11 +1,11 @@
 //! The edits that set cells one by one: shapes, flood fills and symmetric random fills.
 
-use hashlife_engine::{Control, Error, Point, Rect, Snapshot};
+use hashlife_engine::internal::current_control;
+use hashlife_engine::{Error, Point, Rect, Snapshot};
+use hashlife_picture::internal::grid_cells;
 use num_traits::ToPrimitive;
 
 use super::failure::{Failure, refused};
-use super::piece::changed;
-use crate::picture::grid_cells;
 use crate::rects;
 use crate::shapes::{Shape, Symmetry};
 
@@ -24,9 +24,7 @@ pub(super) fn draw(
     let room = on_grid(now, &rects::spanning(from, to));
     let cells = shape.cells(from, to).into_iter();
     let cells = cells.filter(|&(x, y)| rects::holds(&room, &Point::new(&to.x + x, &to.y + y)));
-    changed(now, |universe| {
-        universe.set_cells(to, cells.map(|(x, y)| (x, y, state)))
-    })
+    now.with_cells(to, cells.map(|(x, y)| (x, y, state)))
 }
 
 /// Sets the cells of one state that are joined to `at` by their sides, as far as `within` goes.
@@ -84,13 +82,13 @@ pub(super) fn fill(
         let side = area.width.clone().min(area.height.clone());
         area = rects::around(&rects::middle(&area), side.clone(), side);
     }
-    let random = || changed(now, |universe| universe.fill_random(&area, density, seed));
+    let random = || now.with_random_cells(&area, density, seed);
     if symmetry == Symmetry::default() {
         return Ok(random()?);
     }
     size(&area)?;
     rewritten(&random()?, &area, |states, (width, height)| {
-        let (source, control) = (symmetry.sources((width, height)), Control::current());
+        let (source, control) = (symmetry.sources((width, height)), current_control());
         for y in 0..height {
             control.check()?;
             (0..width).for_each(|x| states[y * width + x] = states[source(x, y)]);
@@ -129,14 +127,11 @@ fn rewritten(
     let mut states = vec![0; width * height];
     now.raster_states(&corner, width, &mut states);
     rewrite(&mut states, (width, height))?;
-    Ok(changed(now, |universe| {
-        universe.erase(area)?;
-        for (first, band) in (0..).step_by(BAND_CELLS).zip(states.chunks(BAND_CELLS)) {
-            let live = (first..).zip(band).filter(|(_, state)| **state != 0);
-            let cell =
-                |(at, &state): (usize, &u8)| ((at % width) as i64, (at / width) as i64, state);
-            universe.set_cells(&corner, live.map(cell))?;
-        }
-        Ok(())
-    })?)
+    let mut cells = now.erase(area)?;
+    for (first, band) in (0..).step_by(BAND_CELLS).zip(states.chunks(BAND_CELLS)) {
+        let live = (first..).zip(band).filter(|(_, state)| **state != 0);
+        let cell = |(at, &state): (usize, &u8)| ((at % width) as i64, (at / width) as i64, state);
+        cells = cells.with_cells(&corner, live.map(cell))?;
+    }
+    Ok(cells)
 }

@@ -38,7 +38,7 @@ pub(super) fn edited(
             symmetry,
             seed,
         } => drawing::fill(now, cells, (*density, *seed), *symmetry)?,
-        Edit::Clear => now.difference(now)?,
+        Edit::Clear => now.cleared(),
         Edit::Selection(edit) => {
             let selection = selection(document)?;
             if matches!(edit, SelectionEdit::Cut) {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use hashlife_engine::internal::view_script;
 use hashlife_engine::{Metadata, Pattern, ReadOptions, Rule, Universe};
 
 use super::document::Document;
@@ -45,7 +46,8 @@ impl Files {
             (universe, Metadata::default(), Opening::default())
         } else {
             let pattern = self.read(source, text, beside)?;
-            let (script, warnings) = (pattern.view, pattern.warnings);
+            let script = view_script(&pattern).clone();
+            let warnings = pattern.warnings;
             (
                 pattern.universe,
                 pattern.metadata,

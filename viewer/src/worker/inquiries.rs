@@ -1,5 +1,6 @@
 //! The commands that find something out about a document, and change nothing.
 
+use hashlife_engine::internal::changed_places;
 use hashlife_engine::{Control, Error, IdentifyOptions, Identity, Point, Snapshot};
 
 use super::document::Document;
@@ -40,7 +41,7 @@ pub(super) fn velocity(document: &Document, control: &Control) -> Result<Velocit
 /// Cells, far apart, that are about to change.
 pub(super) fn activity(now: &Snapshot) -> Result<Vec<Point>, Failure> {
     for generations in TOUR_GENERATIONS {
-        let places = now.advance(generations)?.changed_places(now, TOUR_PLACES);
+        let places = changed_places(&now.advance(generations)?, now, TOUR_PLACES);
         if !places.is_empty() {
             return Ok(places);
         }

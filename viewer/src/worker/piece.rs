@@ -1,26 +1,11 @@
 //! A rectangle of cells that is moved, turned and advanced by itself: a selection or a paste. All of
 //! it works on the tree, so the cost does not follow the area.
 
-use hashlife_engine::{BigUint, Error, Point, Rect, Rule, Snapshot, Transform, Universe};
+use hashlife_engine::{BigUint, Error, Point, Rect, Rule, Snapshot, Transform};
 
 use super::failure::{Failure, refused};
 use crate::protocol::PasteMode;
 use crate::rects;
-
-/// A universe to work on a snapshot in. It shares the snapshot's memory.
-pub(super) fn universe_of(snapshot: &Snapshot) -> Result<Universe, Error> {
-    Universe::from_snapshot(snapshot, snapshot.config())
-}
-
-/// A snapshot as `change` leaves it.
-pub(super) fn changed(
-    snapshot: &Snapshot,
-    change: impl FnOnce(&mut Universe) -> Result<(), Error>,
-) -> Result<Snapshot, Error> {
-    let mut universe = universe_of(snapshot)?;
-    change(&mut universe)?;
-    Ok(universe.snapshot())
-}
 
 /// The same cells as generation 0. Under a rule whose odd and even generations differ, an odd one
 /// must stay odd.
@@ -50,7 +35,10 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn of(snapshot: &Snapshot, area: Rect) -> Result<Piece, Error> {
-        let cells = universe_of(snapshot)?.copy(&area)?;
+        let inside = snapshot
+            .crop(&area)?
+            .with_rule(snapshot.rule().with_grid(None))?;
+        let cells = inside.shift(&Point::new(-&area.x, -&area.y))?;
         Ok(Piece { cells, area })
     }
 
@@ -84,10 +72,10 @@ impl Piece {
     }
 
     pub fn turned(&self, transform: Transform) -> Result<Piece, Error> {
-        let Piece { cells, area } = self;
+        let at_origin = Rect::new(0, 0, self.area.width.clone(), self.area.height.clone());
         Ok(Piece {
-            cells: universe_of(cells)?.transformed(cells, &area.width, &area.height, transform)?,
-            area: rects::turned(area, transform),
+            cells: self.cells.transform_with(transform, &at_origin)?,
+            area: rects::turned(&self.area, transform),
         })
     }
 
@@ -101,30 +89,19 @@ impl Piece {
 
     /// What it becomes alone in the universe of `world`. The rectangle follows the live cells.
     pub fn advanced(&self, by: &BigUint, world: &Snapshot) -> Result<Piece, Failure> {
-        let empty = changed(world, |universe| {
-            universe.clear();
-            Ok(())
-        })?;
-        let later = advanced_in_place(&self.pasted(&empty, PasteMode::Or)?, by)?;
+        let alone = self.pasted(&world.cleared(), PasteMode::Or)?;
+        let later = advanced_in_place(&alone, by)?;
         let area = later.bounds().unwrap_or(&self.area).clone();
         Ok(Piece::of(&later, area)?)
     }
 
     pub fn pasted(&self, onto: &Snapshot, mode: PasteMode) -> Result<Snapshot, Error> {
-        use hashlife_engine::PasteMode::{Or, Xor};
-        let at = rects::corner(&self.area);
-        changed(onto, |universe| match mode {
-            PasteMode::Or => universe.paste(&self.cells, &at, Or),
-            PasteMode::Xor => universe.paste(&self.cells, &at, Xor),
-            PasteMode::Copy => {
-                universe.erase(&self.area)?;
-                universe.paste(&self.cells, &at, Or)
-            }
-            PasteMode::And => {
-                let under = universe.copy(&self.area)?;
-                let dropped = under.difference(&self.cells)?;
-                universe.paste(&dropped, &at, Xor)
-            }
-        })
+        let placed = self.cells.shift(&rects::corner(&self.area))?;
+        match mode {
+            PasteMode::Or => onto.union(&placed),
+            PasteMode::Xor => onto.xor(&placed),
+            PasteMode::Copy => onto.erase(&self.area)?.union(&placed),
+            PasteMode::And => onto.difference(&onto.crop(&self.area)?.difference(&placed)?),
+        }
     }
 }

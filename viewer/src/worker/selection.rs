@@ -3,7 +3,7 @@
 use hashlife_engine::{BigUint, Error, Point, Rect, Snapshot};
 
 use super::failure::{Failure, refused};
-use super::piece::{Piece, advanced_in_place, changed};
+use super::piece::{Piece, advanced_in_place};
 use crate::protocol::{PasteMode, SelectionEdit};
 use crate::rects;
 
@@ -87,7 +87,7 @@ impl Selection {
     ) -> Result<(Snapshot, Selection), Failure> {
         let rest = || match &self.lifted {
             Some((_, rest)) => Ok(rest.clone()),
-            None => changed(now, |universe| universe.erase(&self.area)),
+            None => now.erase(&self.area),
         };
         let in_place = |cells| Ok((cells, Selection::new(self.area.clone())));
         let (piece, rest) = match edit {

@@ -110,7 +110,9 @@ impl Golly {
             if as_rle {
                 if let Some(bounds) = universe.snapshot().bounds() {
                     let corner = self.corner(path, algorithm, gens)?;
-                    universe.translate(&Point::new(corner.x - &bounds.x, corner.y - &bounds.y))?;
+                    universe.edit(|cells| {
+                        cells.shift(&Point::new(corner.x - &bounds.x, corner.y - &bounds.y))
+                    })?;
                 }
                 universe.set_generation(start + gens);
             }

@@ -66,7 +66,9 @@ fn a_gun_is_proved_wherever_it_is_and_whatever_flies_off() {
     let mut universe = builtin("gosper-gun");
     draw(&mut universe, (-40, -40), LWSS);
     let far = BigInt::from(10).pow(30);
-    universe.translate(&Point::new(far.clone(), -far)).unwrap();
+    universe
+        .edit(|cells| cells.shift(&Point::new(far.clone(), -far)))
+        .unwrap();
     let answer = identify(&universe).to_string();
     assert_eq!(answer, "gun of period 30: 1 glider each period");
 }
@@ -124,7 +126,7 @@ fn an_escaping_cordership_settles() {
     let back = alone.displacement.unwrap();
     let mut behind = builtin("cordership");
     behind
-        .translate(&Point::new(back.x * 40, back.y * 40))
+        .edit(|cells| cells.shift(&Point::new(back.x * 40, back.y * 40)))
         .unwrap();
     draw(&mut behind, (0, 0), BLOCK);
     let identity = identify(&behind);

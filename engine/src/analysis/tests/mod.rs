@@ -228,7 +228,7 @@ fn answers_count_from_the_patterns_own_generation_wherever_it_is() {
     let mut universe = life(R_PENTOMINO);
     universe.set_generation(far.clone());
     universe
-        .translate(&Point::new(far.clone(), -BigInt::from(far.clone())))
+        .edit(|cells| cells.shift(&Point::new(far.clone(), -BigInt::from(far.clone()))))
         .unwrap();
     assert_eq!(identify(&universe).since(), Some(&(far + 1103u32)));
 }

@@ -6,18 +6,18 @@ use super::band::{Band, Column};
 use super::fault::Fault;
 use super::strips::{Strip, Strips};
 use crate::tree::{Builder, Level};
-use crate::{Control, Error, Point, Universe};
+use crate::{Control, Error, Point, Snapshot};
 
 /// A corner with more bits than this is drawn near the origin and then moved, so that the
 /// numbers that every leaf carries stay small.
 const NEAR_BITS: u64 = 62;
 
-/// Replaces the cells of `universe` by those that `draw` draws, starting at `corner`.
+/// The cells that `draw` draws, starting at `corner`, with the rule and generation of `like`.
 pub(super) fn draw(
-    universe: &mut Universe,
+    like: &Snapshot,
     corner: &Point,
     draw: impl FnOnce(&mut Canvas) -> Result<(), Fault>,
-) -> Result<(), Fault> {
+) -> Result<Snapshot, Fault> {
     let near = |n: &BigInt| {
         if n.bits() > NEAR_BITS {
             low_bits(n, 32).into()
@@ -30,7 +30,7 @@ pub(super) fn draw(
         x: &corner.x - &x,
         y: &corner.y - &y,
     };
-    universe.build(|builder| {
+    let cells = like.build_unchecked(|builder| {
         // The tree's rows are one above the user's.
         let mut canvas = Canvas::new(builder, &x, &(y - 1u8));
         draw(&mut canvas)?;
@@ -38,10 +38,10 @@ pub(super) fn draw(
         canvas.close_band()?;
         Ok::<_, Fault>(canvas.strips.finish(canvas.builder)?)
     })?;
-    if rest != Point::default() {
-        universe.shift(&rest)?;
+    if rest == Point::default() {
+        return Ok(cells);
     }
-    Ok(())
+    Ok(cells.shift_unchecked(&rest)?)
 }
 
 /// `n` modulo `2^bits`, for `bits` from 1 to 32.

@@ -9,7 +9,7 @@ use super::rule_blocks::Blocks;
 use super::{ReadOptions, fault::Fault, text, zip::Archive};
 use crate::formats::metadata::printable;
 use crate::rule::{FREE_RULE_BYTES, is_later_name};
-use crate::{Error, Grid, Point, Rule, RuleError, Universe, Variant};
+use crate::{Grid, Point, Rule, RuleError, Universe, Variant};
 
 /// A rule with room for every state, for cells whose own rule is still to come.
 const ANY_STATES: &str = "//256";
@@ -161,7 +161,7 @@ impl Context {
                     universe.set_rule(rule)?;
                 }
             }
-            Some(Change::Convert(rule)) => universe.restore(&universe.snapshot().convert(rule)?)?,
+            Some(Change::Convert(rule)) => universe.edit(|cells| cells.convert(rule))?,
             None => {}
         }
         Ok(())
@@ -236,20 +236,10 @@ pub(super) fn off_grid(
     universe: &mut Universe,
     edit: impl FnOnce(&mut Universe) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    if universe.rule().grid().is_none() {
-        return edit(universe);
-    }
-    let copy = |from: &Universe, to: &mut Universe| {
-        let cells = from.snapshot();
-        to.build::<Error>(|builder| builder.import(cells.tree()))
-    };
-    let mut loose = Universe::new(
-        universe.rule().with_grid(None),
-        universe.snapshot().config(),
-    )?;
-    copy(universe, &mut loose)?;
-    edit(&mut loose)?;
-    Ok(copy(&loose, universe)?)
+    let rule = universe.rule().clone();
+    universe.edit(|cells| Ok(cells.with_rule_unchecked(rule.with_grid(None))))?;
+    edit(universe)?;
+    Ok(universe.edit(|cells| Ok(cells.with_rule_unchecked(rule)))?)
 }
 
 /// Moves a pattern whose file gives no position to the middle of its grid, if it has one.
@@ -260,7 +250,8 @@ pub(super) fn centre_on_grid(universe: &mut Universe) -> Result<(), Fault> {
         let x = -BigInt::from(&bounds.width >> 1u8) - &bounds.x;
         let y = -BigInt::from(&bounds.height >> 1u8) - &bounds.y;
         let start = Point::new(bounds.x.clone(), bounds.y.clone());
-        universe.shift(&universe.rule().centring_move(&start, Point { x, y }))?;
+        let by = universe.rule().centring_move(&start, Point { x, y });
+        universe.edit(|cells| cells.shift_unchecked(&by))?;
     }
     Ok(())
 }

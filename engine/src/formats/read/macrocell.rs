@@ -95,7 +95,7 @@ pub(super) fn read(
     let mut universe = context.universe(header.rule.take())?;
     let states = universe.rule().states();
     input.consume(at);
-    universe.build(|builder| {
+    let cells = universe.snapshot().build_unchecked(|builder| {
         let mut tree = Growing {
             states,
             room: builder.account().open(),
@@ -108,6 +108,7 @@ pub(super) fn read(
         tree.read_all(input, &mut header)?;
         Ok::<_, Fault>(tree.nodes.finish()?)
     })?;
+    universe.restore(&cells)?;
     if header.has_unused_nodes {
         context.warn(
             "the last node is taken for the root, as in Golly, but leaves some nodes unused; \

@@ -50,9 +50,10 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
         high: 0,
         stray: None,
     };
-    canvas::draw(&mut universe, &Point::default(), |canvas| {
+    let drawn = canvas::draw(&universe.snapshot(), &Point::default(), |canvas| {
         reader.read_cells(document, &mut notes, canvas)
     })?;
+    universe.restore(&drawn)?;
     if let Some(state) = reader.stray {
         context.warn(format_args!(
             "the rule has no state {state}; as in MCell, such cells are read as state 1"
@@ -72,7 +73,7 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
             place(grid.width(), &bounds.width),
             place(grid.height(), &bounds.height),
         );
-        universe.shift(&Point { x, y })?;
+        universe.edit(|cells| cells.shift_unchecked(&Point { x, y }))?;
     }
     Ok((universe, notes))
 }

@@ -10,7 +10,7 @@ use super::fault::Fault;
 use super::rle;
 use crate::formats::script::{Mode, Paste, Script, ViewScript};
 use crate::rule::turned;
-use crate::{Control, PasteMode, Point, Rect, Universe};
+use crate::{Point, Rect, Snapshot, Universe};
 
 /// Cells in one paste, which are turned one by one.
 const MAX_PASTED_CELLS: usize = 1 << 18;
@@ -79,10 +79,16 @@ pub(super) fn follow_script(
         notes.metadata.has_pasted = true;
         off_grid(universe, |universe| {
             for paste in &pastes.at_start {
-                apply(paste, &view.origin, universe).map_err(|fault| match fault {
-                    Fault::Invalid { reason, .. } => Fault::whole(format!("in a PASTE: {reason}")),
-                    other => other,
-                })?;
+                let pasted =
+                    apply(paste, &view.origin, &universe.snapshot()).map_err(
+                        |fault| match fault {
+                            Fault::Invalid { reason, .. } => {
+                                Fault::whole(format!("in a PASTE: {reason}"))
+                            }
+                            other => other,
+                        },
+                    )?;
+                universe.restore(&pasted)?;
             }
             Ok(())
         })?;
@@ -90,35 +96,33 @@ pub(super) fn follow_script(
     Ok(view)
 }
 
-fn apply(paste: &Paste, origin: &Point, universe: &mut Universe) -> Result<(), Fault> {
-    let mut clip = Universe::new(universe.rule().clone(), universe.snapshot().config())?;
-    let extent = rle::draw_bare(&paste.rle, &mut clip)?;
+fn apply(paste: &Paste, origin: &Point, onto: &Snapshot) -> Result<Snapshot, Fault> {
+    let (drawn, extent) = rle::draw_bare(&paste.rle, onto)?;
     if extent.width.max(extent.height) > MAX_SIDE || paste.age > MAX_RUN_ON_READING {
         return Err(Fault::whole(format!(
             "the cells are over 2^60 apart, or are to be run for over {MAX_RUN_ON_READING} generations"
         )));
     }
     let reach = Rect::new(0, 0, MAX_SIDE, MAX_SIDE);
-    let mut cells = clip.snapshot().cells(&reach, MAX_PASTED_CELLS)?;
+    let mut cells = drawn.cells(&reach, MAX_PASTED_CELLS)?;
     for (x, y, _) in &mut cells {
         (*x, *y) = placed(paste, *x, *y);
     }
-    clip.clear();
-    clip.set_cells(origin, cells)?;
-    clip.advance_with(&paste.age.into(), &Control::current())?;
-    let (cells, here) = (clip.snapshot(), &Point::default());
-    match (paste.mode, cells.bounds()) {
-        (Mode::Xor, _) => return Ok(universe.paste(&cells, here, PasteMode::Xor)?),
+    let cells = onto
+        .cleared()
+        .with_cells(origin, cells)?
+        .advance(paste.age)?;
+    let pasted = match (paste.mode, cells.bounds()) {
+        (Mode::Xor, _) => onto.xor(&cells),
+        (Mode::Erase, _) => onto.difference(&cells),
         // LifeViewer trims the margins of cells that it has run.
-        (Mode::Copy, _) if paste.age == 0 => universe.erase(&frame(paste, extent, origin))?,
-        (Mode::Copy, Some(bounds)) => universe.erase(bounds)?,
-        _ => {}
-    }
-    universe.paste(&cells, here, PasteMode::Or)?;
-    if paste.mode == Mode::Erase {
-        universe.paste(&cells, here, PasteMode::Xor)?;
-    }
-    Ok(())
+        (Mode::Copy, _) if paste.age == 0 => {
+            onto.erase(&frame(paste, extent, origin))?.union(&cells)
+        }
+        (Mode::Copy, Some(bounds)) => onto.erase(bounds)?.union(&cells),
+        _ => onto.union(&cells),
+    };
+    Ok(pasted?)
 }
 
 /// Where a cell of the paste's RLE goes.

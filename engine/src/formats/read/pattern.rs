@@ -26,7 +26,6 @@ pub struct ReadOptions {
     /// releases wrote them.
     pub catagolue: bool,
     /// Take a `@RULE` with no pattern, as a clipboard may hold, for an empty pattern of that rule.
-    #[doc(hidden)]
     pub rule_alone: bool,
 }
 
@@ -57,6 +56,5 @@ pub struct Pattern {
     /// The name of its file, if that is in a zip.
     pub member: Option<String>,
     /// How its comments ask for it to be shown.
-    #[doc(hidden)]
-    pub view: ViewScript,
+    pub(crate) view: ViewScript,
 }

@@ -37,7 +37,7 @@ pub(super) fn read(
     input.hold(usize::MAX)?;
     let mut universe = context.universe(None)?;
     let (bytes, config) = (input.text(), &context.options.config);
-    canvas::draw(&mut universe, &Point::default(), |canvas| {
+    let drawn = canvas::draw(&universe.snapshot(), &Point::default(), |canvas| {
         let mut rows = Rows { canvas, done: 0 };
         match format {
             Format::Png => read_png(bytes, config, &mut rows),
@@ -45,6 +45,7 @@ pub(super) fn read(
             _ => read_bmp(bytes, config, &mut rows),
         }
     })?;
+    universe.restore(&drawn)?;
     input.consume(input.text().len());
     centre_on_grid(&mut universe)?;
     Ok((universe, Notes::default()))

@@ -91,17 +91,22 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
 
     let mut universe = context.universe(rule)?;
     let pen = Pen::new(marks, universe.rule().states());
-    canvas::draw(&mut universe, &Point::new(0, top.unwrap_or(0)), |canvas| {
-        for row in document.lines_to_draw().filter(|line| !is_comment(line)) {
-            let indent = margin.map_or(0, |margin| row.indent(text).saturating_sub(margin));
-            canvas.run(indent as u64, 0)?;
-            if is_command(row.text) || pen.draw_row(text, row, canvas)? {
-                notes.dialect = Some(Format::Dblife);
+    let drawn = canvas::draw(
+        &universe.snapshot(),
+        &Point::new(0, top.unwrap_or(0)),
+        |canvas| {
+            for row in document.lines_to_draw().filter(|line| !is_comment(line)) {
+                let indent = margin.map_or(0, |margin| row.indent(text).saturating_sub(margin));
+                canvas.run(indent as u64, 0)?;
+                if is_command(row.text) || pen.draw_row(text, row, canvas)? {
+                    notes.dialect = Some(Format::Dblife);
+                }
+                canvas.next_rows(&1u8.into())?;
             }
-            canvas.next_rows(&1u8.into())?;
-        }
-        Ok(())
-    })?;
+            Ok(())
+        },
+    )?;
+    universe.restore(&drawn)?;
     centre_on_grid(&mut universe)?;
     Ok((universe, notes))
 }

@@ -12,7 +12,7 @@ use super::number::SMALL_DIGITS;
 use super::rle_header::Header;
 use super::source::Source;
 use super::text;
-use crate::{Error, Point, Universe};
+use crate::{Error, Point, Snapshot, Universe};
 
 /// Digits in one run count. Each costs over three levels of tree, and every leaf to its right
 /// carries the number.
@@ -93,10 +93,11 @@ pub(super) fn read(
     let drawn = draw(
         input,
         header.cells,
-        &mut universe,
+        &universe.snapshot(),
         &corner,
         &mut header.notes,
     )?;
+    universe.restore(&drawn.cells)?;
     if !drawn.has_final_mark {
         let last = input.text()[..drawn.end].trim_ascii_end().len();
         header.check_unmarked_end(drawn.extent, last)?;
@@ -105,7 +106,7 @@ pub(super) fn read(
 
     // A wrong size in the header must not push the pattern off its grid.
     let is_on_grid = universe.rule().grid().is_some();
-    if header.position.is_none() && is_on_grid && (stated.is_none() || overhangs(&mut universe)?) {
+    if header.position.is_none() && is_on_grid && (stated.is_none() || overhangs(&drawn.cells)?) {
         centre_on_grid(&mut universe)?;
     } else {
         header.notes.corner = Some(corner);
@@ -114,15 +115,17 @@ pub(super) fn read(
     Ok((universe, header.notes))
 }
 
-/// Replaces the cells of `universe` by RLE that has no header.
-pub(super) fn draw_bare(cells: &str, universe: &mut Universe) -> Result<Extent, Fault> {
-    let mut input = Input::binary(Source::new(cells.as_bytes(), 0)?, universe.config())?;
+/// The cells of RLE that has no header, under the rule of `like`, and the size that it spells out.
+pub(super) fn draw_bare(cells: &str, like: &Snapshot) -> Result<(Snapshot, Extent), Fault> {
+    let mut input = Input::binary(Source::new(cells.as_bytes(), 0)?, like.config())?;
     input.fill()?;
     let origin = Point::default();
-    Ok(draw(&mut input, 0, universe, &origin, &mut Notes::default())?.extent)
+    let drawn = draw(&mut input, 0, like, &origin, &mut Notes::default())?;
+    Ok((drawn.cells, drawn.extent))
 }
 
 struct Drawn {
+    cells: Snapshot,
     extent: Extent,
     /// Where the cells end in the window.
     end: usize,
@@ -133,11 +136,11 @@ struct Drawn {
 fn draw(
     input: &mut Input,
     at: usize,
-    universe: &mut Universe,
+    like: &Snapshot,
     corner: &Point,
     notes: &mut Notes,
 ) -> Result<Drawn, Fault> {
-    let states = universe.rule().states();
+    let states = like.rule().states();
     let in_capitals = states == 2 && is_in_capitals(&input.text()[at..]);
     let mut reader = Reader {
         input,
@@ -152,12 +155,13 @@ fn draw(
         has_final_mark: false,
     };
     let mut extent = Extent::default();
-    canvas::draw(universe, corner, |canvas| {
+    let cells = canvas::draw(like, corner, |canvas| {
         reader.read_cells(canvas, notes)?;
         extent = canvas.extent();
         Ok(())
     })?;
     Ok(Drawn {
+        cells,
         extent,
         end: reader.at,
         has_final_mark: reader.has_final_mark,
@@ -165,17 +169,16 @@ fn draw(
 }
 
 /// Whether the pattern is small enough for its grid and yet lies partly outside it.
-fn overhangs(universe: &mut Universe) -> Result<bool, Error> {
-    let snapshot = universe.snapshot();
+fn overhangs(snapshot: &Snapshot) -> Result<bool, Error> {
     let (Some(grid), Some(bounds)) = (snapshot.rule().grid(), snapshot.bounds()) else {
         return Ok(false);
     };
     let fits = |size: &BigUint, side: u32| side == 0 || *size <= side.into();
-    match universe.fit_to_grid(false) {
+    match snapshot.fit_to_grid(false) {
         Err(Error::OutsideGrid { .. }) => {
             Ok(fits(&bounds.width, grid.width()) && fits(&bounds.height, grid.height()))
         }
-        other => other.map(|()| false),
+        other => other.map(|_| false),
     }
 }
 

@@ -66,10 +66,10 @@ impl<'a> Sequence<'a> {
         let mut view = paste::follow_script(&mut universe, &mut notes, context)?;
         let offset = &context.options.offset;
         if *offset != Point::default() {
-            universe.shift(offset)?;
+            universe.edit(|cells| cells.shift_unchecked(offset))?;
             view.origin = Point::new(&view.origin.x + &offset.x, &view.origin.y + &offset.y);
         }
-        universe.fit_to_grid(context.options.clip)?;
+        universe.edit(|cells| cells.fit_to_grid(context.options.clip))?;
         context.settle_rule(&mut universe)?;
         Ok(Pattern {
             universe,

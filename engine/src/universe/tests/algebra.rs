@@ -301,7 +301,7 @@ fn a_cancelled_scope_stops_editing_and_counting() {
     control.cancel();
     let errors = control.scope(|| {
         [
-            universe.translate(&Point::new(3, 0)).err(),
+            universe.edit(|cells| cells.shift(&Point::new(3, 0))).err(),
             soup.transform(Transform::FlipX).err(),
             soup.components(1).err(),
             soup.try_population().err(),

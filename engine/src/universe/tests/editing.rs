@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::{BigUint, Control, Error, PasteMode, Rect, Transform};
+use crate::{BigUint, Control, Error, Rect, Transform};
 
 fn mapped(cells: &Cells, place: impl Fn(i64, i64) -> (i64, i64)) -> Cells {
     cells
@@ -39,7 +39,7 @@ fn random_edits_match_a_list_of_cells() {
             universe.snapshot().cells(&rect, usize::MAX).unwrap().len(),
             chosen.len()
         );
-        let clip = universe.copy(&rect).unwrap();
+        let clip = universe.snapshot().crop(&rect).unwrap();
         let transform = [
             Transform::FlipX,
             Transform::FlipY,
@@ -49,9 +49,8 @@ fn random_edits_match_a_list_of_cells() {
             Transform::Transpose,
             Transform::AntiTranspose,
         ][rng.usize(..7)];
-        let turned = universe
-            .transformed(&clip, &rect.width, &rect.height, transform)
-            .unwrap();
+        let turned = clip.transform_with(transform, &rect).unwrap();
+        let turned = turned.shift(&Point::new(-left, -top)).unwrap();
         let expected = mapped(
             &mapped(&chosen, |x, y| (x - left, y - top)),
             |x, y| match transform {
@@ -68,19 +67,20 @@ fn random_edits_match_a_list_of_cells() {
 
         let erase = rng.bool();
         if erase {
-            universe.erase(&rect)
+            universe.edit(|cells| cells.erase(&rect))
         } else {
-            universe.crop(&rect)
+            universe.edit(|cells| cells.crop(&rect))
         }
         .unwrap();
         cells.retain(|at, _| inside(at) != erase);
         let (dx, dy, toggle) = (rng.i64(-99..99), rng.i64(-99..99), rng.bool());
-        let mode = if toggle {
-            PasteMode::Xor
+        let moved = turned.shift(&Point::new(dx, dy)).unwrap();
+        let merge = if toggle {
+            Snapshot::xor
         } else {
-            PasteMode::Or
+            Snapshot::union
         };
-        universe.paste(&turned, &Point::new(dx, dy), mode).unwrap();
+        universe.edit(|cells| merge(cells, &moved)).unwrap();
         for (at, state) in mapped(&expected, |x, y| (x + dx, y + dy)) {
             if cells.insert(at, state).is_some() && toggle {
                 cells.remove(&at);
@@ -95,7 +95,9 @@ fn random_edits_match_a_list_of_cells() {
             .unwrap();
         cells.retain(|at, _| !erased.contains_key(at));
         let (dx, dy) = (rng.i64(..) >> rng.u8(4..64), rng.i64(..) >> rng.u8(4..64));
-        universe.translate(&Point::new(dx, dy)).unwrap();
+        universe
+            .edit(|cells| cells.shift(&Point::new(dx, dy)))
+            .unwrap();
         assert_cells(
             &universe.snapshot(),
             &mapped(&cells, |x, y| (x + dx, y + dy)),
@@ -115,7 +117,7 @@ fn a_trillion_cells_are_copied_by_doubling() {
             Point::new(0, step)
         };
         universe
-            .paste(&universe.snapshot(), &at, PasteMode::Or)
+            .edit(|cells| cells.union(&cells.shift(&at)?))
             .unwrap();
     }
     let blocks = universe.snapshot();
@@ -149,7 +151,7 @@ fn cells_that_do_not_fit_the_grid_or_the_rule_are_refused() {
     );
     universe.set_rule(rule("/2/3:T6,6")).unwrap();
     assert_eq!(
-        universe.translate(&Point::new(1, 0)),
+        universe.edit(|cells| cells.shift(&Point::new(1, 0))),
         Err(Error::OutsideGrid { cells: 2_u8.into() })
     );
     assert!(universe.snapshot().same_cells(&before));

@@ -164,9 +164,13 @@ fn it_runs_far_from_the_origin_and_an_end_of_all_life_ends_any_count() {
     let (life, far) = (Rule::life(), BigInt::from(7).pow(50));
     let config = Config::default().engine(Engine::Gpu);
     let mut glider = universe(&life, &config, &drawn(GLIDER));
-    glider.translate(&Point::new(far.clone(), -&far)).unwrap();
+    glider
+        .edit(|cells| cells.shift(&Point::new(far.clone(), -&far)))
+        .unwrap();
     glider.advance(1001_u32).unwrap();
-    glider.translate(&Point::new(-&far, far)).unwrap();
+    glider
+        .edit(|cells| cells.shift(&Point::new(-&far, far)))
+        .unwrap();
     assert_cells(
         &glider.snapshot(),
         &naive::advance(&life, &drawn(GLIDER), 0..1001),

@@ -229,7 +229,9 @@ fn tiles_run_far_from_the_origin_and_refuse_what_is_too_wide() {
         &Config::default().engine(Engine::Tile),
         &drawn(GLIDER),
     );
-    universe.translate(&Point::new(far.clone(), -&far)).unwrap();
+    universe
+        .edit(|cells| cells.shift(&Point::new(far.clone(), -&far)))
+        .unwrap();
     universe.advance(401_u32).unwrap();
     universe.set_cell(&Point::default(), 1).unwrap();
     assert!(matches!(
@@ -237,7 +239,9 @@ fn tiles_run_far_from_the_origin_and_refuse_what_is_too_wide() {
         Err(Error::EngineUnsuited { .. })
     ));
     universe.set_cell(&Point::default(), 0).unwrap();
-    universe.translate(&Point::new(-&far, far)).unwrap();
+    universe
+        .edit(|cells| cells.shift(&Point::new(-&far, far)))
+        .unwrap();
     assert_cells(
         &universe.snapshot(),
         &naive::advance(&life, &drawn(GLIDER), 0..401),

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use hashlife_engine::{AtomicFile, BigUint, Format, FormatError, Metadata, Pattern, ReadOptions};
+use hashlife_engine::internal::AtomicFile;
+use hashlife_engine::{BigUint, Format, FormatError, Metadata, Pattern, ReadOptions};
 
 use super::{GLIDER, picture, read};
 

@@ -1,5 +1,6 @@
 //! LifeViewer's scripts.
 
+use hashlife_engine::internal::view_script;
 use hashlife_engine::{Format, Pattern, Point};
 
 use super::{GLIDER, cells, open, picture, read, warned};
@@ -116,15 +117,15 @@ fn a_copied_paste_brings_its_dead_margins() {
 
 #[test]
 fn the_first_view_and_the_timing_are_read_and_other_commands_named() {
-    let view = open(format!(
+    let pattern = open(format!(
         "#CXRLE Pos=7,8\n{}",
         with_script(
             "THEME BLUES Z -4 X 10 STEP 8 GPS 20 STOP 100 LOOP 200 AUTOFIT TRACK 1/4 -.5 ]]\n\
              ZOOM 9 is outside [[ COLOR LABEL Red LABEL 1 2 3 FIXED \"STOP 5\\nhere\" \
              T 50 X 99 ZOOM 1 \"STEP 3\""
         )
-    ))
-    .view;
+    ));
+    let view = view_script(&pattern).clone();
     assert_eq!(
         (view.origin, view.centre),
         (Point::new(7, 8), Some((11.5, 0.5)))

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use hashlife_engine::{BigInt, Config, Lattice, Point, Rect, Rule, Universe};
 
+use crate::internal::*;
 use crate::*;
 
 mod colors;

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use hashlife_engine::Point;
-
-use crate::picture::Camera;
+use hashlife_picture::internal::Camera;
 
 /// A glide covers about two thirds of what is left in this many seconds.
 const GLIDE_SECONDS: f64 = 0.045;

@@ -6,9 +6,10 @@ mod tracking;
 
 use std::time::Duration;
 
-use hashlife_engine::{Point, Rect, Rule, Snapshot, ViewScript};
+use hashlife_engine::internal::ViewScript;
+use hashlife_engine::{Point, Rect, Rule, Snapshot};
+use hashlife_picture::internal::{Camera, grid_cells};
 
-use crate::picture::{Camera, grid_cells};
 use crate::protocol::Velocity;
 use crate::rects;
 use glide::{Glide, Zoom};

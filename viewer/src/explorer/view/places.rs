@@ -1,8 +1,7 @@
 //! The places that a view can go back to, or on to: its trail, its bookmarks and its tour.
 
 use hashlife_engine::Point;
-
-use crate::picture::Camera;
+use hashlife_picture::internal::Camera;
 
 /// The most views to go back through.
 const MAX_TRAIL: usize = 200;

@@ -1,8 +1,9 @@
 //! How the camera keeps up with a pattern as time goes by.
 
-use hashlife_engine::{BigInt, Point, Rect, Snapshot, ViewScript};
+use hashlife_engine::internal::ViewScript;
+use hashlife_engine::{BigInt, Point, Rect, Snapshot};
+use hashlife_picture::internal::Camera;
 
-use crate::picture::Camera;
 use crate::protocol::Velocity;
 use crate::rects;
 

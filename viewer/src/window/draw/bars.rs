@@ -1,6 +1,7 @@
 //! The bar of time controls, and the status line.
 
 use hashlife_engine::BigUint;
+use hashlife_picture::internal::Area;
 
 use super::fonts::Font;
 use super::graph::heights;
@@ -8,7 +9,6 @@ use super::target::Target;
 use super::toolbar::buttons;
 use super::widgets::{BUTTON, Ui};
 use crate::explorer::{Action, Group, Pace};
-use crate::picture::Area;
 use crate::words;
 
 const MARGIN: i32 = 5;

@@ -1,12 +1,13 @@
 //! Forms, questions and reports.
 
+use hashlife_picture::internal::{Area, ThemeColors};
+
 use lucide_icons::Icon;
 
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{BUTTON, LINE, Ui};
 use crate::explorer::{Code, Dialog, Field, Form, Question};
-use crate::picture::Area;
 
 const PADDING: i32 = 20;
 const TITLE_HEIGHT: i32 = 52;

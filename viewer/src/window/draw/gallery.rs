@@ -1,5 +1,7 @@
 //! The pattern browser's panel.
 
+use hashlife_picture::internal::Area;
+
 use lucide_icons::Icon;
 
 use super::fonts::Font;
@@ -7,7 +9,6 @@ use super::target::Target;
 use super::widgets::{BUTTON, LINE, Ui};
 use crate::browser::{Branch, Browser, Item, Use};
 use crate::explorer::Code;
-use crate::picture::Area;
 use crate::window::thumbnails::Thumbnails;
 
 pub(super) const THUMBNAIL: Area = Area {

@@ -1,8 +1,9 @@
 //! The live graph of the population.
 
+use hashlife_picture::internal::Area;
+
 use super::fonts::Font;
 use super::widgets::Ui;
-use crate::picture::Area;
 use crate::protocol::Moment;
 use crate::words;
 

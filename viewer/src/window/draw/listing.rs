@@ -2,13 +2,14 @@
 
 use std::path::MAIN_SEPARATOR;
 
+use hashlife_picture::internal::Area;
+
 use lucide_icons::Icon;
 
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{LINE, Ui};
 use crate::explorer::Form;
-use crate::picture::Area;
 use crate::words;
 
 const ROW: i32 = 24;

@@ -1,9 +1,11 @@
 //! The small picture of the whole pattern.
 
+use hashlife_picture::Style;
+use hashlife_picture::internal::{Area, Camera, ThemeColors};
+
 use super::layers::{Layer, Subject};
 use super::target::Target;
 use super::widgets::Ui;
-use crate::picture::{Area, Camera, Style};
 
 impl Ui<'_> {
     /// The whole pattern with the view marked on it, while part of the pattern is out of sight.

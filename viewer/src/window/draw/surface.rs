@@ -3,8 +3,9 @@
 //! Controls are laid out in *points*. A [`Scale`] turns points into pixels as they are drawn, so
 //! text and corners are sharp at any size.
 
+use hashlife_picture::internal::{Area, Color, mix};
+
 use super::fonts::{Font, Fonts, PHASES};
-use crate::picture::{Area, Color, mix};
 
 /// The pixels in a point.
 #[derive(Clone, Copy, Debug, PartialEq)]

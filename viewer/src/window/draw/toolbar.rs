@@ -1,12 +1,13 @@
 //! The buttons and the tabs above the picture.
 
+use hashlife_picture::internal::Area;
+
 use lucide_icons::Icon;
 
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{BUTTON, Ui};
 use crate::explorer::{ACTIONS, Action, Group};
-use crate::picture::Area;
 
 const MARGIN: i32 = 5;
 const GROUP_GAP: i32 = 15;

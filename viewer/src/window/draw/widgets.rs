@@ -1,12 +1,14 @@
 //! The colours of the controls, and the small parts that every panel is made of.
 
+use hashlife_picture::Theme;
+use hashlife_picture::internal::{Area, Color, ThemeColors, mix};
+
 use lucide_icons::Icon;
 
 use super::fonts::Font;
 use super::surface::Surface;
 use super::target::Target;
 use crate::explorer::{Action, Explorer, Field};
-use crate::picture::{Area, Color, Theme, mix};
 
 /// The side of a button with an icon.
 pub(super) const BUTTON: i32 = 30;

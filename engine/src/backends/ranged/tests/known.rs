@@ -41,7 +41,7 @@ fn published_patterns_have_their_periods_and_speeds_and_jump_to_any_generation()
         flying.advance(&laps * period + 7_u8).unwrap();
         moved.advance(7_u8).unwrap();
         let laps = num_bigint::BigInt::from(laps);
-        (moved.translate(&Point::new(&laps * dx, &laps * dy))).unwrap();
+        (moved.edit(|cells| cells.shift(&Point::new(&laps * dx, &laps * dy)))).unwrap();
         assert!(flying.snapshot().same_cells(&moved.snapshot()), "{rule}");
     }
 }

@@ -1,0 +1,46 @@
+//! What the other crates of this workspace need, and users do not.
+//!
+//! Those crates ask for this exact version, so anything here may change in any release.
+
+#[cfg(feature = "gpu")]
+pub use crate::backends::gpu::GpuFacts;
+pub use crate::formats::{AtomicFile, ViewLabel, ViewScript};
+pub use crate::raster::Raster;
+pub use crate::rule::RuleDigest;
+
+use crate::{Census, Control, Pattern, Point, Rule, Snapshot};
+
+/// The control of the innermost [`Control::scope`] on this thread, or one that nobody else holds.
+pub fn current_control() -> Control {
+    Control::current()
+}
+
+/// How a pattern's comments ask for it to be shown.
+pub fn view_script(pattern: &Pattern) -> &ViewScript {
+    &pattern.view
+}
+
+/// Up to `limit` cells, far from each other, whose states differ between two snapshots.
+pub fn changed_places(one: &Snapshot, other: &Snapshot, limit: usize) -> Vec<Point> {
+    one.changed_places(other, limit)
+}
+
+/// A digest of the cells' places and states. Checkpoints store it, so no release may change it.
+pub fn cells_digest(cells: &Snapshot) -> u64 {
+    cells.digest()
+}
+
+/// A digest of what a rule does. Checkpoints store it, so no release may change what it agrees with.
+pub fn rule_digest(rule: &Rule) -> &RuleDigest {
+    rule.digest()
+}
+
+/// The line that must stand above an apgcode of this rule in a file, if its layers could be mistaken.
+pub fn apgcode_mark(rule: &Rule) -> Option<&'static str> {
+    rule.apgcode_mark()
+}
+
+/// Records what a census's rule does, if it knows only the name. `find` gives the rule of a name.
+pub fn complete_rule(census: &mut Census, find: impl FnOnce(&str) -> Option<Rule>) {
+    census.complete_rule(find);
+}
