@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use super::pages::can_map;
+use super::pages::{Source, can_map};
 use crate::Error;
 
 /// [`Reservation::grow`] asks the system each time that it passes a multiple of this.
@@ -34,6 +34,8 @@ pub(super) trait Cache: Send + Sync {
 /// A limit, and how much of it is reserved.
 pub(crate) struct Account {
     limit: usize,
+    /// Where its heaps take their pages from.
+    source: Source,
     used: AtomicUsize,
     /// What was in use when the system last refused more, or `usize::MAX`.
     refused_at: AtomicUsize,
@@ -42,12 +44,21 @@ pub(crate) struct Account {
 
 impl Account {
     pub(crate) fn new(limit: u64) -> Arc<Account> {
+        Account::with_source(limit, Source::default())
+    }
+
+    pub(crate) fn with_source(limit: u64, source: Source) -> Arc<Account> {
         Arc::new(Account {
+            source,
             limit: usize::try_from(limit).unwrap_or(usize::MAX),
             used: AtomicUsize::new(0),
             refused_at: AtomicUsize::new(usize::MAX),
             caches: Mutex::default(),
         })
+    }
+
+    pub(super) fn source(&self) -> Source {
+        self.source
     }
 
     pub(crate) fn limit(&self) -> usize {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::buckets::{Bucket, Buckets, LOAD};
 use super::pages::Pages;
 use super::slots::{Bitmap, CHUNK, Cursor, Slots};
+use super::stamps::CHECKS_IDS;
 use super::store::Kind;
 use super::{Account, Reservation, Store};
 use crate::kernel::prefetch;
@@ -55,7 +56,7 @@ impl Arena {
         index_memory.force(MIN_CAPACITY * INDEX_BYTES_PER_ENTRY);
         Some(Arena {
             kind,
-            index: Pages::new(MIN_CAPACITY / LOAD, 0)?,
+            index: Pages::new(account.source(), MIN_CAPACITY / LOAD, 0)?,
             index_memory,
             cleared: 0,
             unindexed: None,
@@ -142,9 +143,10 @@ impl Arena {
 
     /// An empty index. Untouched, it takes no memory while the old one still does.
     pub(super) fn new_index(&self, capacity: usize) -> Option<Pages<Bucket>> {
-        let index = Pages::new(capacity.max(MIN_CAPACITY) / LOAD, 0);
+        let account = self.index_memory.account();
+        let index = Pages::new(account.source(), capacity.max(MIN_CAPACITY) / LOAD, 0);
         if index.is_none() {
-            self.index_memory.account().note_refusal();
+            account.note_refusal();
         }
         index
     }
@@ -156,8 +158,18 @@ impl Arena {
     }
 
     /// Frees every slot but the `live` ones, which must then be indexed again. No cursor may be out.
-    pub(super) fn keep_only(&mut self, live: Bitmap) {
-        self.slots.get_mut().0.keep_only(live);
+    pub(super) fn keep_only(&mut self, store: &Store, live: Bitmap) {
+        let slots = &mut self.slots.get_mut().0;
+        if CHECKS_IDS {
+            for slot in slots.used().without(&live) {
+                #[allow(unsafe_code)]
+                // SAFETY: nothing that is kept names the slot, and `&mut self` keeps it from cursors.
+                unsafe {
+                    store.poison(self.kind, slot as u32);
+                }
+            }
+        }
+        slots.keep_only(live);
         (self.cleared, self.unindexed) = (0, Some(0));
     }
 

@@ -172,14 +172,12 @@ impl Heap {
         let Marker { live, bytes, .. } = marker;
         if keep == Keep::NoResults {
             for slot in (0..live[0].0.len()).flat_map(|word| live[0].members(word)) {
-                store
-                    .record(NodeId(slot as u32))
-                    .set_result(NodeId::UNKNOWN);
+                store.records().at(slot as u32).set_result(NodeId::UNKNOWN);
             }
         }
         store.heat().cool(&live[0]);
         for (arena, live) in arenas.iter_mut().zip(live) {
-            arena.keep_only(live);
+            arena.keep_only(store, live);
         }
         let freed = if busy.is_empty() {
             0
@@ -241,7 +239,7 @@ impl Heap {
         } = self.parts();
         let (dangling, used_leaves) = (history.dangling, leaves.used());
         records.fill_index(pool, control, |slot, used_records| {
-            let record = store.record(NodeId(slot));
+            let record = store.records().at(slot);
             if dangling && !is_among(record.result(), [used_records, used_leaves]) {
                 record.set_result(NodeId::UNKNOWN);
             }

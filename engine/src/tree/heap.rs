@@ -49,7 +49,7 @@ impl Heap {
         max_slots: usize,
     ) -> Result<Heap, Error> {
         let make = || {
-            let store = Store::new(layout)?;
+            let store = Store::new(layout, account.source())?;
             let arena = |kind| Arena::new(kind, &store, account, max_slots);
             Some(Heap {
                 arenas: [arena(Kind::Records)?, arena(Kind::Leaves)?],
@@ -152,7 +152,8 @@ impl Heap {
         tag: Tag,
         hash: u64,
     ) -> Result<NodeId, Full> {
-        self.intern(cursors, hash, (key, tag)).map(NodeId)
+        let slot = self.intern(cursors, hash, (key, tag))?;
+        Ok(self.store.records().id(slot))
     }
 
     /// Starts the search for a leaf, and returns the hash that finishes it.
@@ -167,7 +168,7 @@ impl Heap {
     #[inline(always)]
     pub(crate) fn expect_leaf(&self, hash: u64) {
         let guess = self.buckets(Kind::Leaves).guess(hash);
-        self.store.prefetch_leaf(NodeId(guess));
+        self.store.prefetch_leaf(self.store.leaf_id(guess));
     }
 
     #[inline(always)]
@@ -180,7 +181,8 @@ impl Heap {
         if leaf.iter().fold(0, |any, word| any | word) == 0 {
             return Ok(NodeId::EMPTY);
         }
-        self.intern(cursors, hash, leaf).map(NodeId::leaf)
+        let slot = self.intern(cursors, hash, leaf)?;
+        Ok(self.store.leaf_id(slot))
     }
 }
 
@@ -197,13 +199,13 @@ impl Contents for (Key, Tag) {
 
     #[inline(always)]
     fn is_at(&self, store: &Store, slot: u32) -> bool {
-        store.record(NodeId(slot)).matches(self.0, self.1)
+        store.records().at(slot).matches(self.0, self.1)
     }
 
     #[inline(always)]
     fn write(&self, store: &Store, cursor: &mut Cursor) -> Option<u32> {
         let slot = cursor.peek()?;
-        store.record(NodeId(slot)).fill(self.0, self.1);
+        store.records().at(slot).fill(self.0, self.1);
         Some(slot)
     }
 }

@@ -44,27 +44,27 @@ impl Heat {
                 len += usize::from(!nodes[len].is_empty());
             }
             for (place, node) in nodes[..len].iter().enumerate() {
-                prefetch(heat.address(nodes[(place + AHEAD).min(len - 1)].0, 1));
-                let heat = heat.get(node.0);
+                prefetch(heat.address(nodes[(place + AHEAD).min(len - 1)].record_slot(), 1));
+                let heat = heat.get(node.record_slot());
                 heat.store(heat.load(Relaxed).saturating_add(by), Relaxed);
             }
             nodes.clear();
         }
     }
 
-    /// The records among `slots` whose heat is in the range.
+    /// Those of `slots` whose heat is in the range.
     pub(super) fn within(
         &self,
         range: RangeInclusive<u8>,
         slots: Range<usize>,
-    ) -> impl Iterator<Item = NodeId> {
+    ) -> impl Iterator<Item = u32> {
         let (least, spread) = (*range.start(), range.end() - range.start());
         let is_within = move |heat: &AtomicU8| heat.load(Relaxed).wrapping_sub(least) <= spread;
         let runs = slots.step_by(64).map(|start| (start, self.run(start)));
         runs.flat_map(move |(start, heats)| {
             let bits =
                 (heats.iter().rev()).fold(0, |bits, heat| 2 * bits + u64::from(is_within(heat)));
-            ones(bits).map(move |bit| NodeId((start + bit) as u32))
+            ones(bits).map(move |bit| (start + bit) as u32)
         })
     }
 

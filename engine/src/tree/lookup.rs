@@ -154,7 +154,7 @@ fn guess(heap: &Heap, searches: &mut [Search]) {
     let buckets = heap.buckets(Kind::Records);
     let records = heap.store().records();
     for search in searches {
-        search.guess = NodeId(buckets.guess(search.hash));
+        search.guess = records.id(buckets.guess(search.hash));
         records.prefetch(search.guess);
     }
 }

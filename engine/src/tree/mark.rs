@@ -52,7 +52,8 @@ impl<'a> Marker<'a> {
                     .heat()
                     .within(grade.clone(), start..slots.min(start + SWEEP));
                 let mut roots = Vec::new();
-                warm.for_each(|node| {
+                warm.for_each(|slot| {
+                    let node = self.store.records().id(slot);
                     let result = self.result(node);
                     if result.is_known() {
                         roots.extend([node, result]);
@@ -81,6 +82,7 @@ impl<'a> Marker<'a> {
             let mut len = 0;
             // Whether a node is marked cannot be predicted, so nothing here branches on it.
             for node in source.drain(source.len().saturating_sub(GROUP)..) {
+                self.store.check(node);
                 let arena = usize::from(node.is_leaf());
                 let new = self.live[arena].insert_if(node.slot() as usize, !node.is_empty());
                 self.bytes += usize::from(new) * self.slot_bytes[arena];

@@ -36,6 +36,7 @@ mod segments;
 mod shared;
 mod slots;
 mod sort;
+mod stamps;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -53,6 +54,8 @@ pub(crate) use heap::{Cursors, Full, Heap};
 pub(crate) use heat::{Heat, Uses};
 pub(crate) use lookup::{Answers, Batch, Lookups};
 pub(crate) use node::{Key, Level, NodeId, Quad, Tag};
+#[cfg(test)]
+pub(crate) use pages::Source;
 pub(crate) use reshape::level_for;
 pub(crate) use runs::{Run, Sets, join_near_runs};
 pub(crate) use shared::SharedHeap;

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::*};
 
+use super::stamps::CHECKS_IDS;
+
 /// A node of level `n` is a square of side 2^n.
 pub(crate) type Level = u32;
 /// North-west, north-east, south-west, south-east.
@@ -11,8 +13,9 @@ pub(crate) type Quad = [NodeId; 4];
 /// a [`Tree`](super::Tree) reaches it or the collector was told to keep it.
 ///
 /// Leaves have the top bit set, so four children tell their parent's level without storing it.
+/// In a debug build the next three bits are a [stamp](super::stamps), and a stale id panics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct NodeId(pub(super) u32);
+pub(crate) struct NodeId(u32);
 
 impl NodeId {
     /// The empty square of every level.
@@ -22,12 +25,25 @@ impl NodeId {
     /// In place of a result that somebody is computing.
     pub(crate) const PENDING: NodeId = NodeId(u32::MAX - 1);
     /// The most slots in an arena.
-    pub(super) const SLOTS: usize = (1 << 31) - 1024;
+    pub(super) const SLOTS: usize = (1 << Self::SLOT_BITS) - 1024;
+    const SLOT_BITS: u32 = if CHECKS_IDS { 28 } else { 31 };
     const LEAF: u32 = 1 << 31;
+    /// The bits between the slot and [`LEAF`](Self::LEAF). A release build has none.
+    const STAMP: u32 = Self::LEAF - (1 << Self::SLOT_BITS);
 
     #[inline(always)]
-    pub(super) fn leaf(slot: u32) -> NodeId {
-        NodeId(slot | Self::LEAF)
+    pub(super) fn record(slot: u32, stamp: u8) -> NodeId {
+        NodeId(slot | u32::from(stamp) << Self::SLOT_BITS & Self::STAMP)
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf(slot: u32, stamp: u8) -> NodeId {
+        NodeId(Self::record(slot, stamp).0 | Self::LEAF)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_stamp(self, stamp: u8) -> bool {
+        self.0 & Self::STAMP == Self::record(0, stamp).0
     }
 
     #[inline(always)]
@@ -48,7 +64,14 @@ impl NodeId {
 
     #[inline(always)]
     pub(super) fn slot(self) -> u32 {
-        self.0 & !Self::LEAF
+        self.0 & !(Self::LEAF | Self::STAMP)
+    }
+
+    /// The slot of a record, which takes no instruction in a release build. For a leaf, it is
+    /// beyond every slot.
+    #[inline(always)]
+    pub(super) fn record_slot(self) -> u32 {
+        self.0 & !Self::STAMP
     }
 }
 

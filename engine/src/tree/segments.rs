@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicPtr, Ordering::*};
 
 use parking_lot::Mutex;
 
-use super::pages::{Pages, Shared};
+use super::pages::{Pages, Shared, Source};
 use super::slots::CHUNK;
 
 /// The first segment starts with this much in small pages, so that a small universe stays small.
@@ -23,6 +23,7 @@ pub(super) struct Segments<T, const SHIFT: u32> {
     starts: Pages<AtomicPtr<T>>,
     /// Owns what `starts` points to. It only grows.
     segments: Mutex<Vec<Pages<T>>>,
+    source: Source,
     width: usize,
 }
 
@@ -66,11 +67,12 @@ impl<T: Shared, const SHIFT: u32> Segments<T, SHIFT> {
     const SLOTS: usize = 1 << SHIFT;
 
     /// With its first segment. `width` is not zero.
-    pub(super) fn new(width: usize) -> Option<Self> {
+    pub(super) fn new(source: Source, width: usize) -> Option<Self> {
         assert!(width > 0);
         let segments = Segments {
-            starts: Pages::new(1 << (32 - SHIFT), usize::MAX)?,
+            starts: Pages::new(source, 1 << (32 - SHIFT), usize::MAX)?,
             segments: Mutex::default(),
+            source,
             width,
         };
         segments.extend_to(0).then_some(segments)
@@ -98,7 +100,7 @@ impl<T: Shared, const SHIFT: u32> Segments<T, SHIFT> {
         let mut segments = self.segments.lock();
         while segments.len() <= slot >> SHIFT {
             let sparse = if segments.is_empty() { SMALL_START } else { 0 };
-            let Some(pages) = Pages::<T>::new(Self::SLOTS * self.width, sparse) else {
+            let Some(pages) = Pages::<T>::new(self.source, Self::SLOTS * self.width, sparse) else {
                 return false;
             };
             self.starts[segments.len()].store(pages.as_ptr().cast_mut(), Release);
@@ -169,7 +171,8 @@ impl Leaves {
     }
 
     /// # Safety
-    /// The caller's cursor must hold the slot, and must not have published it.
+    /// No valid id may name the slot, and it must be the caller's alone: in its cursor and not yet
+    /// published, or just freed by its collection.
     #[inline(always)]
     pub(super) unsafe fn fill(&self, slot: u32, leaf: &[u32]) {
         let target = UnsafeCell::raw_get(self.0.slice(slot, 1)[..leaf.len()].as_ptr());

@@ -30,6 +30,12 @@ impl Bitmap {
     pub(super) fn members(&self, word: usize) -> impl Iterator<Item = usize> {
         ones(self.0[word]).map(move |bit| 64 * word + bit)
     }
+
+    /// The members that `other`, which is as long, lacks.
+    pub(super) fn without(&self, other: &Bitmap) -> impl Iterator<Item = usize> {
+        let words = self.0.iter().zip(&other.0).enumerate();
+        words.flat_map(|(word, (own, other))| ones(own & !other).map(move |bit| 64 * word + bit))
+    }
 }
 
 /// The places of a word's set bits.

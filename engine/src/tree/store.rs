@@ -4,12 +4,16 @@ use std::ops::Range;
 use std::sync::{Arc, Weak};
 
 use super::node::{Record, fold};
+use super::pages::Source;
 use super::segments::{Leaves, Segments, View};
-use super::{Block, Heat, Layout, Level, MIN_LEVEL, NodeId, Quad};
+use super::stamps::{Stamps, StampsView};
+use super::{Block, Heat, Key, Layout, Level, MIN_LEVEL, NodeId, Quad, Tag};
 use crate::kernel::prefetch;
 
 /// Records in a segment, in binary digits: three huge pages.
 const RECORD_SHIFT: u32 = 18;
+/// Every word of a freed leaf, in a debug build.
+pub(super) const POISON: u32 = 0xdead_beef;
 
 /// The two kinds of slot, which also index arrays with an entry for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +27,8 @@ pub(crate) struct Store {
     records: Segments<Record, RECORD_SHIFT>,
     leaves: Leaves,
     heat: Heat,
+    /// For each [`Kind`].
+    stamps: [Stamps; 2],
     layout: Layout,
 }
 
@@ -39,11 +45,12 @@ pub(super) fn hash_leaf(leaf: &[u32]) -> u64 {
 
 /// The memory behind the slots.
 impl Store {
-    pub(super) fn new(layout: Layout) -> Option<Store> {
+    pub(super) fn new(layout: Layout, source: Source) -> Option<Store> {
         Some(Store {
-            records: Segments::new(1)?,
-            leaves: Leaves(Segments::new(layout.words())?),
-            heat: Heat(Segments::new(1)?),
+            records: Segments::new(source, 1)?,
+            leaves: Leaves(Segments::new(source, layout.words())?),
+            heat: Heat(Segments::new(source, 1)?),
+            stamps: [Stamps::new(source)?, Stamps::new(source)?],
             layout,
         })
     }
@@ -65,10 +72,44 @@ impl Store {
 
     /// Makes `slot` exist, if the system allows.
     pub(super) fn extend_to(&self, kind: Kind, slot: usize) -> bool {
-        match kind {
+        let exists = match kind {
             Kind::Records => self.records.extend_to(slot) && self.heat.0.extend_to(slot),
             Kind::Leaves => self.leaves.0.extend_to(slot),
+        };
+        exists && self.stamps[kind as usize].extend_to(slot)
+    }
+
+    /// Makes the ids of a freed slot stale, and overwrites it for whoever still holds a reference:
+    /// a record gets children that panic when they are read, and a leaf gets [`POISON`].
+    ///
+    /// # Safety
+    /// No valid [`NodeId`] may name the slot, and no cursor may hold it.
+    #[allow(unsafe_code)]
+    pub(super) unsafe fn poison(&self, kind: Kind, slot: u32) {
+        self.stamps[kind as usize].note_freed(slot);
+        match kind {
+            Kind::Records => {
+                let children = Key::new([NodeId::UNKNOWN; 4]);
+                self.records().at(slot).fill(children, Tag::NODE);
+            }
+            Kind::Leaves => {
+                let words = &[POISON; Layout::MAX_WORDS][..self.layout.words()];
+                // SAFETY: the caller's.
+                unsafe { self.leaves.fill(slot, words) }
+            }
         }
+    }
+
+    /// In a debug build, panics if this node or leaf has been collected.
+    #[inline(always)]
+    pub(super) fn check(&self, node: NodeId) {
+        self.stamps[usize::from(node.is_leaf())].view().check(node);
+    }
+
+    /// The id of the leaf that is in this slot now.
+    #[inline(always)]
+    pub(super) fn leaf_id(&self, slot: u32) -> NodeId {
+        NodeId::leaf(slot, self.stamps[Kind::Leaves as usize].view().of(slot))
     }
 
     /// See [`Segments::release`].
@@ -130,7 +171,10 @@ impl Store {
 
     #[inline(always)]
     pub(crate) fn records(&self) -> Records<'_> {
-        Records(self.records.view())
+        Records {
+            slots: self.records.view(),
+            stamps: self.stamps[Kind::Records as usize].view(),
+        }
     }
 
     #[inline(always)]
@@ -146,6 +190,8 @@ impl Store {
     /// A leaf as it is stored; see [`Layout`].
     #[inline(always)]
     pub(crate) fn words(&self, leaf: NodeId) -> &[u32] {
+        debug_assert!(leaf.is_leaf() || leaf.is_empty(), "{leaf:x?} is not a leaf");
+        self.check(leaf);
         self.leaves.get(leaf.slot())
     }
 
@@ -176,17 +222,34 @@ impl Store {
 
 /// The records of a store, borrowed so that their address and number stay in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Records<'a>(View<'a, Record, RECORD_SHIFT>);
+pub(crate) struct Records<'a> {
+    slots: View<'a, Record, RECORD_SHIFT>,
+    stamps: StampsView<'a>,
+}
 
 impl<'a> Records<'a> {
     #[inline(always)]
     pub(crate) fn get(self, node: NodeId) -> &'a Record {
-        self.0.get(node.0)
+        debug_assert!(!node.is_leaf() || !node.is_known(), "{node:x?} is a leaf");
+        self.stamps.check(node);
+        self.at(node.record_slot())
+    }
+
+    /// Whatever is in a slot now.
+    #[inline(always)]
+    pub(super) fn at(self, slot: u32) -> &'a Record {
+        self.slots.get(slot)
+    }
+
+    /// The id of the record that is in this slot now.
+    #[inline(always)]
+    pub(super) fn id(self, slot: u32) -> NodeId {
+        NodeId::record(slot, self.stamps.of(slot))
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(self, node: NodeId) {
-        let record = self.0.address(node.0, 1);
+        let record = self.slots.address(node.record_slot(), 1);
         // A quarter of the records straddle two cache lines.
         prefetch(record);
         prefetch(record.cast::<u8>().wrapping_add(size_of::<Record>() - 1));

@@ -11,6 +11,11 @@ fn heap(limit: u64) -> Arc<SharedHeap> {
     SharedHeap::new(Layout::Planes(1), &Account::new(limit)).unwrap()
 }
 
+fn heap_on_allocated_pages(limit: u64) -> Arc<SharedHeap> {
+    let account = Account::with_source(limit, Source::Allocator);
+    SharedHeap::new(Layout::Planes(1), &account).unwrap()
+}
+
 /// A leaf that holds a number, which is not zero.
 fn numbered(number: u32) -> Block {
     let mut block = Block::EMPTY;
@@ -40,12 +45,31 @@ fn numbers(tree: &Tree) -> Vec<u32> {
 
 #[test]
 fn equal_squares_are_one_node_across_segments_and_collections() {
-    let (heap, count) = (heap(1 << 30), 3 * Store::segment_slots(Kind::Leaves) as u32);
-    drop(row(&heap, count..count + 5000));
-    let tree = row(&heap, 1..count).unwrap();
-    heap.lock().unwrap().shed().unwrap();
-    assert_eq!(row(&heap, 1..count).unwrap().root(), tree.root());
-    assert_eq!(numbers(&tree), Vec::from_iter(1..count));
+    let count = 3 * Store::segment_slots(Kind::Leaves) as u32;
+    for heap in [heap(1 << 30), heap_on_allocated_pages(1 << 30)] {
+        drop(row(&heap, count..count + 5000));
+        let tree = row(&heap, 1..count).unwrap();
+        heap.lock().unwrap().shed().unwrap();
+        assert_eq!(row(&heap, 1..count).unwrap().root(), tree.root());
+        assert_eq!(numbers(&tree), Vec::from_iter(1..count));
+    }
+}
+
+#[test]
+fn allocated_pages_are_used_again_and_counted_until_their_heap_goes() {
+    let heap = heap_on_allocated_pages(4 << 20);
+    let account = Arc::clone(heap.account());
+    let kept = row(&heap, 1..1000).unwrap();
+    for first in (1000..100_000).step_by(10_000) {
+        let tree = row(&heap, first..first + 10_000).unwrap();
+        assert_eq!(numbers(&tree), Vec::from_iter(first..first + 10_000));
+    }
+    account.make_room(usize::MAX);
+    assert!(heap.collections() > 2);
+    assert!((2 << 20..=4 << 20).contains(&account.used()));
+    assert_eq!(numbers(&kept), Vec::from_iter(1..1000));
+    drop((heap, kept));
+    assert_eq!(account.used(), 0);
 }
 
 #[test]
@@ -186,4 +210,87 @@ fn a_build_with_one_try_first_gets_the_room_of_a_dropped_tree() {
     let (large, _small) = (build(1..4500).unwrap(), build(1..3).unwrap());
     drop(large);
     assert_eq!(numbers(&build(5000..9500).unwrap()).len(), 4500);
+}
+
+#[cfg(debug_assertions)]
+mod stale_ids {
+    use super::*;
+
+    /// A heap, and the root and the first leaf of a tree that it has collected.
+    fn collected() -> (Arc<SharedHeap>, NodeId, NodeId) {
+        let heap = heap(1 << 20);
+        let tree = row(&heap, 1..9).unwrap();
+        let root = tree.root();
+        let leaf = first_leaf(&tree);
+        drop(tree);
+        collect(&heap, &[]);
+        (heap, root, leaf)
+    }
+
+    fn first_leaf(tree: &Tree) -> NodeId {
+        tree.occupied(tree.store().leaf_level()).next().unwrap().1
+    }
+
+    fn collect(heap: &SharedHeap, busy: &[NodeId]) {
+        let mut heap = heap.lock().unwrap();
+        heap.collect(busy, Keep::Little, &Control::default())
+            .unwrap();
+    }
+
+    #[test]
+    #[should_panic(expected = "a stale node id")]
+    fn reading_a_collected_node_panics() {
+        let (heap, root, _) = collected();
+        heap.empty_tree().store().children(root);
+    }
+
+    #[test]
+    #[should_panic(expected = "a stale node id")]
+    fn reading_a_collected_leaf_panics() {
+        let (heap, _, leaf) = collected();
+        heap.empty_tree().store().words(leaf);
+    }
+
+    #[test]
+    #[should_panic(expected = "a stale node id")]
+    fn it_panics_although_the_slot_holds_another_leaf_by_now() {
+        let (heap, _, leaf) = collected();
+        let other = row(&heap, 11..19).unwrap();
+        assert_eq!(first_leaf(&other).slot(), leaf.slot());
+        other.store().words(leaf);
+    }
+
+    #[test]
+    #[should_panic(expected = "a stale node id")]
+    fn asking_the_collector_to_keep_a_collected_leaf_panics() {
+        let (heap, _, leaf) = collected();
+        collect(&heap, &[leaf]);
+    }
+
+    #[test]
+    #[should_panic(expected = "a stale node id")]
+    fn following_a_freed_result_before_the_heap_has_settled_panics() {
+        let heap = heap(1 << 20);
+        let node = row(&heap, 1..9).unwrap();
+        let record = node.store().record(node.root());
+        record.set_result(row(&heap, 11..19).unwrap().root());
+        collect(&heap, &[]);
+        node.store().children(record.result());
+    }
+
+    #[test]
+    #[should_panic(expected = "is not a leaf")]
+    fn reading_a_node_as_a_leaf_panics() {
+        let tree = row(&heap(1 << 20), 1..9).unwrap();
+        tree.store().words(tree.root());
+    }
+
+    #[test]
+    fn freed_slots_are_poisoned() {
+        let (heap, root, leaf) = collected();
+        let store = heap.empty_tree().store();
+        assert_eq!(store.leaves().get(leaf.slot()), [store::POISON; 32]);
+        let children = store.records().at(root.slot()).key().quad();
+        assert_eq!(children, [NodeId::UNKNOWN; 4]);
+    }
 }

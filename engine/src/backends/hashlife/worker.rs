@@ -69,8 +69,10 @@ impl IdleWorkers {
         let (mut busy, mut work) = (Vec::new(), Work::default());
         for worker in self.0.lock().iter_mut() {
             heap.give_back(&mut worker.cursors);
-            if let Some(heat) = heap.heat() {
-                heat.warm(&mut worker.uses);
+            match heap.heat() {
+                Some(heat) => heat.warm(&mut worker.uses),
+                // Their ids must not outlive the next collection.
+                None => worker.uses = Uses::default(),
             }
             busy.append(&mut worker.busy);
             worker.buffers.truncate(128);

@@ -1,8 +1,13 @@
 //! Many universes, rules and threads in one budget.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::*;
+use crate::backends::RuleStore;
+use crate::tree::{Account, Layout, SharedHeap, Source};
+use crate::universe::home::Home;
 use crate::{BigUint, Budget, Control, Engine, Error, Rect};
 
 fn soup(rule_text: &str, config: &Config, seed: u64) -> Universe {
@@ -113,14 +118,9 @@ fn an_endless_jump_lets_others_use_its_store() {
     });
 }
 
-#[test]
-fn a_store_that_runs_out_of_numbers_for_its_nodes_collects() {
-    use crate::backends::RuleStore;
-    use crate::tree::{Account, Layout, SharedHeap};
-    use crate::universe::home::Home;
-
+/// Runs a soup in this heap, which is too small for its garbage, and in an ordinary one.
+fn check_cramped_heap(heap: Arc<SharedHeap>) {
     let config = Config::default().engine(Engine::Hash);
-    let heap = SharedHeap::with_slots(Layout::Planes(1), &Account::new(1 << 40), 2560).unwrap();
     let store = RuleStore::on(heap, &Rule::life(), config.chosen_kernel());
     let home = Home::on(store.into(), &config, Budget::new(1 << 40));
     let mut expected = soup("B3/S23", &config, 4);
@@ -133,6 +133,18 @@ fn a_store_that_runs_out_of_numbers_for_its_nodes_collects() {
     expected.advance(3000_u32).unwrap();
     assert!(cramped.stats().collections > 2);
     assert!(cramped.snapshot() == expected.snapshot());
+}
+
+#[test]
+fn a_store_that_runs_out_of_numbers_for_its_nodes_collects() {
+    let account = Account::new(1 << 40);
+    check_cramped_heap(SharedHeap::with_slots(Layout::Planes(1), &account, 2560).unwrap());
+}
+
+#[test]
+fn hashlife_runs_and_collects_on_pages_from_the_allocator() {
+    let account = Account::with_source(1 << 40, Source::Allocator);
+    check_cramped_heap(SharedHeap::with_slots(Layout::Planes(1), &account, 2560).unwrap());
 }
 
 #[test]
