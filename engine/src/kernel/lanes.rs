@@ -138,7 +138,7 @@ pub(super) fn any<V: Lanes>(cells: V) -> bool {
 
 /// One plane of a block, in memory.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(crate) struct Plane(pub(super) [[u64; 8]; 8]);
 
 impl Plane {

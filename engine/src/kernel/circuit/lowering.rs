@@ -4,7 +4,7 @@ use super::network::{Gate, Kind, Network, Wire};
 
 /// What one instruction can compute.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Gates {
+pub(in crate::kernel) enum Gates {
     TwoInputs,
     ThreeInputs,
 }

@@ -16,8 +16,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::native::Code;
 use super::{Kernel, Lanes, Plane};
-pub(super) use lowering::Instruction;
-use lowering::{Gates, allocate};
+use lowering::allocate;
+pub(super) use lowering::{Gates, Instruction};
 pub(super) use network::Kind;
 use synthesis::synthesize;
 
@@ -27,6 +27,16 @@ const TIERS: [(u32, usize); 3] = [(0, 0), (1 << 15, 200_000), (1 << 20, 4_000_00
 
 /// The most instructions for eight rows in a short circuit. Totalistic rules are within it on AVX-512.
 const SHORT: usize = 30;
+
+/// The instructions that step a rule, on a processor with these gates and so many registers.
+pub(super) fn program_for(
+    table: &[bool; 512],
+    gates: Gates,
+    effort: usize,
+    registers: usize,
+) -> Vec<Instruction> {
+    allocate(&synthesize(table, gates, effort), registers)
+}
 
 /// The interpreter's registers, each a block.
 pub(super) struct Wires(Vec<Plane>);
@@ -93,7 +103,7 @@ impl Circuit {
         };
         let (compiled, effort) = self.tier(blocks);
         let compile = || {
-            let program = allocate(&synthesize(&self.table, gates, effort), registers);
+            let program = program_for(&self.table, gates, effort, registers);
             Some(Native {
                 code: Code::new(&program, V::KERNEL, registers)?,
                 bytes: V::prefers_look_up(program.len()).then(|| self.bytes()),
