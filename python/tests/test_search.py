@@ -1,5 +1,6 @@
 """`hl.search`, alone and through executors."""
 
+import importlib
 import json
 import multiprocessing
 import os
@@ -141,7 +142,8 @@ def test_mistakes_are_refused_before_any_task(mistake, message):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.skipif(os.name != "posix", reason="it sends SIGKILL")
 def test_a_dask_cluster_that_loses_a_worker_gives_the_census_of_a_plain_run():
-    distributed = pytest.importorskip("distributed")
+    load = importlib.import_module if os.environ.get("CI") else pytest.importorskip
+    distributed = load("distributed")
     search = SEARCH | {"soups": 3000}
     with (
         distributed.LocalCluster(

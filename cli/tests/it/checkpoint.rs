@@ -1,6 +1,7 @@
 //! `run --checkpoint`.
 
-use crate::support::{Folder, GLIDER, SPREAD, installed, succeeded};
+use crate::failures::ENDLESS;
+use crate::support::{Folder, GLIDER, SPREAD, installed, succeeded, wait_until};
 
 #[test]
 fn a_finished_job_resumes_at_its_target_and_goes_no_further() {
@@ -145,14 +146,28 @@ pub fn saved_generation(folder: &Folder) -> u64 {
         .map_or(0, |n| n.parse().unwrap())
 }
 
+/// A job whose checkpoints are far enough apart for a test to stop it between two.
+pub fn endless_with_checkpoints() -> String {
+    format!("{ENDLESS} --checkpoint c.mc --checkpoint-interval 500ms")
+}
+
+/// Waits until a run has saved a later generation than `start`, and returns that. The run is then
+/// surely advancing. The file is removed, so one that is there later was saved anew.
+pub fn remove_next_checkpoint(folder: &Folder, start: u64) -> u64 {
+    wait_until("a later checkpoint", || saved_generation(folder) > start);
+    let generation = saved_generation(folder);
+    std::fs::remove_file(folder.path("c.mc")).unwrap();
+    generation
+}
+
 #[cfg(unix)]
 mod unix {
     use std::io::{BufRead, BufReader};
     use std::time::Duration;
 
     use super::*;
-    use crate::failures::{ENDLESS, with_full_disk};
-    use crate::support::{BINARY, Running, failed, wait_until};
+    use crate::failures::with_full_disk;
+    use crate::support::{BINARY, Running, failed};
 
     #[test]
     fn a_run_killed_at_random_moments_ends_with_the_cells_of_an_undisturbed_one() {
@@ -160,68 +175,53 @@ mod unix {
         // Chaos that never settles, so that no engine can skip ahead.
         folder.ok("soup --size 100x90 --seed 1 --rule B34/S34:T100,90 --out soup.rle");
         let mut random = fastrand::Rng::with_seed(8);
-        // The job grows until it outlasts enough kills, however fast the machine is.
-        for generations in (0..).map(|round| 2001u64 << (2 * round)) {
-            let job = format!("run soup.rle --gens {generations} --threads 1");
-            let resumable =
-                format!("{job} --checkpoint c.mc --checkpoint-interval 2ms --out killed.mc");
-            let _ = std::fs::remove_file(folder.path("c.mc"));
-            let mut stops = vec![0];
-            while stops.len() <= 10 && stops[stops.len() - 1] < generations {
-                let last = stops[stops.len() - 1];
-                let run = Running::start(&mut folder.command(&resumable));
-                wait_until("a new checkpoint", || saved_generation(&folder) > last);
-                std::thread::sleep(Duration::from_micros(random.u64(..10_000)));
-                drop(run);
-                assert_eq!(
-                    folder.json("info c.mc")["generation"],
-                    saved_generation(&folder).to_string()
-                );
-                stops.push(saved_generation(&folder));
-            }
-            folder.ok(&resumable);
-            folder.ok(&format!("{job} --out undisturbed.mc"));
-            assert_eq!(
-                folder.cells("killed.mc"),
-                folder.cells("undisturbed.mc"),
-                "{stops:?}"
-            );
-            if stops.len() > 10 {
-                break;
-            }
+        // No machine is fast enough to finish it between two kills.
+        let job =
+            "run soup.rle --gens 2^50 --threads 1 --checkpoint c.mc --checkpoint-interval 2ms";
+        let mut stops = Vec::new();
+        let mut reached = 0;
+        for _ in 0..10 {
+            let run = Running::start(&mut folder.command(job));
+            wait_until("a later checkpoint", || saved_generation(&folder) > reached);
+            std::thread::sleep(Duration::from_micros(random.u64(..10_000)));
+            drop(run);
+            reached = saved_generation(&folder);
+            assert_eq!(folder.json("info c.mc")["generation"], reached.to_string());
+            stops.push(reached);
         }
+        assert!(stops.is_sorted(), "{stops:?}");
+        folder.ok(&format!(
+            "run soup.rle --gens {reached} --out undisturbed.mc"
+        ));
+        assert_eq!(
+            folder.cells("c.mc"),
+            folder.cells("undisturbed.mc"),
+            "{stops:?}"
+        );
     }
 
     #[test]
     fn ctrl_c_sigterm_and_sighup_save_and_the_same_command_resumes() {
         let folder = Folder::new();
-        let command = format!("{ENDLESS} --checkpoint c.mc --checkpoint-interval 1h");
-        // The tests themselves may be under nohup.
-        let heeding = || {
-            let mut env = folder.program("env");
-            env.args(["--default-signal=HUP", BINARY])
-                .args(command.split(' '));
-            env
-        };
         for signal in ["INT", "TERM", "HUP"] {
-            // A signal that comes before any step has finished saves no progress: wait longer.
             let start = saved_generation(&folder);
-            let mut wait = Duration::from_millis(300);
-            while saved_generation(&folder) == start {
-                assert!(wait.as_secs() < 60, "nothing was ever saved");
-                let run = Running::start(&mut heeding());
-                wait_until("the first checkpoint", || folder.path("c.mc").exists());
-                std::thread::sleep(wait);
-                let message = failed(run.signal(signal), 130);
-                if saved_generation(&folder) > start {
-                    assert!(message.contains(&format!(
-                        "Generation {} is saved",
-                        saved_generation(&folder)
-                    )));
-                    assert!(start == 0 || message.contains(&format!("from generation {start}\n")));
-                }
-                wait *= 2;
-            }
+            // The tests themselves may be under nohup.
+            let mut env = folder.program("env");
+            env.args(["--default-signal=HUP", BINARY]);
+            let run = Running::start(env.args(endless_with_checkpoints().split(' ')));
+            let removed = remove_next_checkpoint(&folder, start);
+            let message = failed(run.signal(signal), 130);
+
+            let saved = saved_generation(&folder);
+            assert!(
+                saved >= removed,
+                "{signal} saved generation {saved}, after {removed}"
+            );
+            assert!(
+                message.contains(&format!("Generation {saved} is saved")),
+                "{message}"
+            );
+            assert!(start == 0 || message.contains(&format!("from generation {start}\n")));
         }
         assert_eq!(folder.names(), ["c.mc"]);
     }

@@ -11,6 +11,7 @@ use super::{cells, picture, read};
 #[test]
 fn bgolly_finds_the_same_cells_in_the_same_place() {
     if Command::new("bgolly").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "CI needs bgolly");
         return eprintln!("skipped: bgolly is not installed");
     }
     let folder = tempfile::tempdir().unwrap();
