@@ -137,7 +137,17 @@ impl HeapGuard<'_> {
     pub(crate) fn let_others_in(&mut self, busy: Vec<NodeId>) {
         let busy = Arc::new(busy);
         self.heap.parts().roots.add_work(&busy);
-        MutexGuard::bump(&mut self.heap);
+        let shared = self.shared;
+        MutexGuard::unlocked_fair(&mut self.heap, || {
+            // The mutex passes straight only to a thread that is asleep on it. On a busy processor,
+            // one that waits may be between two tries for as long as this one runs.
+            while shared.waiting.load(Relaxed) > 0 && !shared.heap.is_locked() {
+                std::thread::yield_now();
+            }
+            // The next holder may be a long job too.
+            shared.waiting.fetch_add(1, Relaxed);
+        });
+        shared.waiting.fetch_sub(1, Relaxed);
     }
 }
 
