@@ -7,6 +7,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use hashlife_engine::internal::{self, Counts};
 use hashlife_engine::{
     BigUint, Config, Control, Engine, Kernel, Pattern, ReadOptions, Rect, Rule, Stats, Universe,
     parse_count,
@@ -60,12 +61,16 @@ fn soup(rule: &str, side: u32, config: &Config) -> Result<Universe> {
 }
 
 /// The least time that a fresh universe takes to advance.
-fn best(make: impl Fn() -> Result<Universe>, generations: &BigUint) -> Result<(f64, Stats)> {
+fn best(
+    make: impl Fn() -> Result<Universe>,
+    generations: &BigUint,
+) -> Result<(f64, Stats, Counts)> {
     let mut runs = Vec::new();
     for _ in 0..REPEATS {
         let (mut universe, started) = (make()?, Instant::now());
         universe.advance(generations.clone())?;
-        runs.push((started.elapsed().as_secs_f64(), universe.stats()));
+        let seconds = started.elapsed().as_secs_f64();
+        runs.push((seconds, universe.stats(), internal::counts(&universe)));
     }
     Ok(runs
         .into_iter()
@@ -85,8 +90,8 @@ fn kernels(hertz: f64) -> Result<()> {
         for rule in ["B3/S23", "B3678/S34678", "B3/S2-i34q", "/2/3"] {
             let config = one_thread(Engine::Tile).kernel(kernel);
             let torus = format!("{rule}:T960,960");
-            let (seconds, stats) = best(|| soup(&torus, 960, &config), &1024_u32.into())?;
-            let rate = stats.tile_steps as f64 * UPDATES / seconds;
+            let (seconds, _, counts) = best(|| soup(&torus, 960, &config), &1024_u32.into())?;
+            let rate = counts.tile_steps as f64 * UPDATES / seconds;
             let (name, step) = (kernel.name(), UPDATES / rate * 1e9);
             println!(
                 "| {name} | {rule} | {step:.0} | {:.1} | {:.1} |",
@@ -117,8 +122,8 @@ fn table(hertz: f64) -> Result<()> {
     let open = || Ok(Pattern::from_bytes(breeder.rle.as_bytes(), "breeder", &options)?.universe);
     println!("\n| table, MiB | nodes | cycles a node |\n|--:|--:|--:|");
     for power in [100, 1000, 10_000] {
-        let (seconds, stats) = best(open, &(BigUint::from(1_u8) << power))?;
-        let (mebibytes, nodes) = (stats.memory_bytes >> 20, stats.nodes_computed);
+        let (seconds, stats, counts) = best(open, &(BigUint::from(1_u8) << power))?;
+        let (mebibytes, nodes) = (stats.memory_bytes >> 20, counts.nodes);
         println!(
             "| {mebibytes} | {nodes} | {:.0} |",
             seconds * hertz / nodes as f64
@@ -133,7 +138,7 @@ fn job(file: &str, generations: &BigUint, hertz: f64) -> Result<()> {
         options.config = config;
         Ok(Pattern::open(file, &options)?.universe)
     };
-    let (seconds, stats) = best(|| open(one_thread(Engine::Hash)), generations)?;
+    let (seconds, _, counts) = best(|| open(one_thread(Engine::Hash)), generations)?;
     let mut slowest = Duration::ZERO;
     for tenth in 1..10 {
         let (mut universe, control) = (open(Config::default())?, Control::default());
@@ -149,12 +154,12 @@ fn job(file: &str, generations: &BigUint, hertz: f64) -> Result<()> {
         });
         slowest = slowest.max(ended.saturating_duration_since(cancelled));
     }
-    let Stats {
-        nodes_computed: nodes,
+    let Counts {
+        nodes,
         base_cases,
         span,
         ..
-    } = stats;
+    } = counts;
     println!(
         "| {} | {nodes} | {base_cases} | {:.0} | {} | {:.1} |",
         file.rsplit('/').next().unwrap_or(file),

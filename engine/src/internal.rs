@@ -2,17 +2,23 @@
 //!
 //! Those crates ask for this exact version, so anything here may change in any release.
 
+pub use crate::backends::Counts;
 #[cfg(feature = "gpu")]
 pub use crate::backends::gpu::GpuFacts;
 pub use crate::formats::{AtomicFile, ViewLabel, ViewScript};
 pub use crate::raster::Raster;
 pub use crate::rule::RuleDigest;
 
-use crate::{Census, Control, Pattern, Point, Rule, Snapshot};
+use crate::{Census, Control, Pattern, Point, Rule, Snapshot, Universe};
 
 /// The control of the innermost [`Control::scope`] on this thread, or one that nobody else holds.
 pub fn current_control() -> Control {
     Control::current()
+}
+
+/// What a universe's back ends have done, outside trials.
+pub fn counts(universe: &Universe) -> Counts {
+    universe.counts()
 }
 
 /// How a pattern's comments ask for it to be shown.

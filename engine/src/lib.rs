@@ -47,6 +47,7 @@ mod geometry;
 #[doc(hidden)]
 pub mod internal;
 mod kernel;
+mod meter;
 mod objects;
 mod raster;
 mod room;
@@ -74,4 +75,4 @@ pub use kernel::Kernel;
 pub use rule::{Icon, Lattice, Rule, RuleError, Variant};
 pub use search::{Census, Find, LongLived, Search, SearchError, Symmetry};
 pub use tree::Reservation;
-pub use universe::{Snapshot, Stats, Transform, Universe};
+pub use universe::{Snapshot, Stats, Stretch, SwitchReason, Transform, Universe};

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hashlife_engine::{Budget, Config, Engine, Kernel};
 use indicatif::HumanBytes;
 
@@ -36,41 +36,33 @@ pub struct EngineArgs {
     /// Memory limit, such as 512MiB or 4G, taken only as needed [default: half of the machine's]
     #[arg(long, value_name = "SIZE", help_heading = "Engine", value_parser = values::bytes)]
     memory: Option<u64>,
-    /// Hashlife for patterns that repeat, tiles or a GPU for chaos, or whichever is faster at the moment
-    #[arg(
-        long,
-        value_enum,
-        help_heading = "Engine",
-        ignore_case = true,
-        default_value = "auto"
-    )]
-    engine: EngineName,
+    /// The back end to run on; auto moves the pattern to the one that takes the least work
+    #[arg(long, value_name = "NAME", help_heading = "Engine", ignore_case = true,
+          default_value = "auto", value_parser = engine_names())]
+    engine: Engine,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineName {
-    Auto,
-    Hash,
-    Tile,
-    Gpu,
+fn engine_names() -> impl TypedValueParser<Value = Engine> {
+    let engines = || Engine::ALL.iter().copied();
+    PossibleValuesParser::new(engines().map(Engine::name)).map(move |name| {
+        (engines().find(|engine| engine.name().eq_ignore_ascii_case(&name)))
+            .expect("the parser has checked the name")
+    })
 }
 
 impl EngineArgs {
     pub fn forces_gpu(&self) -> bool {
-        matches!(self.engine, EngineName::Gpu)
+        self.engine == Engine::Gpu
     }
 
     pub fn config(&self) -> Result<Config> {
-        let mut config = Config::default().engine(match self.engine {
-            EngineName::Auto => Engine::Auto,
-            EngineName::Hash => Engine::Hash,
-            EngineName::Tile => Engine::Tile,
-            EngineName::Gpu if cfg!(feature = "gpu") => Engine::Gpu,
-            EngineName::Gpu => bail!(
+        if self.forces_gpu() && !cfg!(feature = "gpu") {
+            bail!(
                 "this build has no GPU engine; use a released binary, or build with `--features gpu`, \
                  as in `cargo install --locked --path cli --features gpu`"
-            ),
-        });
+            );
+        }
+        let mut config = Config::default().engine(self.engine);
         if let Some(threads) = self.threads {
             config = config.threads(threads.into());
         }

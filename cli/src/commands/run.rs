@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use hashlife_engine::{
     BigUint, Error, Format, IdentifyOptions, Pattern, Universe, Until, parse_count,
 };
+use serde_json::json;
 
 use crate::args::{self, EngineArgs, OutputArgs, PatternArgs, values};
 use crate::checkpoint::Checkpoint;
@@ -148,6 +149,20 @@ fn store(
 /// `reached` is whether the state of `--until` was.
 fn report(universe: &Universe, time: Duration, reached: Option<bool>) -> Report {
     let mut report = Report::new(universe, Some(time));
+    let stretches = universe.stretches().map(|stretch| {
+        json!({
+            "name": stretch.engine.name(),
+            "generations": stretch.generations.to_string(),
+            "seconds": stretch.seconds,
+            "work": stretch.work.to_string(),
+            "reason": stretch.reason.to_string(),
+        })
+    });
+    report.key("engines", Vec::from_iter(stretches));
+    let names = Vec::from_iter(universe.stretches().map(|stretch| stretch.engine.name()));
+    if !names.is_empty() {
+        report.line("Engines", names.join(", "));
+    }
     if let Some(reached) = reached {
         let words = if reached {
             "yes"

@@ -1,7 +1,5 @@
 //! Following a pattern in rounds of doubling length, until it shows what it does.
 
-use std::time::Duration;
-
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -16,8 +14,9 @@ use super::search::MAX_SEARCHED_PERIOD;
 use super::separations::Separations;
 use super::skeleton::Skeleton;
 use super::timeline::{Moment, Timeline};
+use crate::Error;
+use crate::meter::MILLISECOND;
 use crate::objects::Cycle;
-use crate::{Control, Error};
 
 /// No pattern is followed further than this, so that times and distances fit in 64 bits.
 const MAX_FOLLOWED_GENERATIONS: u64 = 1 << 60;
@@ -29,11 +28,10 @@ const SAMPLES_PER_ROUND: u64 = 16;
 /// A pattern of more cells than this is not taken apart while its population changes by a tenth in a
 /// round.
 const MANY_CELLS: u32 = 1 << 16;
-/// An estimate looks ahead until the engine has computed so many more results, which takes under a
-/// second,
-const LOOK_AHEAD_RESULTS: u64 = 1 << 21;
-/// or until one jump takes this long, as it does when chaos breaks out.
-const LONGEST_JUMP_AHEAD: Duration = Duration::from_millis(500);
+/// An estimate looks ahead for so much work.
+const LOOK_AHEAD_WORK: f64 = 500.0 * MILLISECOND;
+/// The work of counting the cells of a sample, for each of its nodes.
+const COUNTING_WORK: f64 = 400.0;
 
 /// A growing pattern with more distinct nodes than this is not followed to the limit. Such growth is
 /// chaotic, and each further round would cost four or eight times the last.
@@ -159,22 +157,18 @@ fn look_ahead(
     mut history: History,
     mut now: Moment,
 ) -> Result<Outcome, Error> {
-    let results = |timeline: &Timeline| {
-        let stats = timeline.universe.stats();
-        // A step of a tile takes about as long as two results.
-        stats.nodes_computed + 2 * stats.tile_steps
-    };
-    let mut most_results = results(timeline) + LOOK_AHEAD_RESULTS;
+    let spent = |timeline: &Timeline| timeline.universe.stats().work as f64;
+    let mut most_work = spent(timeline) + LOOK_AHEAD_WORK;
     'rounds: while now.time <= MAX_FOLLOWED_GENERATIONS / 2 {
-        // Counting the cells of each sample costs about two results for each of its nodes.
-        let counting = 2 * SAMPLES_PER_ROUND * fingerprint(&now.cells).nodes as u64;
-        most_results = most_results.saturating_sub(counting);
+        most_work -=
+            COUNTING_WORK * (SAMPLES_PER_ROUND * fingerprint(&now.cells).nodes as u64) as f64;
         let mut round = vec![now.clone()];
         for _ in 0..SAMPLES_PER_ROUND {
             let stride = now.time / SAMPLES_PER_ROUND;
-            match jump_if_quick(timeline, &round[round.len() - 1], stride)? {
-                Some(next) if results(timeline) <= most_results => round.push(next),
-                _ => break 'rounds,
+            let work_left = most_work - spent(timeline);
+            match jump_within(timeline, &round[round.len() - 1], stride, work_left)? {
+                Some(next) => round.push(next),
+                None => break 'rounds,
             }
         }
         round[1..].iter().for_each(|moment| history.record(moment));
@@ -184,27 +178,26 @@ fn look_ahead(
     Ok(Outcome::Open(behaviour, now))
 }
 
-/// The pattern `generations` after `from`, unless that takes too long or too much memory.
-fn jump_if_quick(
+/// The pattern `generations` after `from`, unless that takes more than `work`, or too much memory.
+fn jump_within(
     timeline: &mut Timeline,
     from: &Moment,
     generations: u64,
+    work: f64,
 ) -> Result<Option<Moment>, Error> {
     timeline.control.check()?;
     let universe = &mut *timeline.universe;
     universe.restore(&from.cells)?;
-    let own = Control::default();
     let jumped = universe
-        .advance_watched(&generations.into(), &own, LONGEST_JUMP_AHEAD, |_| {
-            own.cancel()
-        })
+        .advance_within(&generations.into(), timeline.control, work)
         .and_then(|()| universe.try_snapshot());
     match jumped {
         Ok(cells) => Ok(Some(Moment {
             time: from.time + generations,
             cells,
         })),
-        Err(error) if own.is_cancelled() || error.is_lack_of_memory() => Ok(None),
+        Err(Error::EngineUnsuited { .. }) => Ok(None),
+        Err(error) if error.is_lack_of_memory() => Ok(None),
         Err(error) => Err(error),
     }
 }

@@ -1,6 +1,6 @@
 //! What every way to move time has in common.
 //!
-//! A [`Backend`] says whether it can run a rule and what that would cost, and loads a tree into a
+//! A [`Backend`] says whether it can run a rule and what a trial would cost, and loads a tree into a
 //! [`State`] of its own. The state runs for a while at a time, and becomes a tree again only when
 //! something needs one.
 
@@ -11,55 +11,32 @@ use num_traits::ToPrimitive;
 
 use super::rule_store::RuleStore;
 use crate::clock::{Clock, Deadline};
+use crate::meter::Allowance;
 use crate::threads::Threads;
 use crate::tree::Tree;
-use crate::{Control, Error, Rule};
-
-/// A way to move time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Measures the others as it runs, and moves the pattern to the fastest.
-    #[default]
-    Auto,
-    /// Hashlife: exponentially fast where a pattern repeats itself in space or time.
-    Hash,
-    /// Tiles, a generation after another: fastest on chaos. Not for rule tables.
-    Tile,
-    /// Every generation on a graphics card, for two-state and Generations rules on a plane or a
-    /// torus. It runs only with the cargo feature `gpu`.
-    Gpu,
-}
+use crate::{Control, Engine, Error, Rule};
 
 pub(crate) trait Backend: Sync {
-    /// The name under which it is reported.
+    /// The name under which it is forced and reported.
     fn engine(&self) -> Engine;
-
-    /// Whether it may run when the user forces `engine`.
-    fn answers_to(&self, engine: Engine) -> bool {
-        engine == self.engine()
-    }
-
-    /// Whether it steps by the lead's memo. What the lead has yet to learn then slows it as well.
-    fn learns(&self) -> bool {
-        false
-    }
 
     /// Whether it can run the rule on its grid, and if not, why.
     fn can_run(&self, context: &Context) -> Result<(), &'static str>;
 
-    /// What it would cost to take over from the back end that leads, or `None` if that is not worth
-    /// a thought now. This is asked often, so it must be quick.
+    /// What a trial of it would take, or `None` if it has no hope with such a job. This is asked
+    /// often, so it must be quick.
     fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate>;
 
-    /// Takes up a tree that is not empty. `odd` is the parity of its generation.
+    /// Takes up a tree that is not empty. `odd` is the parity of its generation. It pays for its
+    /// work with [`Context::spend`], and so fails where a trial's allowance ends.
     fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error>;
 }
 
 /// A pattern at an exact generation, in a back end's own form. It takes its memory from
 /// [`RuleStore::account`].
 pub(crate) trait State: Send + Sync {
-    /// Advances by at most what is asked. It may return early, if it has done some work.
+    /// Advances by at most what is asked, and charges its work to the meter. It returns soon after
+    /// [`Context::must_pause`], and may return earlier if it has done some work.
     fn run(&mut self, context: &Context, request: &Request) -> Outcome;
 
     /// The cells as a tree in the context's store. This must work after any [`End`].
@@ -78,6 +55,28 @@ pub(crate) struct Context<'a> {
     /// To be obeyed within some tens of milliseconds. It is also the thread's current control.
     pub(crate) control: &'a Control,
     pub(crate) clock: &'a dyn Clock,
+    /// Where work is charged, and how much may be done.
+    pub(crate) allowance: Allowance<'a>,
+}
+
+impl Context<'_> {
+    /// The same context, with so much work allowed from now on.
+    pub(crate) fn allowing(&self, work: f64) -> Self {
+        Context {
+            allowance: self.allowance.meter.allow(work),
+            ..*self
+        }
+    }
+
+    pub(crate) fn must_pause(&self, deadline: Deadline) -> bool {
+        self.allowance.is_used_up() || deadline.has_passed()
+    }
+
+    /// Charges for a step of loading. It fails after a cancel, or if the allowance is used up.
+    pub(crate) fn spend(&self, work: f64) -> Result<(), Error> {
+        self.control.check()?;
+        self.allowance.spend(work)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -88,9 +87,27 @@ pub(crate) struct Request<'a> {
     pub(crate) odd: bool,
     pub(crate) deadline: Deadline<'a>,
     /// If set, about the most seconds that may pass between exact generations.
-    pub(crate) grain: Option<f64>,
+    pub(crate) exact_every: Option<f64>,
+    /// Whether another back end could take over. If so, this one may fail with
+    /// [`Error::EngineUnsuited`] as soon as the pattern is not of the kind that it is fast on.
+    pub(crate) may_give_up: bool,
     /// Takes the generations' worth of work that is done so far.
     pub(crate) report: &'a (dyn Fn(f64) + Sync),
+}
+
+#[cfg(any(test, feature = "gpu"))]
+impl<'a> Request<'a> {
+    /// One that nobody watches, and that no other back end could take over.
+    pub(crate) fn plain(generations: &'a BigUint, odd: bool) -> Request<'a> {
+        Request {
+            generations,
+            odd,
+            deadline: Deadline::NEVER,
+            exact_every: None,
+            may_give_up: false,
+            report: &|_| (),
+        }
+    }
 }
 
 pub(crate) struct Outcome {
@@ -98,7 +115,7 @@ pub(crate) struct Outcome {
     pub(crate) generations: BigUint,
     /// Generations' worth of work beyond that, which the same request would take up again.
     pub(crate) in_flight: f64,
-    pub(crate) work: Work,
+    pub(crate) counts: Counts,
     pub(crate) end: End,
 }
 
@@ -106,7 +123,7 @@ pub(crate) struct Outcome {
 pub(crate) enum End {
     /// The state can run again.
     Paused,
-    /// The rest is for another back end, or for a new state. This one can only be read.
+    /// The request is met, but the state can only be read from now on.
     Spent,
     /// It can only be read.
     Failed(Error),
@@ -117,38 +134,48 @@ impl Outcome {
         Outcome {
             generations: generations.into(),
             in_flight: 0.0,
-            work: Work::default(),
+            counts: Counts::default(),
             end,
         }
     }
 }
 
 /// Counts of what has been done.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Work {
-    /// Results memoized, base cases included.
-    pub(crate) nodes: u64,
-    pub(crate) base_cases: u64,
-    /// The longest chain of batches that had to follow one another. It holds for one thread.
-    pub(crate) span: u64,
-    /// Runs of a kernel whose results are not memoized.
-    pub(crate) tile_steps: u64,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    /// Results that Hashlife has computed.
+    pub nodes: u64,
+    /// Those of them that came straight from the rule's kernel.
+    pub base_cases: u64,
+    /// On one thread, the longest chain of batches that had to follow one another.
+    pub span: u64,
+    /// Runs of the rule's kernel on tiles.
+    pub tile_steps: u64,
 }
 
-impl Work {
-    /// Whether next to nothing has repeated. If nothing does, 7 in 8 results are base cases.
-    pub(crate) fn shows_chaos(self) -> bool {
+impl Counts {
+    pub(crate) fn since(self, earlier: Counts) -> Counts {
+        Counts {
+            nodes: self.nodes - earlier.nodes,
+            base_cases: self.base_cases - earlier.base_cases,
+            span: self.span - earlier.span,
+            tile_steps: self.tile_steps - earlier.tile_steps,
+        }
+    }
+
+    /// How much has repeated, from 0 to 1. If nothing does, 7 in 8 results are base cases.
+    pub(crate) fn repeats(self) -> f64 {
+        (1.0 - self.base_cases as f64 / (0.875 * self.nodes.max(1) as f64)).max(0.0)
+    }
+
+    /// Whether next to nothing has repeated.
+    pub(crate) fn show_chaos(self) -> bool {
         5 * self.base_cases > 4 * self.nodes
     }
-
-    /// Whether little has repeated but the smallest squares, as where chaos burns in ash.
-    pub(crate) fn shows_novelty(self) -> bool {
-        8 * self.base_cases > 5 * self.nodes
-    }
 }
 
-impl AddAssign for Work {
-    fn add_assign(&mut self, more: Work) {
+impl AddAssign for Counts {
+    fn add_assign(&mut self, more: Counts) {
         self.nodes += more.nodes;
         self.base_cases += more.base_cases;
         self.span += more.span;
@@ -160,35 +187,28 @@ impl AddAssign for Work {
 pub(crate) struct Outlook {
     /// About how many squares of 64x64 cells are not empty.
     pub(crate) squares: f64,
+    /// Generations since the job began, and to its end.
+    pub(crate) age: f64,
     pub(crate) remaining: f64,
-    /// Whether the lead finds that nothing repeats.
-    pub(crate) chaotic: bool,
-    /// Whether it finds that little does.
-    pub(crate) novel: bool,
-    /// Seconds that the job has taken, since the lead last finished one.
+    /// The work that the current back end would take for the rest, at its present pace.
+    pub(crate) forecast: f64,
+    /// What Hashlife has done lately, which tells how much repeats.
+    pub(crate) counts: Counts,
+    /// The work that the job has taken.
     pub(crate) spent: f64,
 }
 
-/// Costs are counted in the time that the lead is taking for a node, which follows the machine, its
-/// load and the rule.
+/// What a candidate asks of the selector. Work is in the [meter](crate::meter)'s units.
 #[derive(Clone, Copy)]
 pub(crate) struct Estimate {
-    pub(crate) generation: Cost,
-    /// Loading, and turning back into a tree.
-    pub(crate) conversion: f64,
-    /// The share of this back end's time for the job that the lead gets to catch up in. It is large
-    /// if the lead is never much slower, since the lead may turn out faster by any factor.
+    /// The work of loading the pattern. A trial starts only when the job can afford that, and is cut
+    /// short if it then cannot, so too much is better than too little.
+    pub(crate) load: f64,
+    /// The work for which a trial is to run. Its pace is that of the second half.
+    pub(crate) run: f64,
+    /// The share of this back end's expected work that Hashlife may use before it is replaced. It is
+    /// large where Hashlife is never much slower, since Hashlife may turn out faster by any factor.
     pub(crate) patience: f64,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Cost {
-    Known(f64),
-    /// It must be measured: on twice this many generations or more, after as many to warm up.
-    Measure(u32),
-    /// It finishes the job at a stroke, or gives up, and nothing tells when. It runs beside the lead
-    /// for a share of the time, which is then what its `patience` says.
-    Unknown,
 }
 
 /// A count as a finite float.

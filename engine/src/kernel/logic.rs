@@ -79,7 +79,9 @@ impl BitRule {
     /// One generation of the live cells alone.
     #[inline(always)]
     pub(super) fn step<V: Lanes>(&self, live: &[V; 8], odd: bool, scratch: &mut Scratch) -> [V; 8] {
-        self.logic[usize::from(odd)].step(live, &mut scratch.wires)
+        let logic = &self.logic[usize::from(odd)];
+        scratch.work += logic.step_work::<V>();
+        logic.step(live, &mut scratch.wires)
     }
 
     /// Steps the live cells by [`rows::evolve`], if the rule has machine code.
@@ -96,7 +98,7 @@ impl BitRule {
             return false;
         };
         let planes = std::slice::from_mut(live);
-        rows::evolve::<V, 1>(planes, 0, steps, &mut scratch.room, Some(traces));
+        scratch.work += rows::evolve::<V, 1>(planes, 0, steps, &mut scratch.room, Some(traces));
         true
     }
 
@@ -152,6 +154,8 @@ pub(super) struct Scratch {
     spare: Plane,
     /// Whether the blocks in hand are four [quarters](super::quarters).
     pub(super) in_quarters: bool,
+    /// The work that has been done on them.
+    pub(super) work: f64,
 }
 
 impl Scratch {
@@ -161,6 +165,7 @@ impl Scratch {
             room: Room::new(),
             spare: Plane::default(),
             in_quarters: false,
+            work: 0.0,
         }
     }
 }
@@ -189,6 +194,7 @@ impl VectorWork for (Evolve<'_>, &mut Scratch) {
                 room,
                 spare,
                 in_quarters,
+                work,
             },
         ) = self;
         let (rule, depth) = (evolve.rule, evolve.rule.planes());
@@ -201,6 +207,9 @@ impl VectorWork for (Evolve<'_>, &mut Scratch) {
             for planes in evolve.planes.chunks_exact_mut(depth) {
                 Evolve { planes, ..evolve }.by_generations::<V>(wires);
             }
+            let aging = (depth - 1) as f64 * V::KERNEL.life_work();
+            let generation = rule.logic[0].step_work::<V>() + aging;
+            *work += generation * f64::from(evolve.generations) * blocks as f64;
             return;
         };
         let planes = evolve.planes;
@@ -211,15 +220,16 @@ impl VectorWork for (Evolve<'_>, &mut Scratch) {
                     if steps.codes[0].is_short && plane.occupied_bands::<V>() >= WHOLE_BANDS {
                         step_whole(plane, spare, steps);
                         done |= 1 << number;
+                        *work += 64.0 * steps.codes[0].row_work * f64::from(steps.generations);
                     }
                 }
                 if u8::count_ones(done) as usize != blocks {
-                    rows::evolve::<V, 1>(planes, done, steps, room, None);
+                    *work += rows::evolve::<V, 1>(planes, done, steps, room, None);
                 }
             }
-            2 => rows::evolve::<V, 3>(planes, 0, steps, room, None),
-            3 => rows::evolve::<V, 4>(planes, 0, steps, room, None),
-            _ => rows::evolve::<V, 5>(planes, 0, steps, room, None),
+            2 => *work += rows::evolve::<V, 3>(planes, 0, steps, room, None),
+            3 => *work += rows::evolve::<V, 4>(planes, 0, steps, room, None),
+            _ => *work += rows::evolve::<V, 5>(planes, 0, steps, room, None),
         }
     }
 }
@@ -312,6 +322,14 @@ impl Logic {
         match is_life(table) {
             true => Logic::Life,
             false => Logic::Other(Arc::new(Circuit::new(table))),
+        }
+    }
+
+    #[inline(always)]
+    fn step_work<V: Lanes>(&self) -> f64 {
+        match self {
+            Logic::Life => V::KERNEL.life_work(),
+            Logic::Other(circuit) => circuit.step_work::<V>(),
         }
     }
 

@@ -16,6 +16,7 @@ mod lanes;
 mod logic;
 mod marked;
 mod portable;
+mod prices;
 mod quarters;
 mod rows;
 mod signals;

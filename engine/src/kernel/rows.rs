@@ -10,7 +10,7 @@
 
 use super::circuit::Native;
 use super::lanes::{self, ROW_WORDS};
-use super::{Bits, Kernel, Lanes, MAX_PLANES, Plane};
+use super::{Bits, Kernel, Lanes, MAX_PLANES, Plane, prices};
 
 /// A block's rows in order, and room for a run that starts in the last of them.
 #[derive(Clone, Copy)]
@@ -65,6 +65,8 @@ pub(super) struct Steps<'a> {
 /// The first of the `LAYERS` has the cells in state 1. With two states that is all. Otherwise a
 /// block's planes follow. `traces` is for a single block: it gets the cells that were in state 1 in
 /// any generation, and those that were in all.
+///
+/// Returns the work that it took.
 #[inline(always)]
 pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
     planes: &mut [Plane],
@@ -72,7 +74,7 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
     steps: Steps,
     room: &mut Room,
     traces: Option<&mut [Plane; 2]>,
-) {
+) -> f64 {
     let first = usize::from(LAYERS > 1);
     let count = planes.len() / (LAYERS - first);
     let blocks = &mut room.0.as_chunks_mut::<LAYERS>().0.as_chunks_mut::<2>().0[..count];
@@ -86,6 +88,7 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
         }
     }
     let mut changed = occupied;
+    let mut rows_stepped = 0;
     let mut seen = traces.is_some().then(|| [blocks[0][0][0]; 2]);
     for generation in 1..=steps.generations {
         // The columns, and the rows, that the rim has not spoilt.
@@ -103,6 +106,7 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
             };
             let rows = *changed | if wakes_all { occupied } else { 0 };
             let due = (rows << 1 | rows | rows >> 1) & valid;
+            rows_stepped += due.count_ones();
             *changed = valid
                 & match (LAYERS, V::KERNEL, &native.bytes, &mut seen) {
                     _ if due == 0 => 0,
@@ -134,6 +138,9 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
         ever.store::<V>(in_any);
         always.store::<V>(in_all);
     }
+    let planes_turned = (count - done.count_ones() as usize) * LAYERS;
+    let row_work = steps.codes[0].row_work + prices::ROW * LAYERS as f64;
+    f64::from(rows_stepped) * row_work + planes_turned as f64 * prices::TRANSPOSITION
 }
 
 /// Lays a block out in rows, as if its past had been its present: a row that then stays as it was

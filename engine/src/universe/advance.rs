@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::drive::{Drive, Watcher};
+use super::drive::Drive;
+use super::watch::{Watch, Watcher};
 use super::{Snapshot, Universe};
-use crate::backends::Context;
+use crate::backends::{Context, approximate};
 use crate::clock::Clock;
 use crate::kernel::with_stack;
+use crate::meter::Meter;
 use crate::{Config, Control, Engine, Error};
 
 /// Runs `work` in the context of a snapshot's rule and home.
@@ -20,12 +22,14 @@ pub(super) fn with_context<T>(
     work: impl FnOnce(Context) -> T,
 ) -> T {
     let home = snapshot.home();
+    let meter = Meter::new(home.config().thread_count(), clock);
     let context = Context {
         rule: snapshot.rule(),
         store: home.store(),
         threads: &home.budget().threads(home.config().thread_count()),
         control,
         clock,
+        allowance: meter.allow(f64::INFINITY),
     };
     control.scope(|| with_stack(|| work(context)))
 }
@@ -44,7 +48,18 @@ impl Universe {
     /// first and [`restore`](Self::restore) it. Only if the engine's cells then find no room as a
     /// tree, it goes further back, to the last generation that a snapshot was taken of.
     pub fn advance_with(&mut self, generations: &BigUint, control: &Control) -> Result<(), Error> {
-        self.drive(generations, control, None)
+        self.drive(generations, control, None, f64::INFINITY)
+    }
+
+    /// Like [`advance_with`](Self::advance_with), but it fails with [`Error::EngineUnsuited`] once it
+    /// has taken so much of the [meter](crate::meter)'s work.
+    pub(crate) fn advance_within(
+        &mut self,
+        generations: &BigUint,
+        control: &Control,
+        work: f64,
+    ) -> Result<(), Error> {
+        self.drive(generations, control, None, work)
     }
 
     /// Like [`advance_with`](Self::advance_with), and shows `see` the present about `every` so often
@@ -58,7 +73,12 @@ impl Universe {
         mut see: impl FnMut(&Snapshot),
     ) -> Result<(), Error> {
         let (every, see) = (every.as_secs_f64(), &mut see);
-        self.drive(generations, control, Some(Watcher { every, see }))
+        self.drive(
+            generations,
+            control,
+            Some(Watcher { every, see }),
+            f64::INFINITY,
+        )
     }
 
     fn drive(
@@ -66,6 +86,7 @@ impl Universe {
         generations: &BigUint,
         control: &Control,
         watcher: Option<Watcher>,
+        work: f64,
     ) -> Result<(), Error> {
         control.set_progress(0.0);
         // Only for its rule and home: the cells must not be kept alive.
@@ -74,10 +95,19 @@ impl Universe {
         let (clock, engine) = (Arc::clone(&self.clock), self.config.chosen_engine());
         with_context(&place, &*clock, control, |context| {
             let watcher = watcher.map(|Watcher { every, see }| Watcher { every, see });
-            let parts = (&mut self.present, &mut self.record);
-            let mut drive = Drive::new(context, self.backends, parts, generations, watcher);
+            let context = context.allowing(work);
+            let total = approximate(generations);
+            let progress = |left: f64| control.set_progress(1.0 - left / total);
+            let target = self.present.generation() + generations;
+            let mut drive = Drive::new(context, self.backends, &mut self.present, target);
+            drive.watch = Some(Watch::new(&progress, watcher, context.clock));
+            self.selector.course.begin_advance(&drive);
             let outcome = self.selector.advance(&mut drive, engine);
-            outcome.and(drive.finish())
+            let outcome = outcome.and(drive.finish());
+            self.selector.course.credit(&drive);
+            self.counts += drive.counts;
+            self.work += context.allowance.meter.counted();
+            outcome
         })?;
         control.set_progress(1.0);
         Ok(())

@@ -2,13 +2,13 @@
 
 mod advance;
 mod algebra;
+mod candidate;
 mod convert;
+mod course;
 mod drive;
 mod edit;
 mod home;
-mod long_shots;
 mod present;
-mod probe;
 mod recurrence;
 mod selector;
 mod snapshot;
@@ -18,18 +18,19 @@ mod tests;
 mod transform;
 mod trial;
 mod unchecked;
+mod watch;
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+pub use course::{Stretch, SwitchReason};
 pub use snapshot::Snapshot;
 pub use transform::Transform;
 
-use crate::backends::{self, Backend};
+use crate::backends::{self, Backend, Counts};
 use crate::clock::{Clock, WallClock};
 use crate::{Config, Engine, Error, Kernel, Rule};
-use drive::Record;
 use present::Present;
 use selector::Selector;
 
@@ -44,7 +45,9 @@ pub struct Universe {
     present: Present,
     config: Config,
     selector: Selector,
-    record: Record,
+    counts: Counts,
+    /// The counted work of all its advances.
+    work: u64,
     backends: &'static [&'static dyn Backend],
     clock: Arc<dyn Clock>,
 }
@@ -57,7 +60,7 @@ pub struct Stats {
     pub kernel: Kernel,
     /// The most threads that it uses.
     pub threads: usize,
-    /// The engine that ran last: [`Engine::Hash`], [`Engine::Tile`] or [`Engine::Gpu`].
+    /// The engine that ran last. It is never [`Engine::Auto`].
     pub engine: Engine,
     /// The memory in use, garbage and memoized results included.
     pub memory_bytes: u64,
@@ -67,19 +70,8 @@ pub struct Stats {
     pub memory_limit: u64,
     /// Garbage collections.
     pub collections: u64,
-    /// Results that Hashlife has computed.
-    #[doc(hidden)]
-    pub nodes_computed: u64,
-    /// Those of them that came straight from the rule's kernel.
-    #[doc(hidden)]
-    pub base_cases: u64,
-    /// On one thread, how many of `nodes_computed` had to follow one another. The quotient of the two
-    /// is the most threads that could have been kept busy.
-    #[doc(hidden)]
-    pub span: u64,
-    /// Runs of the rule's kernel in the tile engine.
-    #[doc(hidden)]
-    pub tile_steps: u64,
+    /// The counted work of all its advances, as in [`Stretch::work`].
+    pub work: u64,
 }
 
 impl std::fmt::Debug for Universe {
@@ -96,7 +88,7 @@ impl Drop for Universe {
     /// A small snapshot that outlives its universe should not keep all that the universe memoized.
     fn drop(&mut self) {
         let budget = self.present.home().budget();
-        let is_large = self.record.work.nodes > 0 && budget.used() > TRIMMED_ON_DROP;
+        let is_large = self.counts.nodes > 0 && budget.used() > TRIMMED_ON_DROP;
         if is_large && !self.config.shares_budget() {
             let budget = budget.clone();
             self.clear();
@@ -117,7 +109,8 @@ impl Universe {
             present: Present::new(snapshot),
             config: config.clone(),
             selector: Selector::default(),
-            record: Record::default(),
+            counts: Counts::default(),
+            work: 0,
             backends: backends::ALL,
             clock: Arc::new(WallClock),
         }
@@ -174,9 +167,6 @@ impl Universe {
             snapshot.rule(),
             self.present.home().for_rule(snapshot.rule())?,
         );
-        if rule != self.rule() {
-            self.selector = Selector::default();
-        }
         self.set(match Arc::ptr_eq(&home, snapshot.home()) {
             true => snapshot.clone(),
             false => {
@@ -189,23 +179,33 @@ impl Universe {
 
     /// Figures for status lines and benchmarks. Those of memory are of the whole budget.
     pub fn stats(&self) -> Stats {
-        let (home, work) = (self.present.home(), self.record.work);
+        let home = self.present.home();
         Stats {
             kernel: home.store().kernel(),
             threads: self.config.thread_count(),
-            engine: self.record.last_engine.unwrap_or(Engine::Hash),
+            engine: self
+                .stretches()
+                .next_back()
+                .map_or(Engine::Hash, |last| last.engine),
             memory_bytes: home.budget().used(),
             live_bytes: home.heap().live_bytes() as u64,
             memory_limit: home.budget().limit(),
             collections: home.heap().collections(),
-            nodes_computed: work.nodes,
-            base_cases: work.base_cases,
-            span: work.span,
-            tile_steps: work.tile_steps,
+            work: self.work,
         }
+    }
+
+    /// Which back ends have advanced this universe and why, in order. Only the last 1,024 are kept.
+    pub fn stretches(&self) -> impl DoubleEndedIterator<Item = &Stretch> {
+        self.selector.course.stretches().iter()
+    }
+
+    pub(crate) fn counts(&self) -> Counts {
+        self.counts
     }
 
     fn set(&mut self, snapshot: Snapshot) {
         self.present = Present::new(snapshot);
+        self.selector.forget_pattern();
     }
 }

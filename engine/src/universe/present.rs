@@ -13,12 +13,28 @@ use super::Snapshot;
 use crate::Error;
 use crate::backends::{Context, State};
 
+/// The work of turning a state into a tree, for each byte of the tree.
+const CONVERSION_WORK: f64 = 2.0;
+
 /// A back end's form of the present.
 pub(super) struct Loaded {
     /// Its place in the list of back ends.
-    pub(super) backend: usize,
+    backend: usize,
     pub(super) state: Box<dyn State>,
     pub(super) can_run: bool,
+    /// How many generations' worth of a jump it has done beyond the present.
+    pub(super) in_flight: f64,
+}
+
+impl Loaded {
+    pub(super) fn new(backend: usize, state: Box<dyn State>) -> Loaded {
+        Loaded {
+            backend,
+            state,
+            can_run: true,
+            in_flight: 0.0,
+        }
+    }
 }
 
 pub(super) struct Present {
@@ -27,8 +43,8 @@ pub(super) struct Present {
     known: Snapshot,
     /// The present, if it has been made a tree through a shared reference.
     converted: OnceLock<Snapshot>,
-    /// All are at `generation`. There is one at least, unless that is a tree.
-    states: Mutex<Vec<Loaded>>,
+    /// It is at `generation`. There is one, unless that is a tree.
+    loaded: Mutex<Option<Loaded>>,
 }
 
 impl Present {
@@ -37,7 +53,7 @@ impl Present {
             generation: snapshot.generation().clone(),
             known: snapshot,
             converted: OnceLock::new(),
-            states: Mutex::default(),
+            loaded: Mutex::default(),
         }
     }
 
@@ -57,12 +73,14 @@ impl Present {
 
     /// Makes the present a tree, if it is not.
     pub(super) fn convert(&self, context: &Context) -> Result<&Snapshot, Error> {
-        let mut states = self.states.lock();
+        let mut loaded = self.loaded.lock();
         if let Some(snapshot) = self.as_tree() {
             return Ok(snapshot);
         }
-        let tree = states[0].state.to_tree(context)?;
-        states.retain(|loaded| loaded.can_run);
+        let state = &mut loaded.as_mut().expect("the present has a form").state;
+        (context.allowance.meter).charge(CONVERSION_WORK * state.tree_bytes() as f64);
+        let tree = state.to_tree(context)?;
+        loaded.take_if(|loaded| !loaded.can_run);
         Ok(self.accept(self.known.with_tree(tree, self.generation.clone())))
     }
 
@@ -72,9 +90,20 @@ impl Present {
     }
 
     /// About the memory that `convert` needs.
-    pub(super) fn conversion_bytes(&mut self) -> Option<usize> {
-        let is_tree = self.as_tree().is_some();
-        (!is_tree).then(|| self.states.get_mut()[0].state.tree_bytes())
+    pub(super) fn conversion_bytes(&self) -> usize {
+        let loaded = self.loaded.lock();
+        let unconverted = loaded.as_ref().filter(|_| self.as_tree().is_none());
+        unconverted.map_or(0, |loaded| loaded.state.tree_bytes())
+    }
+
+    /// About the work that it takes.
+    pub(super) fn conversion_work(&self) -> f64 {
+        CONVERSION_WORK * self.conversion_bytes() as f64
+    }
+
+    /// How many generations' worth of a jump has been done beyond the present.
+    pub(super) fn in_flight(&self) -> f64 {
+        (self.loaded.lock().as_ref()).map_or(0.0, |loaded| loaded.in_flight)
     }
 
     /// Goes back to the latest generation that is a tree, and drops every other form.
@@ -82,11 +111,16 @@ impl Present {
         *self = Present::new(self.latest().clone());
     }
 
-    /// Takes a back end's state out, to run it.
-    pub(super) fn take(&mut self, backend: usize) -> Option<Loaded> {
-        let states = self.states.get_mut();
-        let is_wanted = |loaded: &Loaded| loaded.backend == backend && loaded.can_run;
-        Some(states.remove(states.iter().position(is_wanted)?))
+    /// The back end whose state is ready to run.
+    pub(super) fn backend(&self) -> Option<usize> {
+        let loaded = self.loaded.lock();
+        let ready = loaded.as_ref().filter(|loaded| loaded.can_run);
+        ready.map(|loaded| loaded.backend)
+    }
+
+    /// Takes that state out, to run it.
+    pub(super) fn take(&mut self) -> Option<Loaded> {
+        self.loaded.get_mut().take()
     }
 
     /// Takes a state in that is `generations` past the present, which moves there.
@@ -94,19 +128,16 @@ impl Present {
         if let Some(converted) = self.converted.take() {
             self.known = converted;
         }
-        if *generations != BigUint::ZERO {
-            self.generation += generations;
-            self.states.get_mut().clear();
-        }
+        self.generation += generations;
         if loaded.can_run || self.as_tree().is_none() {
-            self.states.get_mut().push(loaded);
+            *self.loaded.get_mut() = Some(loaded);
         }
     }
 
-    /// Drops the states for which `wanted` is false, if the present is a tree.
-    pub(super) fn retain(&mut self, wanted: impl Fn(&Loaded) -> bool) {
+    /// Drops a state that is no more than the tree and a paused jump, whose nodes it keeps alive.
+    pub(super) fn drop_paused_jump(&mut self) {
         if self.as_tree().is_some() {
-            self.states.get_mut().retain(wanted);
+            (self.loaded.get_mut()).take_if(|loaded| loaded.state.tree_bytes() == 0);
         }
     }
 

@@ -1,419 +1,260 @@
-//! Choosing among the back ends while they run. It knows none of them by name.
+//! Choosing among the back ends, by counted work. `docs/architecture.md` has the policy and its bound.
 //!
-//! The first that can run the rule *leads*. Its cost cannot be foreseen: it is slow until it has seen
-//! the pattern's parts once, and may then be faster than the others by any factor. They are its
-//! *rivals*, whose cost follows the generations and can be estimated or measured.
+//! The *default* back end is the first that can run the rule, as a rule Hashlife. It starts every job.
+//! Its cost cannot be foreseen: it is slow until it has seen the pattern's parts, and may then be
+//! faster than the others by any factor. The others are [`Candidate`]s, whose cost a [`Trial`] foretells.
 //!
-//! So the lead starts on the whole jump, and is paused now and then to compare its pace with the
-//! best rival's. It gets some patience, but little where it finds that nothing repeats. If it is
-//! still behind, the rival runs for a while, longer each time, and then the lead gets another trial.
+//! The current back end runs in slices that grow with the job. Between two slices:
 //!
-//! A pattern may change its nature in the middle of one long jump, as when a glider stream turns
-//! back along itself. So rivals are measured again from time to time, on the cells that the jump has
-//! come to.
+//! 1. The default takes the job back, if it has had much less than its [share](Selector::share).
+//! 2. Each candidate gets a trial, if the job has paid for its last one.
+//! 3. One that was faster takes over, if the default has had its share.
 
 use num_bigint::BigUint;
 
-use super::drive::Drive;
-use super::long_shots::{LongShots, Verdict};
-use super::probe::Probe;
-use super::trial::{Rival, Trial};
-use crate::backends::{Cost, Outlook, Work, approximate};
-use crate::clock::Deadline;
+use super::candidate::Candidate;
+use super::course::{Course, SwitchReason};
+use super::drive::{Drive, Pace};
+use super::trial::{Trial, latest_cells};
+use crate::backends::{Counts, Estimate, Outlook, approximate, first_able};
+use crate::meter::{MICROSECOND, MILLISECOND, SECOND};
 use crate::{Engine, Error};
 
-/// A jump that the lead finishes within this many seconds is not worth a look at the pattern.
-const FIRST_LOOK: f64 = 200e-6;
-/// Each pause costs a descent of the tree, which is too dear for a count of more binary digits.
-const MOST_COMPARED_BITS: u64 = 1000;
-/// A rival is measured for about this share of the time that the job has taken.
-const MEASURING_SHARE: f64 = 1.0 / 24.0;
-/// That is done again when the job has taken so many times as long as it had, and so many times as long
-/// as the rival takes to load.
-const MEASURING_INTERVAL: f64 = 2.0;
-const REMEASURING_MARGIN: f64 = 8.0;
-/// A rival that has refused the pattern is not asked again before the job has taken these seconds.
-const AFTER_REFUSAL: f64 = 0.4;
+/// A job that is over within this much work is not worth a look at the pattern. A pause costs a
+/// descent of the tree, so the first slice is longer for each binary digit of the count.
+const FIRST_SLICE: f64 = 500.0 * MICROSECOND;
+const FIRST_SLICE_PER_BIT: f64 = 10.0 * MICROSECOND;
+/// Each later slice is this share of the work so far. Less reacts sooner, and pauses more often.
+const SLICE_SHARE: f64 = 1.0 / 3.0;
+/// No trial takes more work than the job has so far, and this.
+const TRIAL_HEAD_START: f64 = 2.0 * MILLISECOND;
+/// A candidate must be so many times as fast, since a count of work is only about right.
+const MARGIN: f64 = 1.3;
+/// The default takes the job back when its share is so many times what it has had.
+const OVERDUE: f64 = 1.5;
+/// Machinery also looks like chaos, until Hashlife has worked about so long on it.
+const LEARNING_WORK: f64 = 100.0 * MILLISECOND;
+/// What an advance remembers of those before it, so that a series of short ones is one job.
+const REMEMBERED_WORK: f64 = SECOND;
 
-/// What has been learnt since the lead last finished a job. It outlives a call, so that many small
-/// steps add up.
 #[derive(Default)]
 pub(super) struct Selector {
-    /// The rival that runs, and for how many more seconds before the next trial.
-    turn: Option<(usize, f64)>,
-    /// How long rivals have run.
-    rival_time: f64,
-    /// The latest generations a second of those that have run.
-    rates: Vec<(usize, f64)>,
-    /// Those that have failed on this pattern.
-    failed: Vec<usize>,
-    /// The long shots that have begun since one last won, in any job.
-    misses: u8,
+    /// By the place of each back end in the list.
+    candidates: Vec<Candidate>,
+    job: Job,
+    pub(super) course: Course,
 }
 
-/// A rival that has been measured in this trial.
-struct Measured {
-    backend: usize,
-    /// When the job has taken this long, it is measured again.
-    due: f64,
-    probe: Option<Probe>,
+/// What is known of the advances since the pattern was last edited.
+#[derive(Default)]
+struct Job {
+    start: Option<BigUint>,
+    default: usize,
+    /// The candidate that has taken over, if one has.
+    chosen: Option<usize>,
+    default_work: f64,
+    chosen_work: f64,
+    /// The current back end's pace, in which each slice counts twice as much as the one before.
+    pace: Pace,
+    /// The work that is left of the slice in hand, which may span several short advances.
+    slice_left: Option<f64>,
+    /// What the default back end did in its latest slice.
+    counts: Counts,
 }
 
-/// Whether another back end might do what one has failed at.
-fn is_own_failure(error: &Error) -> bool {
-    *error != Error::Cancelled && !matches!(error, Error::TooLarge { .. })
+impl Job {
+    fn work(&self) -> f64 {
+        self.default_work + self.chosen_work
+    }
 }
 
 impl Selector {
+    /// Starts a new job.
+    pub(super) fn forget_pattern(&mut self) {
+        self.job = Job::default();
+        (self.candidates.iter_mut()).for_each(Candidate::forget_pattern);
+    }
+
     pub(super) fn advance(&mut self, drive: &mut Drive, engine: Engine) -> Result<(), Error> {
         if drive.is_done() {
             return Ok(());
         }
-        let lead = first_able(drive, engine)?;
-        let is_endless = drive.remaining().bits() > MOST_COMPARED_BITS;
-        if engine != Engine::Auto || is_endless && drive.context.rule.grid().is_none() {
-            return self.run_alone(drive, lead);
+        self.job.default = first_able(drive.backends, engine, &drive.context)?;
+        if engine != Engine::Auto {
+            (self.course).switch(drive, self.job.default, SwitchReason::Forced);
+            drive.may_give_up = false;
+            return drive.run(self.job.default, f64::INFINITY).map(drop);
         }
-        let mut long_shots = LongShots::default();
+        if self.job.chosen.is_none() {
+            (self.course).switch(drive, self.job.default, SwitchReason::Default);
+        }
+        (self.job.start).get_or_insert_with(|| drive.present.generation().clone());
+        let fading = (REMEMBERED_WORK / self.job.work()).min(1.0);
+        self.job.default_work *= fading;
+        self.job.chosen_work *= fading;
+        let outcome = self.run_slices(drive);
+        self.drop_trials();
+        outcome
+    }
+
+    fn run_slices(&mut self, drive: &mut Drive) -> Result<(), Error> {
+        let first_slice = FIRST_SLICE + FIRST_SLICE_PER_BIT * drive.remaining().bits() as f64;
+        let earlier_work = self.job.work();
         while !drive.is_done() {
-            match self.turn {
-                Some((rival, credit)) => self.run_rival(drive, rival, credit)?,
-                None => self.try_lead(drive, lead, &mut long_shots)?,
+            if self.job.slice_left.take_if(|left| *left <= 0.0).is_some() {
+                self.review(drive)?;
             }
+            let slice = first_slice.max(SLICE_SHARE * (self.job.work() - earlier_work));
+            let left = *self.job.slice_left.get_or_insert(slice);
+            self.run_current(drive, slice.min(left))?;
         }
         Ok(())
     }
 
-    fn forget(&mut self) {
-        *self = Selector {
-            misses: self.misses,
-            ..Selector::default()
+    fn run_current(&mut self, drive: &mut Drive, work: f64) -> Result<(), Error> {
+        let job = &mut self.job;
+        let earlier_counts = drive.counts;
+        let pace = match drive.run(job.chosen.unwrap_or(job.default), work) {
+            Err(error) => return self.hand_back(drive, Some(error)),
+            Ok(pace) => pace,
         };
-    }
-
-    fn run_alone(&mut self, drive: &mut Drive, backend: usize) -> Result<(), Error> {
-        self.forget();
-        drive.unload_all_but(backend);
-        while !drive.is_done() {
-            drive.run(backend, Deadline::NEVER, None)?;
+        job.pace.add(0.5, pace);
+        job.slice_left = job.slice_left.map(|left| left - pace.work);
+        if job.chosen.is_some() {
+            job.chosen_work += pace.work;
+        } else {
+            job.default_work += pace.work;
+            job.counts = drive.counts.since(earlier_counts);
+        }
+        for candidate in &mut self.candidates {
+            candidate.earn(pace.work);
         }
         Ok(())
     }
 
-    fn rate(&self, backend: usize) -> Option<f64> {
-        let measured = self.rates.iter().find(|rate| rate.0 == backend);
-        measured.map(|rate| rate.1)
-    }
-
-    fn set_rate(&mut self, backend: usize, rate: Option<f64>) {
-        self.rates.retain(|rate| rate.0 != backend);
-        self.rates.extend(rate.map(|rate| (backend, rate)));
-    }
-
-    fn run_rival(&mut self, drive: &mut Drive, rival: usize, credit: f64) -> Result<(), Error> {
-        let clock = drive.context.clock;
-        let (started, before) = (clock.now(), drive.remaining());
-        let outcome = drive.run(rival, Deadline::at(clock, started + credit), None);
-        let seconds = clock.now() - started;
-        self.rival_time += seconds;
-        self.turn = None;
-        match outcome {
-            Ok(stretch) if stretch.spent => self.set_rate(rival, None),
-            Ok(_) => {
-                self.set_rate(
-                    rival,
-                    Some(approximate(&(before - drive.remaining())) / seconds),
-                );
-                self.turn = (seconds < credit).then_some((rival, credit - seconds));
+    fn review(&mut self, drive: &mut Drive) -> Result<(), Error> {
+        (self.candidates).resize_with(drive.backends.len(), Candidate::default);
+        let start = self.job.start.as_ref().unwrap_or(&BigUint::ZERO);
+        let in_flight = drive.present.in_flight();
+        let remaining = approximate(&drive.remaining()) - in_flight;
+        let mut outlook = Outlook {
+            squares: drive.present.latest().tree().occupied_squares(),
+            age: approximate(&(drive.present.generation().max(start) - start)) + in_flight,
+            remaining,
+            spent: self.job.work(),
+            forecast: remaining * self.job.pace.work_per_generation(),
+            counts: self.job.counts,
+        };
+        if let Some(chosen) = self.job.chosen {
+            self.candidates[chosen].note_pace(self.job.pace, outlook.age);
+            if self.share(chosen, &outlook) > OVERDUE * self.job.default_work {
+                return self.hand_back(drive, None);
             }
-            Err(error) if is_own_failure(&error) => self.failed.push(rival),
-            Err(error) => return Err(error),
         }
-        if self.turn.is_none() && !drive.is_done() {
-            match drive.snapshot() {
-                Err(error) if is_own_failure(&error) => self.failed.push(rival),
-                outcome => drop(outcome?),
+        for backend in self.job.default + 1..drive.backends.len() {
+            if self.try_candidate(drive, backend, &mut outlook)? {
+                break;
             }
         }
         Ok(())
     }
 
-    /// Runs the lead until it is done, or has fallen behind and given a rival its turn.
-    fn try_lead(
+    /// The work that the default back end is owed, beside this candidate. It gets that in advance,
+    /// since it may finish at any moment. But in lasting chaos it gains nothing so, and takes turns.
+    fn share(&self, backend: usize, outlook: &Outlook) -> f64 {
+        let candidate = &self.candidates[backend];
+        let share = candidate.patience * (self.job.chosen_work + candidate.forecast(outlook));
+        match outlook.counts.show_chaos() {
+            true => share.min(LEARNING_WORK + self.job.chosen_work / 2.0),
+            false => share,
+        }
+    }
+
+    fn may_take_over(&self, backend: usize, outlook: &Outlook) -> bool {
+        self.candidates[backend].was_faster
+            && (self.job.chosen.is_some() || self.job.default_work >= self.share(backend, outlook))
+    }
+
+    /// The candidate's estimate, if it is due for a trial.
+    fn due(&mut self, drive: &Drive, backend: usize, outlook: &Outlook) -> Option<Estimate> {
+        if self.job.chosen == Some(backend) {
+            return None;
+        }
+        let estimate = self.candidates[backend].estimate(drive, backend, outlook)?;
+        let conversions = estimate.load + drive.present.conversion_work();
+        let is_affordable =
+            conversions < (outlook.spent + TRIAL_HEAD_START).min(outlook.forecast / 4.0);
+        let is_paid_for = self.candidates[backend].debt == 0.0;
+        (is_affordable && (is_paid_for || self.may_take_over(backend, outlook))).then_some(estimate)
+    }
+
+    /// Begins or goes on with a candidate's trial. Says whether it has taken over.
+    fn try_candidate(
         &mut self,
         drive: &mut Drive,
-        lead: usize,
-        long_shots: &mut LongShots,
-    ) -> Result<(), Error> {
-        let clock = drive.context.clock;
-        let (mut squares, mut measured, mut work) = (None, Vec::new(), Work::default());
-        let mut trial = Trial {
-            unbounded: drive.context.rule.grid().is_none(),
-            rival_time: self.rival_time,
-            ..Trial::default()
-        };
-        loop {
-            let before = drive.generation().clone();
-            match run_window(drive, lead, &mut trial, &mut work) {
-                // The rival that waits for the end of the trial may be what fills the memory.
-                Err(error) if error.is_lack_of_memory() && self.rival_time > 0.0 => {
-                    return self.run_alone(drive, lead);
-                }
-                outcome => outcome?,
-            }
-            if drive.is_done() {
-                self.forget();
-                return Ok(());
-            }
-            let able = self.able_rivals(drive, lead);
-            if able.is_empty() {
-                return self.run_alone(drive, lead);
-            }
-            let size = match squares.filter(|_| before == *drive.generation()) {
-                Some(size) => size,
-                None => *squares.insert(drive.snapshot()?.tree().occupied_squares()),
-            };
-            trial.squares = size;
-            let outlook = trial.outlook();
-            if self.try_long_shots(drive, &able, &outlook, long_shots)? {
-                self.forget();
-                return Ok(());
-            }
-            for &backend in &able {
-                self.measure(drive, [lead, backend], (&outlook, &trial), &mut measured)?;
-            }
-            let Some((backend, rival)) = self.best_rival(drive, &able, &outlook, &trial) else {
-                continue;
-            };
-            if !trial.is_lost(&rival) {
-                continue;
-            }
-            let credit = trial.credit(&rival);
-            let mut probes = measured.drain(..).filter_map(|measured| measured.probe);
-            let probe = probes.find(|probe| probe.loaded.backend == backend);
-            drop(probes);
-            if let Some(probe) = probe.filter(|probe| probe.reached > *drive.generation()) {
-                let ahead = probe.reached - drive.generation();
-                drive.arrive(probe.loaded, &ahead)?;
-            } else if trial.is_worth_keeping(&rival) {
-                let started = clock.now();
-                if keep_progress(drive, lead, &mut trial)? {
-                    // The pattern may have outgrown the figures that it was judged by.
-                    let now = *squares.insert(drive.snapshot()?.tree().occupied_squares());
-                    if trial.expected_lead_rate(&rival) >= rival.rate * (size / now).min(1.0) {
-                        self.set_rate(backend, None);
-                        trial.spent += clock.now() - started;
-                        continue;
-                    }
-                }
-            }
-            drive.unload_all_but(backend);
-            self.turn = Some((backend, credit));
-            return Ok(());
-        }
-    }
-
-    fn able_rivals(&self, drive: &Drive, lead: usize) -> Vec<usize> {
-        (lead + 1..drive.backends().len())
-            .filter(|rival| !self.failed.contains(rival))
-            .filter(|&rival| drive.backends()[rival].can_run(&drive.context).is_ok())
-            .collect()
-    }
-
-    /// Gives the long shots their time. Says whether one has reached the target.
-    fn try_long_shots(
-        &mut self,
-        drive: &mut Drive,
-        able: &[usize],
-        outlook: &Outlook,
-        long_shots: &mut LongShots,
+        backend: usize,
+        outlook: &mut Outlook,
     ) -> Result<bool, Error> {
-        for &backend in able {
-            let estimate = drive.backends()[backend].estimate(&drive.context, outlook);
-            if let Some(estimate) = estimate
-                && let Cost::Unknown = estimate.generation
-            {
-                let times = (estimate.patience, outlook.spent);
-                match long_shots.run(drive, backend, times, &mut self.misses)? {
-                    Verdict::Won => return Ok(true),
-                    Verdict::Open => {}
-                    Verdict::Lost => self.failed.push(backend),
-                }
+        let allowed = outlook.spent + TRIAL_HEAD_START;
+        let mut trial = match self.candidates[backend].trial.take() {
+            Some(trial) => trial,
+            None if self.due(drive, backend, outlook).is_none() => return Ok(false),
+            None => {
+                let (cells, work) = latest_cells(drive, allowed)?;
+                outlook.squares = cells.tree().occupied_squares();
+                // The pattern may have outgrown the first estimate.
+                let Some(estimate) = self.due(drive, backend, outlook) else {
+                    self.candidates[backend].debt += work;
+                    return Ok(false);
+                };
+                Trial::new(backend, cells, estimate.run, work)
             }
+        };
+        let outcome = trial.run(drive, allowed);
+        let candidate = &mut self.candidates[backend];
+        if let Err(error) = outcome {
+            candidate.debt += trial.spent;
+            return candidate.note_failure(error).map(|()| false);
+        } else if !trial.is_over() {
+            candidate.trial = Some(trial);
+            return Ok(false);
         }
-        Ok(false)
+        candidate.note_pace(
+            trial.pace,
+            outlook.age + outlook.remaining - trial.remaining,
+        );
+        candidate.was_faster = MARGIN * trial.forecast() < outlook.forecast;
+        if !trial.has_finished() && !self.may_take_over(backend, outlook) {
+            self.candidates[backend].debt += trial.spent;
+            return Ok(false);
+        }
+        self.job.chosen = Some(backend);
+        self.job.chosen_work += trial.spent;
+        self.job.pace = trial.pace;
+        self.drop_trials();
+        trial.take_over(drive, &mut self.course, outlook.forecast);
+        Ok(true)
     }
 
-    /// Measures a rival that asks for it, once the job has taken longer than that would.
-    fn measure(
-        &mut self,
-        drive: &mut Drive,
-        [lead, backend]: [usize; 2],
-        (outlook, trial): (&Outlook, &Trial),
-        measured: &mut Vec<Measured>,
-    ) -> Result<(), Error> {
-        let interval = MEASURING_INTERVAL * outlook.spent;
-        let last = measured.iter().position(|last| last.backend == backend);
-        // How many times as long as the conversion the job must have taken.
-        let margin = match last {
-            Some(last) if outlook.spent > measured[last].due => REMEASURING_MARGIN,
-            Some(_) => return Ok(()),
-            None if self.rate(backend).is_none() => 1.0,
-            // Its own turn has just measured it.
-            None => {
-                let (due, probe) = (interval, None);
-                measured.push(Measured {
-                    backend,
-                    due,
-                    probe,
-                });
-                return Ok(());
-            }
+    fn drop_trials(&mut self) {
+        self.candidates.iter_mut().for_each(Candidate::drop_trial);
+    }
+
+    /// Gives the job back to the default back end: for its turn, or after a candidate's `failure`.
+    fn hand_back(&mut self, drive: &mut Drive, failure: Option<Error>) -> Result<(), Error> {
+        let reason = SwitchReason::for_handing_back(failure.as_ref());
+        let Some(chosen) = self.job.chosen else {
+            return failure.map_or(Ok(()), Err);
         };
-        let node_time = margin * trial.node_time();
-        let Some(count) = generations_to_measure(drive, backend, outlook, node_time) else {
-            return Ok(());
-        };
-        let seconds = MEASURING_SHARE * outlook.spent;
-        let mut later = None;
-        if let Some(part) = finished_part(trial.in_flight) {
-            let deadline = Deadline::after(drive.context.clock, 2.0 * seconds);
-            if let Some(probe) = Probe::of_present(drive, lead)? {
-                later = probe.look_ahead(drive, &part, deadline)?;
-            }
-            later.take_if(|(tree, _)| {
-                let squares = tree.occupied_squares();
-                let outlook = Outlook {
-                    squares,
-                    ..*outlook
-                };
-                generations_to_measure(drive, backend, &outlook, node_time).is_none()
-            });
-            if let (Some(last), None) = (last, &later) {
-                measured[last].due = interval;
-                return Ok(());
-            }
+        let candidate = &mut self.candidates[chosen];
+        failure.map_or(Ok(()), |error| candidate.note_failure(error))?;
+        if let Err(error) = drive.snapshot() {
+            candidate.note_failure(error)?;
         }
-        measured.retain(|last| last.backend != backend);
-        let mut probe = match later {
-            Some(later) => Probe::of_tree(drive, backend, &later)?,
-            None => Probe::of_present(drive, backend)?,
-        };
-        let rate = match &mut probe {
-            Some(probe) => probe.measure(drive, count, seconds)?,
-            None => None,
-        };
-        self.set_rate(backend, rate);
-        measured.push(Measured {
-            backend,
-            due: interval.max(if rate.is_some() { 0.0 } else { AFTER_REFUSAL }),
-            probe: probe.filter(|_| rate.is_some()),
-        });
+        self.job.chosen = None;
+        self.job.pace = Pace::default();
+        self.job.slice_left = None;
+        self.course.switch(drive, self.job.default, reason);
         Ok(())
     }
-
-    /// The rival that would finish first.
-    fn best_rival(
-        &self,
-        drive: &Drive,
-        able: &[usize],
-        outlook: &Outlook,
-        trial: &Trial,
-    ) -> Option<(usize, Rival)> {
-        let rival = |&backend: &usize| {
-            let estimate = drive.backends()[backend].estimate(&drive.context, outlook)?;
-            let guess = match estimate.generation {
-                Cost::Known(cost) => 1.0 / (cost * trial.node_time()),
-                Cost::Measure(_) => self.rate(backend)?,
-                Cost::Unknown => return None,
-            };
-            let rival = Rival {
-                rate: self.rate(backend).unwrap_or(guess),
-                conversion: estimate.conversion * trial.node_time(),
-                patience: estimate.patience,
-                is_even: outlook.novel && self.rate(backend).is_some(),
-                learns: drive.backends()[backend].learns(),
-                is_guessed: matches!(estimate.generation, Cost::Known(_)),
-            };
-            Some((backend, rival))
-        };
-        let rivals = able.iter().filter_map(rival);
-        rivals.min_by(|a, b| trial.finish(&a.1).total_cmp(&trial.finish(&b.1)))
-    }
-}
-
-/// The generations for which a rival asks to be timed, if the job has taken longer than its
-/// conversion would, at so many seconds a node.
-fn generations_to_measure(
-    drive: &Drive,
-    backend: usize,
-    outlook: &Outlook,
-    node_time: f64,
-) -> Option<u32> {
-    let estimate = drive.backends()[backend].estimate(&drive.context, outlook)?;
-    let Cost::Measure(generations) = estimate.generation else {
-        return None;
-    };
-    let is_worth_it = outlook.spent > estimate.conversion * node_time
-        && outlook.remaining > 3.0 * f64::from(generations);
-    is_worth_it.then_some(generations)
-}
-
-/// The first back end of `engine` that can run the rule.
-fn first_able(drive: &Drive, engine: Engine) -> Result<usize, Error> {
-    let mut refusal = None;
-    for (index, backend) in drive.backends().iter().enumerate() {
-        if engine == Engine::Auto || backend.answers_to(engine) {
-            match backend.can_run(&drive.context) {
-                Ok(()) => return Ok(index),
-                Err(reason) => refusal = refusal.or(Some(reason)),
-            }
-        }
-    }
-    Err(Error::EngineUnsuited {
-        reason: refusal.unwrap_or("it is not part of this build"),
-    })
-}
-
-/// Runs the lead for half as long again as it has had, and notes its pace.
-fn run_window(
-    drive: &mut Drive,
-    lead: usize,
-    trial: &mut Trial,
-    work: &mut Work,
-) -> Result<(), Error> {
-    let (clock, before) = (drive.context.clock, drive.remaining());
-    let started = clock.now();
-    let deadline = Deadline::at(clock, started + (trial.spent / 2.0).max(FIRST_LOOK));
-    let stretch = drive.run(lead, deadline, None)?;
-    let (seconds, remaining) = (clock.now() - started, drive.remaining());
-    let done = approximate(&(before - &remaining)) + stretch.in_flight - trial.in_flight;
-    *work += stretch.work;
-    (trial.remaining, trial.in_flight) = (approximate(&remaining), stretch.in_flight);
-    (trial.spent, trial.nodes) = (trial.spent + seconds, work.nodes);
-    trial.generations += done;
-    trial.lead_rate = done / seconds;
-    trial.novelty = work.shows_novelty() && stretch.work.shows_novelty();
-    trial.chaos_lately = stretch.work.shows_chaos();
-    // Machinery that is being learnt hovers about the line, while chaos stays above it.
-    trial.windows[usize::from(trial.chaos_lately)] += 1;
-    trial.chaos_throughout = work.shows_chaos() && trial.windows[1] >= 3 * trial.windows[0];
-    Ok(())
-}
-
-/// The longest jump whose results a paused one has memoized, unless that is too short to matter.
-fn finished_part(in_flight: f64) -> Option<BigUint> {
-    (in_flight >= 32.0).then(|| BigUint::from(1_u8) << in_flight.log2() as u32)
-}
-
-/// Turns what a paused jump has done into a shorter jump that is finished. That is mostly memoized,
-/// so it is quick. Says whether it worked.
-fn keep_progress(drive: &mut Drive, lead: usize, trial: &mut Trial) -> Result<bool, Error> {
-    let Some(limit) = finished_part(std::mem::take(&mut trial.in_flight)) else {
-        return Ok(false);
-    };
-    let before = drive.generation().clone();
-    let deadline = Deadline::after(drive.context.clock, trial.spent / 2.0);
-    drive.run(lead, deadline, Some(limit))?;
-    Ok(*drive.generation() != before)
 }

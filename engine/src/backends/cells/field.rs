@@ -22,6 +22,9 @@ const CENTRE: usize = offset(4);
 const AROUND: usize = offset(8) + 1;
 /// The side of a leaf of the tree.
 const LEAF: i64 = 8;
+/// The work of loading a leaf, and the most of them in a square of 64x64.
+pub(super) const LEAF_WORK: f64 = 1000.0;
+pub(super) const LEAVES_PER_SQUARE: f64 = 64.0;
 /// A pattern must lie within 2 to this power of the origin.
 const REACH_BITS: u32 = 58;
 
@@ -74,12 +77,16 @@ impl Field {
         let visited = tree.visit_leaves(&Rect::new(corner, corner, side, side), |x, y, leaf| {
             let states = cast_slice(tree.store().words(leaf));
             let added = context
-                .control
-                .check()
+                .spend(LEAF_WORK)
                 .and_then(|()| field.add_leaf(corner + x, corner + y, states));
             added.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         visited.break_value().map_or(Ok(field), Err)
+    }
+
+    /// How many cells are due to be looked at.
+    pub(super) fn waiting(&self) -> usize {
+        self.waiting
     }
 
     fn add_leaf(&mut self, left: i64, top: i64, states: &[u8]) -> Result<(), Error> {

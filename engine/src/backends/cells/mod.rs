@@ -9,24 +9,25 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::backend::{Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State};
+use super::backend::{Backend, Context, End, Estimate, Outcome, Outlook, Request, State};
+use crate::meter::{BETWEEN_CHECKS, MICROSECOND};
 use crate::rule::{DecisionTree, Dynamics, Transitions};
 use crate::tree::Tree;
 use crate::{Engine, Error};
 use field::Field;
 
-/// With more changes in a generation, Hashlife's vectors and its memory are worth more than the list.
-const MOST_CHANGES: usize = 192;
 /// A larger tree is not worth a second copy.
 const MOST_BRANCHES: usize = 1 << 21;
-/// What an occupied square costs to load and to turn back into a tree, in nodes.
-const CONVERSION_COST: f64 = 150.0;
-/// Seconds that a job must have taken, and more for each square, so that a look costs a small share.
-const LEAST_TIME: [f64; 2] = [2e-3, 1e-3];
+/// The work of a generation whatever changes, of looking at a cell, and of changing one.
+const GENERATION_WORK: f64 = 14.0;
+const LOOK_WORK: f64 = 8.0;
+const CHANGE_WORK: f64 = 14.0;
+/// A trial needs some hundreds of generations beyond loading.
+const TRIAL: f64 = 200.0 * MICROSECOND;
+/// The share of the job that loading for a trial may take.
+const CHEAP_LOAD_SHARE: f64 = 1.0 / 8.0;
 /// On a turmite, Hashlife is ten or twenty times as slow.
 const PATIENCE: f64 = 1.0 / 8.0;
-/// Changes between looks at the clock.
-const CLOCK_INTERVAL: usize = 4096;
 
 pub(crate) struct Cells;
 
@@ -43,7 +44,7 @@ fn decision_tree<'a>(context: &Context<'a>) -> Option<&'a DecisionTree> {
 
 impl Backend for Cells {
     fn engine(&self) -> Engine {
-        Engine::Hash
+        Engine::Cells
     }
 
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
@@ -53,9 +54,11 @@ impl Backend for Cells {
     }
 
     fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
-        (outlook.spent > LEAST_TIME[0] + LEAST_TIME[1] * outlook.squares).then_some(Estimate {
-            generation: Cost::Measure(128),
-            conversion: outlook.squares * CONVERSION_COST,
+        let load = outlook.squares * field::LEAVES_PER_SQUARE * field::LEAF_WORK;
+        // Nothing tells that few cells change but a trial, so it must be a cheap one.
+        (load < CHEAP_LOAD_SHARE * outlook.spent).then_some(Estimate {
+            load,
+            run: TRIAL,
             patience: PATIENCE,
         })
     }
@@ -121,30 +124,33 @@ struct List {
 }
 
 impl List {
-    /// Makes generations until there have been so many, or enough changes for a look at the clock.
+    /// Makes generations until there have been so many, or enough work for a look at the allowance.
     /// `LAYERS` is the tree's depth.
     fn step<const LAYERS: usize>(
         &mut self,
-        generations: u64,
+        context: &Context,
+        request: &Request,
         done: &mut u64,
-    ) -> Result<End, Error> {
+    ) -> Result<(), Error> {
         let offsets: [usize; LAYERS] = std::array::from_fn(|i| field::offset(self.chain.cells[i]));
-        let (branches, mut work) = (&self.chain.branches[..], 0);
-        while *done < generations && work < CLOCK_INTERVAL {
+        let generations = request.generations.to_u64().unwrap_or(u64::MAX);
+        let branches = &self.chain.branches[..];
+        let mut work = 0.0;
+        while *done < generations && work < BETWEEN_CHECKS {
+            work += GENERATION_WORK + LOOK_WORK * self.field.waiting() as f64;
             let count = self.field.find_changes(&mut self.changes, |around| {
                 let read = |node: u32, &offset: &usize| {
                     branches[node as usize + usize::from(around[offset])]
                 };
                 offsets.iter().fold(0, read) as u8
             });
-            if count > MOST_CHANGES {
-                return Ok(End::Spent);
-            }
             self.field
                 .apply::<LAYERS>(&self.changes[..count], &self.chain.likeness)?;
-            (*done, work) = (*done + 1, work + count + 1);
+            *done += 1;
+            work += CHANGE_WORK * count as f64;
         }
-        Ok(End::Paused)
+        context.allowance.meter.charge(work);
+        Ok(())
     }
 }
 
@@ -166,11 +172,14 @@ impl State for List {
             let end = context
                 .control
                 .check()
-                .and_then(|()| step(self, generations, &mut done));
-            let end = end.unwrap_or_else(End::Failed);
+                .and_then(|()| step(self, context, request, &mut done));
+            let end = end.map_or_else(End::Failed, |()| End::Paused);
             if self.field.is_still() && end == End::Paused {
                 return Outcome::new(request.generations.clone(), end);
-            } else if end != End::Paused || done == generations || request.deadline.has_passed() {
+            } else if end != End::Paused
+                || done == generations
+                || context.must_pause(request.deadline)
+            {
                 return Outcome::new(done, end);
             }
             (request.report)(done as f64);

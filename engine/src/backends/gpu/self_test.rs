@@ -6,7 +6,8 @@ use super::card::Card;
 use super::shader::Shader;
 use crate::backends::tiles::Tiling;
 use crate::backends::{Backend, Context, End, Request, State};
-use crate::clock::{Deadline, WallClock};
+use crate::clock::WallClock;
+use crate::meter::Meter;
 use crate::tree::{Block, Tree};
 use crate::{Error, Grid};
 
@@ -27,21 +28,18 @@ pub(super) fn compare_with_processor(
 ) -> Result<(), Error> {
     let grid = if shader.has_walls() { PLANE } else { TORUS };
     let grid: Grid = grid.parse().expect("it is a grid");
+    let meter = Meter::new(1, &WallClock);
     let context = Context {
         rule: &context.rule.with_grid(Some(grid)),
         clock: &WallClock,
+        allowance: meter.allow(f64::INFINITY),
         ..*context
     };
     let soup = soup(&context, &grid)?;
     for (generations, odd) in RUNS {
         let run = |mut state: Box<dyn State>| {
-            let request = Request {
-                generations: &generations.into(),
-                odd,
-                deadline: Deadline::NEVER,
-                grain: None,
-                report: &|_| (),
-            };
+            let generations = generations.into();
+            let request = Request::plain(&generations, odd);
             match state.run(&context, &request).end {
                 End::Failed(error) => Err(error),
                 End::Paused | End::Spent => state.to_tree(&context),

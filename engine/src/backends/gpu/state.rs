@@ -13,26 +13,25 @@ use super::layout::with_room;
 use super::self_test::compare_with_processor;
 use super::shader::Shader;
 use super::stepper::{FEWEST_BLOCKS, Stepper};
-use crate::backends::backend::{
-    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State,
-};
+use crate::backends::backend::{Backend, Context, End, Estimate, Outcome, Outlook, Request, State};
 use crate::backends::tiles::frame;
+use crate::meter::{MICROSECOND, MILLISECOND, SECOND};
 use crate::tree::Tree;
 use crate::{Engine, Error, Point, Reservation, Rule};
 
-/// `auto` looks for a card when the job has taken so many seconds: in chaos, and otherwise.
-const LEAST_SECONDS: f64 = 1.0;
-const LEAST_SECONDS_IN_ORDER: f64 = 10.0;
+/// `auto` looks for a card when the job has taken so much work: in chaos, and otherwise.
+const LEAST_WORK: f64 = SECOND;
+const LEAST_WORK_IN_ORDER: f64 = 10.0 * SECOND;
 /// And only with so many cell updates to come for each thread, which take it a second or more.
 const LEAST_UPDATES: f64 = 1e11;
 /// A driver's memory is not counted, and would be a large part of a lower limit.
 const LEAST_MEMORY: usize = 1 << 30;
-/// Generations for which the card is tried, to see its pace.
-const TRIED: u32 = 64;
-/// What it costs to move an occupied square there and back, in nodes.
-const CONVERSION_COST: f64 = 16.0;
+/// The work of moving an occupied square to the card.
+const LOAD_WORK_PER_SQUARE: f64 = 4.0 * MICROSECOND;
+/// A trial needs some submissions to find their best size.
+const TRIAL: f64 = 200.0 * MILLISECOND;
 /// Where a card wins, Hashlife is far behind until the chaos is over.
-const PATIENCE: f64 = 1.0 / 8.0;
+const PATIENCE: f64 = 1.0 / 16.0;
 /// What the host keeps of a tile and its pieces, and what a square of 32x32 takes in a tree beside its cells.
 const TILE_OVERHEAD: u64 = 256;
 const LEAF_OVERHEAD: usize = 128;
@@ -132,18 +131,19 @@ impl Backend for Gpu {
     }
 
     fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
-        if outlook.squares < self.terms.least_squares || outlook.spent < LEAST_SECONDS {
+        if outlook.squares < self.terms.least_squares || outlook.spent < LEAST_WORK {
             return None;
         }
         let updates = outlook.squares * 64.0 * 64.0 * outlook.remaining;
-        let is_worth_starting = (outlook.chaotic || outlook.spent >= LEAST_SECONDS_IN_ORDER)
+        let is_worth_starting = (outlook.counts.show_chaos()
+            || outlook.spent >= LEAST_WORK_IN_ORDER)
             && updates >= LEAST_UPDATES * context.threads.count() as f64
             && context.store.account().limit() >= LEAST_MEMORY;
         let fits = share(context, &Shader::of(context.rule).ok()?, outlook.squares) <= 0.5;
         (fits && self.is_working().unwrap_or(is_worth_starting) && self.has_hardware()).then_some(
             Estimate {
-                generation: Cost::Measure(TRIED),
-                conversion: outlook.squares * CONVERSION_COST,
+                load: outlook.squares * LOAD_WORK_PER_SQUARE,
+                run: TRIAL,
                 patience: PATIENCE,
             },
         )
@@ -157,14 +157,23 @@ impl Backend for Gpu {
                 reason: "its cells do not fit in the memory limit",
             });
         }
+        let started = context.clock.now();
         let card = self.card()?;
         let program = card.program(&shader, |program| {
             compare_with_processor(context, &card, &shader, |context, sample| {
                 OnCard::load(context, &card, &shader, program, sample)
             })
         })?;
-        OnCard::load(context, &card, &shader, &program, tree)
+        let state = OnCard::load(context, &card, &shader, &program, tree);
+        charge_since(started, context);
+        state
     }
+}
+
+/// A card's work cannot be counted in the processor's units, so it is charged by the clock.
+fn charge_since(started: f64, context: &Context) {
+    let seconds = context.clock.now() - started;
+    context.allowance.meter.charge(seconds * SECOND);
 }
 
 /// What so many tiles take of the machine's memory.
@@ -266,7 +275,10 @@ impl State for OnCard {
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
         let (asked, mut done) = (request.generations.to_u64().unwrap_or(u64::MAX), 0);
         while done < asked {
-            match self.step(context, asked - done, request.odd ^ (done % 2 == 1)) {
+            let started = context.clock.now();
+            let stepped = self.step(context, asked - done, request.odd ^ (done % 2 == 1));
+            charge_since(started, context);
+            match stepped {
                 Ok(generations) => done += generations,
                 Err(error) => {
                     // The generations on a lost card are lost with it.
@@ -279,7 +291,7 @@ impl State for OnCard {
             (request.report)(done as f64);
             if self.field.leaves() == 0 {
                 return Outcome::new(request.generations.clone(), End::Spent);
-            } else if request.deadline.has_passed() {
+            } else if context.must_pause(request.deadline) {
                 break;
             }
         }

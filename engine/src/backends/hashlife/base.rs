@@ -42,13 +42,16 @@ pub(super) struct Cases<'a> {
 }
 
 impl VectorWork for Cases<'_> {
-    type Output = Result<(), Full>;
+    /// The work of the kernel.
+    type Output = Result<f64, Full>;
 
     #[inline(always)]
-    fn run<V: Lanes>(mut self) -> Result<(), Full> {
+    fn run<V: Lanes>(mut self) -> Result<f64, Full> {
         let (store, generations) = (self.heap.store(), self.generations);
         let results = std::mem::take(&mut self.results);
+        let mut work = 0.0;
         for (keys, results) in self.keys.chunks(GROUP).zip(results.chunks_mut(GROUP)) {
+            let steps = keys.len() as f64 * f64::from(generations);
             // Each has its own copy of the loops, in which the size of a leaf is mostly a constant.
             match (&self.rule.stepper, store.layout()) {
                 (Stepper::Table(table), _) => {
@@ -56,6 +59,7 @@ impl VectorWork for Cases<'_> {
                     for (key, leaf) in keys.iter().zip(new_leaves) {
                         step_bytes(table, leaves::<16>(store, key, 0), generations, leaf);
                     }
+                    work += steps * table.generation_work();
                     self.intern(16, results)?;
                 }
                 (Stepper::Bits(_), Layout::Planes(_)) => {
@@ -63,26 +67,28 @@ impl VectorWork for Cases<'_> {
                         let block = V::from_leaves(leaves(store, key, 0));
                         V::to_leaf(&V::life(block, generations), leaf);
                     }
+                    work += steps * V::KERNEL.life_work();
                     self.intern(LEAF_WORDS, results)?;
                 }
                 (Stepper::Bits(rule), Layout::SmallPlanes(1)) => {
-                    self.step_quarters::<V>(rule, 1, keys);
+                    work += self.step_quarters::<V>(rule, 1, keys);
                     self.intern(SMALL_LEAF_WORDS, results)?;
                 }
                 (Stepper::Bits(rule), layout) => {
-                    self.step_quarters::<V>(rule, layout.planes(), keys);
+                    work += self.step_quarters::<V>(rule, layout.planes(), keys);
                     self.intern(layout.words(), results)?;
                 }
             }
         }
-        Ok(())
+        Ok(work)
     }
 }
 
 impl Cases<'_> {
     /// Puts the centres of `keys`, whose leaves are small and have `depth` planes, in the scratch.
+    /// Returns the work of the kernel.
     #[inline(always)]
-    fn step_quarters<V: Lanes>(&mut self, rule: &BitRule, depth: usize, keys: &[Key]) {
+    fn step_quarters<V: Lanes>(&mut self, rule: &BitRule, depth: usize, keys: &[Key]) -> f64 {
         let (
             store,
             Scratch {
@@ -92,6 +98,7 @@ impl Cases<'_> {
         ) = (self.heap.store(), &mut *self.scratch);
         let together = 4 * (MAX_PLANES / depth);
         let new = new.as_chunks_mut().0.chunks_mut(together * depth);
+        let mut work = 0.0;
         for (keys, new) in keys.chunks(together).zip(new) {
             let planes = &mut planes[..keys.len().div_ceil(4) * depth];
             for (keys, planes) in keys.chunks(4).zip(planes.chunks_exact_mut(depth)) {
@@ -103,7 +110,7 @@ impl Cases<'_> {
                     plane.set_quarters::<V>(all);
                 }
             }
-            Evolve {
+            work += Evolve {
                 rule,
                 planes,
                 odd: self.odd,
@@ -119,6 +126,7 @@ impl Cases<'_> {
                 }
             }
         }
+        work
     }
 
     /// Finds or makes the leaves in the scratch, which have so many `words`.

@@ -1,22 +1,33 @@
 //! What the threads of one attempt at a jump share.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
+use super::branches::Branches;
 use super::plan::Plan;
 use crate::Control;
 use crate::backends::compiled::CompiledRule;
 use crate::clock::Deadline;
+use crate::meter::Allowance;
 use crate::tree::{Full, Heap, Heat, Level, NodeId, Store};
+
+/// The work of the look-ups for a node above the base case, and of storing a base case's leaf.
+const NODE_WORK: f64 = 125.0;
+const LEAF_WORK: f64 = 105.0;
+/// More of them miss the processor's cache as the heap grows. Each doubling beyond these bytes adds
+/// this share to their price.
+const CACHED_BYTES: usize = 4 << 20;
+const MISS_SHARE: f64 = 0.13;
 
 /// Why a job ended early.
 #[derive(Clone, Copy)]
 pub(super) enum Stop {
     Full(Full),
     Cancelled,
-    Deadline,
+    /// The allowance is used up, or the deadline has passed.
+    Pause,
     /// Another thread waits for the heap.
     Wanted,
 }
@@ -30,6 +41,7 @@ pub(super) struct Task<'a> {
     pub(super) plan: &'a Plan,
     pub(super) control: &'a Control,
     pub(super) report: &'a (dyn Fn(f64) + Sync),
+    pub(super) allowance: Allowance<'a>,
     pub(super) deadline: Deadline<'a>,
     /// After this it also stops if any thread is `waiting` for the heap.
     pub(super) turn_end: Deadline<'a>,
@@ -45,12 +57,10 @@ pub(super) struct Job<'a> {
     pub(super) store: &'a Store,
     pub(super) heat: Option<&'a Heat>,
     pub(super) base_level: Level,
+    pub(super) node_work: f64,
+    pub(super) leaf_work: f64,
     pub(super) stop: OnceLock<Stop>,
-    /// The bits of an `f64` that is not negative, which order as the numbers do.
-    reached: AtomicU64,
-    /// How far each *strand* has got: the first thread's work, and each part that was stolen. The jump
-    /// is as far as the last of them. A free place is infinite.
-    strands: Mutex<Vec<f64>>,
+    pub(super) branches: Mutex<Branches>,
 }
 
 /// Where a batch lies in the jump, for reporting progress.
@@ -75,20 +85,19 @@ impl Progress {
 
 impl<'a> Job<'a> {
     pub(super) fn new(heap: &'a Heap, task: Task<'a>, reached: f64) -> Job<'a> {
+        let doublings = (heap.used_bytes() / CACHED_BYTES).max(1).ilog2();
+        let slowness = 1.0 + MISS_SHARE * f64::from(doublings);
         Job {
+            node_work: NODE_WORK * slowness,
+            leaf_work: LEAF_WORK * slowness,
             task,
             heap,
             store: heap.store(),
             heat: heap.heat(),
             base_level: heap.store().leaf_level() + 1,
             stop: OnceLock::new(),
-            reached: AtomicU64::new(reached.to_bits()),
-            strands: Mutex::new(vec![0.0]),
+            branches: Mutex::new(Branches::new(reached)),
         }
-    }
-
-    pub(super) fn reached(&self) -> f64 {
-        f64::from_bits(self.reached.load(Relaxed))
     }
 
     #[cold]
@@ -97,33 +106,12 @@ impl<'a> Job<'a> {
         Halted
     }
 
-    pub(super) fn add_strand(&self, start: f64) -> usize {
-        let mut strands = self.strands.lock();
-        let free = strands.iter().position(|place| place.is_infinite());
-        let strand = free.unwrap_or_else(|| {
-            strands.push(start);
-            strands.len() - 1
-        });
-        strands[strand] = start;
-        strand
-    }
-
-    pub(super) fn move_strand(&self, strand: usize, to: f64) {
-        self.strands.lock()[strand] = to;
-    }
-
     #[cold]
-    pub(super) fn check_in(&self, strand: usize, progress: Progress) -> Result<(), Halted> {
-        let last = {
-            let mut strands = self.strands.lock();
-            strands[strand] = progress.start;
-            strands.iter().copied().fold(f64::INFINITY, f64::min)
-        };
-        if self.reached.fetch_max(last.to_bits(), Relaxed) < last.to_bits() {
-            (self.task.report)(last);
-        }
-        if self.task.deadline.has_passed() {
-            return Err(self.halt(Stop::Deadline));
+    pub(super) fn check_in(&self, branch: usize, progress: Progress) -> Result<(), Halted> {
+        let reached = self.branches.lock().check_in(branch, progress.start);
+        (self.task.report)(reached);
+        if self.task.allowance.is_used_up() || self.task.deadline.has_passed() {
+            return Err(self.halt(Stop::Pause));
         } else if self.task.waiting.load(Relaxed) > 0 && self.task.turn_end.has_passed() {
             return Err(self.halt(Stop::Wanted));
         }

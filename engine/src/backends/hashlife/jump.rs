@@ -8,7 +8,7 @@ use super::job::{Job, Stop, Task};
 use super::plan::{Plan, Tags};
 use super::teamwork::Teamwork;
 use super::worker::IdleWorkers;
-use crate::backends::backend::{Context, Work};
+use crate::backends::backend::{Context, Counts};
 use crate::backends::compiled::CompiledRule;
 use crate::clock::Deadline;
 use crate::tree::{Full, Heap, Keep, NodeId, Tree, level_for};
@@ -49,7 +49,7 @@ pub(crate) struct Jump {
     serial_time: f64,
     /// Nodes a batch. A batch's intermediate nodes cannot be collected, so less memory means fewer.
     batch: usize,
-    work: Work,
+    counts: Counts,
     collections: u32,
     /// How many in a row have been futile.
     futile_collections: u32,
@@ -68,7 +68,8 @@ pub(crate) struct Terms<'a> {
 
 pub(crate) enum Reached {
     End(Tree),
-    Deadline,
+    /// The context's allowance is used up, or the deadline has passed.
+    Pause,
     /// Chaos has filled the memory. One long jump would compute what it forgets again and again,
     /// and be slow to find that the pattern cannot fit, so shorter ones are better.
     TooLong,
@@ -110,7 +111,7 @@ impl Jump {
             spent: 0.0,
             serial_time: SERIAL_TIME,
             batch: (heap.account().limit() >> 20).clamp(2, MAX_BATCH),
-            work: Work::default(),
+            counts: Counts::default(),
             collections: 0,
             futile_collections: 0,
             kept_bytes: 0,
@@ -134,12 +135,12 @@ impl Jump {
         self.collections
     }
 
-    /// Works until the jump is done or must stop, and adds what it did to `work`.
+    /// Works until the jump is done or must stop, and adds what it did to `counts`.
     pub(crate) fn resume(
         &mut self,
         context: &Context,
         terms: &Terms,
-        work: &mut Work,
+        counts: &mut Counts,
     ) -> Result<Reached, Error> {
         let (shared, rule) = (
             context.store.compiled(Shared::default),
@@ -171,6 +172,7 @@ impl Jump {
                 plan: &self.plan,
                 control: context.control,
                 report: terms.report,
+                allowance: context.allowance,
                 deadline: terms.deadline.min(Deadline::at(clock, until)),
                 turn_end,
                 waiting: heap.waiting(),
@@ -180,7 +182,7 @@ impl Jump {
             let job = Job::new(&heap, task, self.reached);
             let run = || shared.workers.solve(&job, &self.top);
             let outcome = pool.map_or_else(run, |pool| pool.install(run));
-            self.reached = job.reached();
+            self.reached = job.branches.lock().reached();
             heap.set_shared(false);
             let (busy, done) = shared.workers.finish(&mut heap);
             self.spent = clock.now() - started;
@@ -189,16 +191,18 @@ impl Jump {
                 teamwork.note(made, started + self.spent - then, spell);
             }
             drop(teamwork);
-            self.work += done;
-            *work += done;
+            self.counts += done;
+            *counts += done;
             match outcome {
                 Ok(result) => {
                     let result = heap.pin((result, self.top.level() - 1));
                     return heap.edit(|_| Ok(result.square())).map(Reached::End);
                 }
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
-                Err(Stop::Deadline) if terms.deadline.has_passed() => return Ok(Reached::Deadline),
-                Err(Stop::Deadline) => {}
+                Err(Stop::Pause) if context.must_pause(terms.deadline) => {
+                    return Ok(Reached::Pause);
+                }
+                Err(Stop::Pause) => {}
                 Err(Stop::Wanted) => {
                     heap.let_others_in(busy);
                     turn_end = Deadline::after(clock, turn);
@@ -210,7 +214,7 @@ impl Jump {
                 Err(Stop::Full(full)) => {
                     self.make_room(&mut heap, full, &busy, context.control)?;
                     self.kept_bytes = heap.used_bytes();
-                    if terms.may_split && self.collections == 2 && self.work.shows_chaos() {
+                    if terms.may_split && self.collections == 2 && self.counts.show_chaos() {
                         return Ok(Reached::TooLong);
                     }
                 }

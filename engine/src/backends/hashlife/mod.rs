@@ -27,6 +27,7 @@
 
 mod base;
 mod bounded;
+mod branches;
 mod job;
 mod jump;
 mod plan;

@@ -7,7 +7,7 @@ use super::bounded::Hop;
 use super::jump::{Jump, Reached, Terms};
 use super::stride::Stride;
 use crate::backends::backend::{
-    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, Work,
+    Backend, Context, Counts, End, Estimate, Outcome, Outlook, Request, State,
 };
 use crate::clock::Deadline;
 use crate::tree::Tree;
@@ -24,7 +24,7 @@ impl Backend for Hashlife {
         (context.rule.ranged()).map_or(Ok(()), |_| Err("its rule is a ranged one"))
     }
 
-    /// Its cost cannot be foreseen, which is why it leads.
+    /// It is the default, which needs no trial.
     fn estimate(&self, _: &Context, _: &Outlook) -> Option<Estimate> {
         None
     }
@@ -54,8 +54,8 @@ struct Started {
 impl State for Jumps {
     /// Finishes at most one jump.
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
-        let mut work = Work::default();
-        let (generations, end) = match self.jump(context, request, &mut work) {
+        let mut counts = Counts::default();
+        let (generations, end) = match self.jump(context, request, &mut counts) {
             Ok(generations) => (generations, End::Paused),
             Err(error) => (BigUint::ZERO, End::Failed(error)),
         };
@@ -65,7 +65,7 @@ impl State for Jumps {
                 .as_ref()
                 .map_or(0.0, |paused| paused.jump.reached()),
             generations,
-            work,
+            counts,
             end,
         }
     }
@@ -84,7 +84,7 @@ impl Jumps {
         &mut self,
         context: &Context,
         request: &Request,
-        work: &mut Work,
+        counts: &mut Counts,
     ) -> Result<BigUint, Error> {
         let mut started = match self.paused.take() {
             Some(paused) if paused.asked == *request.generations => paused,
@@ -93,7 +93,7 @@ impl Jumps {
         let Started {
             jump, generations, ..
         } = &mut started;
-        let allowed = self.stride.time_allowed(generations, request.grain);
+        let allowed = self.stride.time_allowed(generations, request.exact_every);
         let terms = Terms {
             deadline: match allowed.is_finite() {
                 true => {
@@ -104,7 +104,7 @@ impl Jumps {
             may_split: self.stride.may_split(generations),
             report: request.report,
         };
-        match jump.resume(context, &terms, work)? {
+        match jump.resume(context, &terms, counts)? {
             Reached::End(mut tree) => {
                 if let Some(grid) = context.rule.grid() {
                     let heap = context.store.heap();
@@ -114,14 +114,14 @@ impl Jumps {
                 (self.stride).adapt(
                     generations,
                     (jump.spent(), jump.collections()),
-                    request.grain,
+                    request.exact_every,
                 );
                 return Ok(started.generations);
             }
-            Reached::Deadline if jump.spent() >= allowed => {
+            Reached::Pause if jump.spent() >= allowed => {
                 self.stride.split_for_time(generations, jump.reached());
             }
-            Reached::Deadline => self.paused = Some(started),
+            Reached::Pause => self.paused = Some(started),
             Reached::TooLong => self.stride.split_for_memory(),
             Reached::Stale => {}
         }

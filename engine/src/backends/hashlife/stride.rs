@@ -7,8 +7,8 @@ use super::plan::MOST_BITS;
 
 /// The first jump after one that was too long for the memory is 2 to this power.
 const AFTER_CHAOS: u64 = 6;
-/// A jump that takes this many grains is given up for shorter ones. They find most of its work
-/// memoized.
+/// Where exact generations are wanted every so often, a jump that takes this many times as long is
+/// given up for shorter ones. They find most of its work memoized.
 const OVERDUE: f64 = 2.0;
 /// A jump twice as long as the last that takes less than this many times as long is mostly the cost
 /// of starting one.
@@ -48,9 +48,9 @@ impl Stride {
 
     /// The seconds after which a jump of this length is given up. One whose progress cannot be
     /// counted never is.
-    pub(super) fn time_allowed(&self, generations: &BigUint, grain: Option<f64>) -> f64 {
-        match grain.filter(|_| (2..MOST_BITS.into()).contains(&generations.bits())) {
-            Some(grain) => OVERDUE * grain.max(2.0 * self.half_time.unwrap_or(0.0)),
+    pub(super) fn time_allowed(&self, generations: &BigUint, exact_every: Option<f64>) -> f64 {
+        match exact_every.filter(|_| (2..MOST_BITS.into()).contains(&generations.bits())) {
+            Some(exact_every) => OVERDUE * exact_every.max(2.0 * self.half_time.unwrap_or(0.0)),
             None => f64::INFINITY,
         }
     }
@@ -65,12 +65,17 @@ impl Stride {
     }
 
     /// Takes note of a finished jump.
-    pub(super) fn adapt(&mut self, generations: &BigUint, cost: (f64, u32), grain: Option<f64>) {
+    pub(super) fn adapt(
+        &mut self,
+        generations: &BigUint,
+        cost: (f64, u32),
+        exact_every: Option<f64>,
+    ) {
         let (Some(exponent), (seconds, collections)) = (self.exponent, cost) else {
             return;
         };
         self.done += generations;
-        let is_quick = grain.is_none_or(|grain| seconds < grain)
+        let is_quick = exact_every.is_none_or(|exact_every| seconds < exact_every)
             || self.half_time.is_some_and(|half| seconds < OVERHEAD * half);
         let fits = !self.for_memory || collections <= 1;
         if collections >= 8 && self.for_memory && exponent > AFTER_CHAOS {

@@ -15,7 +15,8 @@ use super::base::{Cases, Scratch};
 use super::job::{Halted, Job, Progress, Stop};
 use super::plan::Step;
 use super::squares::{ask_four, ask_nine, centre, quarters};
-use crate::backends::backend::Work;
+use crate::backends::backend::Counts;
+use crate::meter::BETWEEN_CHECKS;
 use crate::tree::{Answers, Cursors, Heap, Key, Level, Lookups, NodeId, Tag, Tree, Uses, deeper};
 
 /// Base cases that a thread computes before it publishes them.
@@ -23,8 +24,8 @@ const SHARED_PIECE: usize = 16;
 /// How long a thread waits for another's result before it computes it too. Two threads that follow
 /// each other down the tree only slow each other.
 const WAIT: Duration = Duration::from_micros(30);
-/// Nodes between looks at the clock.
-const CLOCK_INTERVAL: u64 = 512;
+/// The work of a batch, whatever its size.
+const BATCH_WORK: f64 = 170.0;
 /// A batch is offered to other threads if its nodes, doubled for each level above the base case,
 /// reach this. Less would cost more in stealing than it shares.
 const FORK_WEIGHT: usize = 64;
@@ -37,11 +38,12 @@ const LEAST_DESCENDING_FORK: usize = 64;
 pub(super) struct IdleWorkers(Arc<Mutex<Vec<Worker>>>);
 
 impl IdleWorkers {
-    fn employ<R>(&self, strand: usize, work: impl FnOnce(&mut Worker) -> R) -> R {
+    fn employ<R>(&self, job: &Job, branch: usize, work: impl FnOnce(&mut Worker) -> R) -> R {
         let worker = self.0.lock().pop();
         let mut worker = worker.unwrap_or_default();
-        (worker.colleagues, worker.strand) = (Some(self.clone()), strand);
+        (worker.colleagues, worker.branch) = (Some(self.clone()), branch);
         let outcome = work(&mut worker);
+        worker.charge(job);
         worker.colleagues = None;
         self.0.lock().push(worker);
         outcome
@@ -56,7 +58,7 @@ impl IdleWorkers {
                 start: 0.0,
                 share: 1.0,
             };
-            self.employ(0, |worker| {
+            self.employ(job, 0, |worker| {
                 worker.solve(job, top.level(), step, &[top.root()], progress)
             })
             .map_err(|Halted| *job.stop.wait())?;
@@ -65,8 +67,9 @@ impl IdleWorkers {
     }
 
     /// Ends a job. Returns the nodes that it was in the middle of, and what it has done.
-    pub(super) fn finish(&self, heap: &mut Heap) -> (Vec<NodeId>, Work) {
-        let (mut busy, mut work) = (Vec::new(), Work::default());
+    pub(super) fn finish(&self, heap: &mut Heap) -> (Vec<NodeId>, Counts) {
+        let mut busy = Vec::new();
+        let mut counts = Counts::default();
         for worker in self.0.lock().iter_mut() {
             heap.give_back(&mut worker.cursors);
             match heap.heat() {
@@ -76,9 +79,9 @@ impl IdleWorkers {
             }
             busy.append(&mut worker.busy);
             worker.buffers.truncate(128);
-            work += std::mem::take(&mut worker.counts);
+            counts += std::mem::take(&mut worker.counts);
         }
-        (busy, work)
+        (busy, counts)
     }
 }
 
@@ -94,12 +97,13 @@ struct Worker {
     buffers: Vec<Buffer>,
     /// What the interrupted calls had in hand, for the collector to spare.
     busy: Vec<NodeId>,
-    counts: Work,
+    counts: Counts,
     /// Where a thread that steals from this worker finds one of its own.
     colleagues: Option<IdleWorkers>,
-    unchecked: u64,
-    /// Its place among the job's strands.
-    strand: usize,
+    /// Work that has yet to go on the meter.
+    uncharged: f64,
+    /// Its place among the job's branches.
+    branch: usize,
 }
 
 #[derive(Default)]
@@ -135,6 +139,11 @@ impl<'a> Rounds<'a> {
 }
 
 impl Worker {
+    fn charge(&mut self, job: &Job) {
+        let work = std::mem::take(&mut self.uncharged);
+        job.task.allowance.meter.charge(work);
+    }
+
     /// Stores the result of each of `nodes`, which are at most a batch.
     fn solve(
         &mut self,
@@ -150,10 +159,10 @@ impl Worker {
             return Err(job.halt(Stop::Cancelled));
         }
         self.counts.span += 1;
-        self.unchecked += nodes.len() as u64;
-        if self.unchecked >= CLOCK_INTERVAL {
-            self.unchecked = 0;
-            job.check_in(self.strand, progress)?;
+        self.uncharged += BATCH_WORK;
+        if self.uncharged >= BETWEEN_CHECKS {
+            self.charge(job);
+            job.check_in(self.branch, progress)?;
         }
         if level == job.base_level {
             // In small pieces, so that a thread that helps soon sees what is done.
@@ -212,6 +221,7 @@ impl Worker {
             claimed,
         } = Rounds::within(buffer, count);
         let (first, second) = job.task.plan.rounds(level, step);
+        self.uncharged += job.node_work * count as f64;
 
         let table = (job.heap, &mut self.cursors);
         let found = self
@@ -378,7 +388,9 @@ impl Worker {
         let solve = |worker: &mut Worker, nodes| {
             let outcome = worker.solve_all(job, level, step, nodes, progress);
             if outcome.is_ok() {
-                job.move_strand(worker.strand, progress.after(length).start);
+                job.branches
+                    .lock()
+                    .move_to(worker.branch, progress.after(length).start);
             }
             outcome
         };
@@ -386,18 +398,20 @@ impl Worker {
         let (front, stolen) = rayon::join_context(
             |_| solve(self, front),
             |context| {
-                let strand = context.migrated().then(|| job.add_strand(progress.start))?;
+                let branch = context
+                    .migrated()
+                    .then(|| job.branches.lock().add(progress.start))?;
                 Some((
-                    strand,
-                    colleagues.employ(strand, |worker| solve(worker, back)),
+                    branch,
+                    colleagues.employ(job, branch, |worker| solve(worker, back)),
                 ))
             },
         );
         front?;
-        let Some((strand, outcome)) = stolen else {
+        let Some((branch, outcome)) = stolen else {
             return self.solve_all(job, level, step, back, progress);
         };
-        outcome.map(|()| job.move_strand(strand, f64::INFINITY))
+        outcome.map(|()| job.branches.lock().move_to(branch, f64::INFINITY))
     }
 
     // Inlined, its array would be on the stack at every level.
@@ -453,8 +467,9 @@ impl Worker {
             generations,
             odd,
         };
-        rule.kernel
-            .run(cases)
-            .map_err(|full| job.halt(Stop::Full(full)))
+        let stepped = rule.kernel.run(cases);
+        self.uncharged += stepped.map_err(|full| job.halt(Stop::Full(full)))?;
+        self.uncharged += job.leaf_work * self.keys.len() as f64;
+        Ok(())
     }
 }

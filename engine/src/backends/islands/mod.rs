@@ -17,8 +17,11 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::backend::{Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State};
+use super::backend::{
+    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, approximate,
+};
 use super::compiled::CompiledRule;
+use crate::meter::{BETWEEN_CHECKS, MICROSECOND, MILLISECOND};
 use crate::objects::{Area, Cell, RANGE_1_REACH, groups, sort};
 use crate::rule::Dynamics;
 use crate::tree::{NodeId, Tree};
@@ -34,15 +37,23 @@ const MOST_ISLANDS: usize = 1 << 12;
 /// An island may cover so many cells, and be this much wider or higher than the whole first pattern.
 const MOST_AREA: i64 = 1 << 18;
 const MOST_GROWTH: i64 = 96;
+/// A larger island than this is as a rule a machine, which another back end does better.
+const MOST_PROMISING_AREA: i64 = 1 << 15;
 /// These keep the arithmetic of envelopes within its integers.
 const REACH_BITS: u32 = 40;
 const LAST_MEETING: u64 = 1 << 40;
 const MOST_AGE: u64 = 1 << 20;
 /// Hashlife does a shorter jump in the time that periods take to find.
 const LEAST_GENERATIONS: f64 = 4096.0;
-const PATIENCE: f64 = 1.0 / 64.0;
-/// Blocks stepped between looks at the clock.
-const CLOCK_INTERVAL: usize = 512;
+/// The work of sorting a cell into its island, and of finding an island's next meeting.
+const CELL_WORK: f64 = 170.0;
+const MEETING_WORK: f64 = 800.0;
+/// What loading takes for an occupied square, as a rule.
+const LOAD_WORK_PER_SQUARE: f64 = 15.0 * MICROSECOND;
+/// Its pace tells nothing until all islands repeat. So a trial is long enough for the common periods.
+const LEAST_TRIAL: f64 = 14.0 * MILLISECOND;
+/// Until then it is no faster than tiles.
+const PATIENCE: f64 = 1.0 / 3.0;
 
 const UNSUITED: Error = Error::EngineUnsuited {
     reason: "it is not a few small objects",
@@ -52,7 +63,7 @@ pub(crate) struct Islands;
 
 impl Backend for Islands {
     fn engine(&self) -> Engine {
-        Engine::Hash
+        Engine::Islands
     }
 
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
@@ -66,28 +77,30 @@ impl Backend for Islands {
     }
 
     fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
-        (outlook.squares <= MOST_SQUARES && outlook.remaining >= LEAST_GENERATIONS).then_some(
-            Estimate {
-                generation: Cost::Unknown,
-                conversion: 0.0,
-                patience: PATIENCE,
-            },
-        )
+        let has_hope = outlook.squares <= MOST_SQUARES && outlook.remaining >= LEAST_GENERATIONS;
+        has_hope.then_some(Estimate {
+            load: outlook.squares * LOAD_WORK_PER_SQUARE,
+            run: LEAST_TRIAL,
+            patience: PATIENCE,
+        })
     }
 
     fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
         let (corner, side, mut cells) = (-1_i64 << REACH_BITS, 2_u64 << REACH_BITS, Vec::new());
-        if tree.level() > REACH_BITS || tree.population() > MOST_CELLS.into() {
+        let population = tree.population();
+        if tree.level() > REACH_BITS || population > MOST_CELLS.into() {
             return Err(UNSUITED);
         }
+        context.spend(CELL_WORK * approximate(&population))?;
         let _ = tree.visit_cells::<()>(&Rect::new(corner, corner, side, side), |x, y, state| {
             cells.push((corner + x, corner + y, state));
             ControlFlow::Continue(())
         });
         sort(&mut cells);
         let whole = Area::around(&cells).ok_or(UNSUITED)?;
-        let mut sea = Sea {
+        let mut set = IslandSet {
             widest: [whole.width(), whole.height()].map(|side| side + MOST_GROWTH),
+            most_area: MOST_AREA,
             planes: tree.store().planes(),
             now: odd.into(),
             beyond: BigUint::ZERO,
@@ -103,19 +116,19 @@ impl Backend for Islands {
             return Err(UNSUITED);
         }
         for (index, part) in parts.iter().enumerate() {
-            let island = sea.island(part).ok_or(UNSUITED)?;
-            sea.memory
-                .resize(sea.memory.bytes() + island.bytes() as u64)?;
-            sea.sweeps.set(index, &island.envelope);
-            sea.meetings.push(0);
-            sea.restless.push(index);
-            sea.islands.push(Some(island));
+            let island = set.island(part).ok_or(UNSUITED)?;
+            set.memory
+                .resize(set.memory.bytes() + island.bytes() as u64)?;
+            set.sweeps.set(index, &island.envelope);
+            set.meetings.push(0);
+            set.restless.push(index);
+            set.islands.push(Some(island));
         }
-        Ok(Box::new(sea))
+        Ok(Box::new(set))
     }
 }
 
-struct Sea {
+struct IslandSet {
     /// Odd in odd generations.
     now: u64,
     /// The last jump, after which the islands can only be read.
@@ -130,11 +143,12 @@ struct Sea {
     /// Those that do not repeat yet, and perhaps some that are gone.
     restless: Vec<usize>,
     widest: [i64; 2],
+    most_area: i64,
     planes: usize,
     memory: Reservation,
 }
 
-impl Sea {
+impl IslandSet {
     /// These cells of the present as an island, unless they are too large for one.
     fn island(&self, cells: &[Cell]) -> Option<Island> {
         let bounds = Area::around(cells).filter(|&bounds| self.allows(bounds))?;
@@ -148,7 +162,7 @@ impl Sea {
         let (width, height) = (bounds.width(), bounds.height());
         width <= self.widest[0]
             && height <= self.widest[1]
-            && width.saturating_mul(height) <= MOST_AREA
+            && width.saturating_mul(height) <= self.most_area
     }
 
     /// The next time at which an island touches another, and which.
@@ -166,7 +180,7 @@ impl Sea {
     fn join(&mut self, stepper: &mut Stepper) -> bool {
         for index in 0..self.islands.len() {
             while self.meetings[index] <= self.now {
-                stepper.work += 1;
+                stepper.uncharged += MEETING_WORK;
                 let (time, other) = self.meeting(index).unwrap_or((u64::MAX, index));
                 self.meetings[index] = time;
                 if time > self.now {
@@ -232,27 +246,28 @@ impl Sea {
         let last = end.to_u64().unwrap_or(u64::MAX);
         while self.now < last {
             if self.soonest <= self.now && !self.join(stepper) {
-                return Ok(End::Spent);
+                return Err(UNSUITED);
             } else if !self.restless.is_empty() {
                 if !self.step(stepper) {
-                    return Ok(End::Spent);
+                    return Err(UNSUITED);
                 }
             } else if self.soonest >= last && (last < u64::MAX || self.soonest == u64::MAX) {
                 self.beyond = end - self.now;
                 return Ok(End::Spent);
             } else if self.soonest > LAST_MEETING {
-                return Ok(End::Spent);
+                return Err(UNSUITED);
             } else {
                 self.now = self.soonest;
             }
-            if stepper.work >= CLOCK_INTERVAL {
-                (stepper.work, looks) = (0, looks + 1);
+            if stepper.uncharged >= BETWEEN_CHECKS {
+                (context.allowance.meter).charge(std::mem::take(&mut stepper.uncharged));
+                looks += 1;
                 context.control.check()?;
                 if looks.is_power_of_two() {
                     let bytes: usize = self.islands.iter().flatten().map(Island::bytes).sum();
                     self.memory.resize(bytes as u64)?;
                 }
-                if request.deadline.has_passed() {
+                if context.must_pause(request.deadline) {
                     break;
                 }
             }
@@ -263,15 +278,18 @@ impl Sea {
 
 fn with_stepper<T>(context: &Context, work: impl FnOnce(&mut Stepper) -> T) -> T {
     let rule = CompiledRule::of(context);
-    work(&mut Stepper::new(
-        rule.bit_rule().expect("`can_run` has checked"),
-        rule.kernel,
-    ))
+    let mut stepper = Stepper::new(rule.bit_rule().expect("`can_run` has checked"), rule.kernel);
+    let outcome = work(&mut stepper);
+    context.allowance.meter.charge(stepper.uncharged);
+    outcome
 }
 
-impl State for Sea {
+impl State for IslandSet {
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
         let start = self.now;
+        if request.may_give_up {
+            self.most_area = MOST_PROMISING_AREA;
+        }
         let end = with_stepper(context, |stepper| self.advance(stepper, context, request));
         Outcome::new(
             &self.beyond + (self.now - start),

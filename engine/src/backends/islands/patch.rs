@@ -6,6 +6,9 @@ use crate::objects::{Area, Cell};
 
 /// The cells along a side that a block gets right for one generation.
 const STEPPED: usize = 62;
+/// The work of moving one plane of a patch into a block and back, and more for each row.
+const BLOCK_WORK: f64 = 170.0;
+const ROW_WORK: f64 = 10.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Patch {
@@ -24,8 +27,8 @@ pub(super) struct Stepper<'a> {
     grown: Patch,
     /// The columns of `grown` that have a live cell.
     columns: Vec<u64>,
-    /// Blocks since this was last cleared.
-    pub(super) work: usize,
+    /// Work that has yet to go on the meter.
+    pub(super) uncharged: f64,
 }
 
 /// The 64 cells of a row from column `start`.
@@ -134,7 +137,7 @@ impl<'a> Stepper<'a> {
             blocks: Default::default(),
             grown: Patch::default(),
             columns: Vec::new(),
-            work: 0,
+            uncharged: 0.0,
         }
     }
 
@@ -185,7 +188,8 @@ impl<'a> Stepper<'a> {
     /// cell before that, and so two before the same place in the patch.
     fn step_block(&mut self, patch: &Patch, left: usize, top: usize, odd: bool) {
         let (planes, mut any) = (&mut self.blocks[..self.rule.planes()], 0);
-        self.work += planes.len();
+        let rows = STEPPED.min(self.grown.size[1] - top);
+        self.uncharged += (BLOCK_WORK + ROW_WORK * rows as f64) * planes.len() as f64;
         for (plane, block) in planes.iter_mut().enumerate() {
             *block = Plane::default();
             for y in top.saturating_sub(2)..patch.size[1].min(top + STEPPED) {
@@ -197,7 +201,7 @@ impl<'a> Stepper<'a> {
         if any == 0 {
             return;
         }
-        Evolve {
+        self.uncharged += Evolve {
             rule: self.rule,
             planes,
             odd,

@@ -34,6 +34,7 @@ use num_traits::ToPrimitive;
 use parking_lot::Mutex;
 
 use super::backend::{Context, Request, State};
+use crate::meter::BETWEEN_CHECKS;
 use crate::objects::Cycle;
 use crate::tree::Reservation;
 use crate::{Error, Point};
@@ -46,8 +47,9 @@ use step::Scratch;
 
 /// The generations before the first anchor. A run of single steps needs none.
 const FIRST_ANCHOR: u64 = 2;
-/// The cells to compute between looks at the clock.
-const CELLS_UNCLOCKED: u64 = 1 << 18;
+/// The work of a generation whatever its size, and of each cell that is computed.
+const GENERATION_WORK: f64 = 500.0;
+const CELL_WORK: f64 = 0.5;
 
 /// A pattern on patches.
 struct Patches {
@@ -93,7 +95,7 @@ impl Patches {
         (self.anchor, self.scratch, self.scratch_bytes) = (None, Vec::new(), 0);
     }
 
-    /// Advances until no generations are `left`, or the deadline has passed. Even after an error
+    /// Advances until no generations are `left`, or it must pause. Even after an error
     /// the patches hold an exact generation, and `left` counts from it.
     fn advance(
         &mut self,
@@ -101,7 +103,8 @@ impl Patches {
         context: &Context,
         request: &Request,
     ) -> Result<(), Error> {
-        let (mut done, mut unclocked) = (0_u64, 0);
+        let mut done = 0_u64;
+        let mut unchecked = 0.0;
         while *left != BigUint::ZERO {
             if let Some(cycle) = self.cycle.filter(|cycle| *left >= cycle.period.into()) {
                 let (laps, rest) = left.div_rem(&cycle.period.into());
@@ -118,11 +121,13 @@ impl Patches {
             *left -= 1_u8;
             done += 1;
             self.look_for_cycle(work.tiles, context);
-            unclocked += work.cells + 1024;
-            if unclocked >= CELLS_UNCLOCKED {
-                unclocked = 0;
+            let charge = GENERATION_WORK + CELL_WORK * work.cells as f64;
+            context.allowance.meter.charge(charge);
+            unchecked += charge;
+            if unchecked >= BETWEEN_CHECKS {
+                unchecked = 0.0;
                 (request.report)(done as f64);
-                if request.deadline.has_passed() {
+                if context.must_pause(request.deadline) {
                     break;
                 }
             }

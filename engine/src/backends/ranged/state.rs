@@ -14,19 +14,14 @@ pub(super) fn rule_of<'a>(context: &Context<'a>) -> &'a Ranged {
 
 impl Backend for Patching {
     fn engine(&self) -> Engine {
-        Engine::Tile
-    }
-
-    /// Its rules have no other back end, so there is no choice to force. But it is not a card.
-    fn answers_to(&self, engine: Engine) -> bool {
-        engine != Engine::Gpu
+        Engine::Ranged
     }
 
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
         (context.rule.ranged().map(drop)).ok_or("its rule is not a ranged one")
     }
 
-    /// It has no rival to take over from.
+    /// No other back end runs its rules, so it has none to take over from.
     fn estimate(&self, _: &Context, _: &Outlook) -> Option<Estimate> {
         None
     }

@@ -6,34 +6,37 @@
 
 use std::ops::RangeInclusive;
 
+use crate::meter::MILLISECOND;
+
 /// Strides are 2 to these powers.
 pub(super) const EXPONENTS: RangeInclusive<u32> = 7..=30;
 const FIRST: u32 = 9;
-/// A stride cannot be paused, so one that takes more seconds than this is not made longer.
-const LONGEST: f64 = 0.05;
-/// With more of the time going to exchanges, a longer stride needs no trial.
+/// No generation within a stride is exact, so one that takes more work than this is not made longer.
+const LONGEST: f64 = 50.0 * MILLISECOND;
+/// With more of the work going to exchanges, a longer stride needs no trial.
 const MOST_EXCHANGING: f64 = 0.7;
-/// A round has at least so many strides and seconds.
-const ROUND: (u32, f64) = (4, 3e-3);
+/// A round has at least so many strides, and so much work.
+const ROUND_STRIDES: u32 = 4;
+const ROUND_WORK: f64 = 3.0 * MILLISECOND;
 /// Rounds between a trial that has failed and the next.
 const REST: u32 = 5;
-/// A trial must take less than this share of the time to succeed.
+/// A trial must take less than this share of the work to succeed.
 const GAIN: f64 = 0.95;
 
-/// Strides of one length that are timed together.
+/// Strides of one length that are measured together.
 #[derive(Default)]
 struct Round {
     strides: u32,
     exchanging: f64,
-    seconds: f64,
+    work: f64,
 }
 
 pub(super) struct Pace {
     exponent: u32,
-    /// Whether a stride has moved the gliders for this length. That one is not timed.
+    /// Whether a stride has moved the gliders for this length. That one is not measured.
     is_settled: bool,
     round: Round,
-    /// During a trial, the exponent before it and its seconds a generation.
+    /// During a trial, the exponent before it and its work for a generation.
     before: Option<(u32, f64)>,
     /// The next trial, and the rounds until it.
     tries_longer: bool,
@@ -56,29 +59,29 @@ impl Pace {
         self.exponent
     }
 
-    /// Takes the seconds of a stride's exchange, and of all of it.
-    pub(super) fn note(&mut self, exchanging: f64, seconds: f64) {
+    /// Takes the work of a stride's exchange, and of all of it.
+    pub(super) fn note(&mut self, exchanging: f64, work: f64) {
         if !std::mem::replace(&mut self.is_settled, true) {
             return;
         }
         let round = &mut self.round;
         round.strides += 1;
         round.exchanging += exchanging;
-        round.seconds += seconds;
-        let stride_time = round.seconds / f64::from(round.strides);
-        let is_too_short = round.exchanging > MOST_EXCHANGING * round.seconds;
-        if round.seconds < ROUND.1 || round.strides < ROUND.0 && !is_too_short {
+        round.work += work;
+        let stride_work = round.work / f64::from(round.strides);
+        let is_too_short = round.exchanging > MOST_EXCHANGING * round.work;
+        if round.work < ROUND_WORK || round.strides < ROUND_STRIDES && !is_too_short {
             return;
         }
         self.round = Round::default();
         if is_too_short && self.before.is_none() {
             (self.tries_longer, self.rest) = (true, 0);
         }
-        self.end_round(stride_time);
+        self.end_round(stride_work);
     }
 
-    fn end_round(&mut self, stride_time: f64) {
-        let cost = stride_time / f64::from(1_u32 << self.exponent);
+    fn end_round(&mut self, stride_work: f64) {
+        let cost = stride_work / f64::from(1_u32 << self.exponent);
         match self.before.take() {
             Some((exponent, least)) if cost > GAIN * least => {
                 (self.exponent, self.is_settled, self.rest) = (exponent, false, REST);
@@ -87,7 +90,7 @@ impl Pace {
             None if self.rest > 0 => self.rest -= 1,
             _ => {
                 let other = match self.tries_longer {
-                    true => self.exponent + u32::from(stride_time < LONGEST),
+                    true => self.exponent + u32::from(stride_work < LONGEST),
                     false => self.exponent - 1,
                 };
                 if other == self.exponent || !EXPONENTS.contains(&other) {
@@ -114,20 +117,23 @@ mod tests {
                 // oncoming streams the square.
                 let length = 2_f64.powi(pace.exponent() as i32 - best as i32);
                 hits += u32::from(stride >= 200 && pace.exponent() == best);
-                pace.note(1e-3, 1e-3 * (1.0 + 2.0 * length + length * length));
+                pace.note(
+                    MILLISECOND,
+                    MILLISECOND * (1.0 + 2.0 * length + length * length),
+                );
             }
             assert!(hits > 750, "{best}: {hits}");
         }
     }
 
     #[test]
-    fn a_stride_never_grows_long_in_time() {
+    fn a_stride_never_takes_very_long() {
         let mut pace = Pace::new();
         for _ in 0..1000 {
             // Each doubling is well worth it.
-            let seconds = 1e-3 * 1.5_f64.powi((pace.exponent() - FIRST) as i32);
-            assert!(seconds < 2.0 * LONGEST);
-            pace.note(0.0, seconds);
+            let work = MILLISECOND * 1.5_f64.powi((pace.exponent() - FIRST) as i32);
+            assert!(work < 2.0 * LONGEST);
+            pace.note(0.0, work);
         }
         assert!(pace.exponent() > 16);
     }

@@ -2,9 +2,11 @@
 
 use super::glider::Glider;
 use super::zones::Zones;
+use crate::Error;
+use crate::backends::Context;
 use crate::kernel::{LEAF_WORDS, leaf_word};
+use crate::meter::BETWEEN_CHECKS;
 use crate::tree::{Level, NodeId, Store, Tree};
-use crate::{Control, Error};
 
 /// Dead cells around a lone glider's box. Two such gliders have three dead rows or columns between
 /// their boxes, so with one heading they stay at least two apart and never touch.
@@ -14,6 +16,9 @@ const RIM: usize = 8;
 const LEAF: usize = 32;
 /// A busy zone counts as this many gliders, which bounds the time of a scan.
 const GLIDERS_PER_ZONE: usize = 32;
+/// The work of scanning a node with its neighbours, and a leaf.
+const NODE_WORK: f64 = 45.0;
+const LEAF_WORK: f64 = 150.0;
 
 pub(super) struct Scan {
     /// The lone gliders whose first cell is outside the `busy` zones.
@@ -24,10 +29,12 @@ pub(super) struct Scan {
 
 struct Scanner<'a> {
     store: &'a Store,
-    control: &'a Control,
+    context: &'a Context<'a>,
     /// The most gliders to hold.
     capacity: usize,
     scan: Scan,
+    /// Work that has yet to go on the meter.
+    uncharged: f64,
 }
 
 /// A node with its eight neighbours, in row order.
@@ -39,7 +46,7 @@ impl Scan {
         tree: &Tree,
         zone_level: Level,
         capacity: usize,
-        control: &Control,
+        context: &Context,
     ) -> Result<Scan, Error> {
         let (store, scan) = (
             tree.store(),
@@ -50,14 +57,16 @@ impl Scan {
         );
         let mut scanner = Scanner {
             store,
-            control,
+            context,
             capacity,
             scan,
+            uncharged: 0.0,
         };
         let mut around = [NodeId::EMPTY; 9];
         around[4] = tree.root();
         let corner = -(1 << (tree.level() - 1));
         scanner.node(&around, tree.level(), corner, corner)?;
+        context.allowance.meter.charge(scanner.uncharged);
         Ok(scanner.scan)
     }
 }
@@ -66,11 +75,14 @@ impl Scanner<'_> {
     /// Says whether the node has only lone gliders, if it is smaller than a zone.
     fn node(&mut self, around: &Around, level: Level, x: i64, y: i64) -> Result<bool, Error> {
         if level == self.store.leaf_level() {
+            self.uncharged += LEAF_WORK;
             return Ok(self.leaf(around, x, y));
-        } else if self.control.is_cancelled() {
-            return Err(Error::Cancelled);
-        } else if self.scan.gliders.len() + GLIDERS_PER_ZONE * self.scan.busy.len() > self.capacity
-        {
+        }
+        self.uncharged += NODE_WORK;
+        if self.uncharged >= BETWEEN_CHECKS {
+            self.context.spend(std::mem::take(&mut self.uncharged))?;
+        }
+        if self.scan.gliders.len() + GLIDERS_PER_ZONE * self.scan.busy.len() > self.capacity {
             return Err(Error::EngineUnsuited {
                 reason: "it has too many parts",
             });

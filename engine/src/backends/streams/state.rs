@@ -1,31 +1,33 @@
 //! Glider streams outside the tree, as a back end.
 
+use std::ops::Range;
+
 use num_traits::ToPrimitive;
 
-use super::Flight;
+use super::StreamState;
 use super::pace::EXPONENTS;
 use crate::backends::backend::{
-    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, Work,
+    Backend, Context, Counts, End, Estimate, Outcome, Outlook, Request, State,
 };
 use crate::backends::compiled::CompiledRule;
 use crate::backends::hashlife::{Jump, Reached, Terms};
 use crate::clock::Deadline;
+use crate::meter::{MICROSECOND, MILLISECOND};
 use crate::tree::Tree;
 use crate::{Engine, Error};
 
-/// Generations for which a flight is tried, to see its pace.
-const TRIED: u32 = 1024;
 /// With fewer gliders passing each other, Hashlife has no trouble.
 const LEAST_ONCOMING: usize = 200;
-/// What it costs to look for streams and to put them back, in nodes for each occupied square.
-const SCAN_COST: f64 = 3.5;
-/// A job that takes fewer seconds or generations is not worth a look.
-const LEAST_TIME: f64 = 0.02;
-const LEAST_GENERATIONS: f64 = 5.0 * TRIED as f64;
-/// No flight could finish more.
-const MOST_GENERATIONS: f64 = (1_u64 << 42) as f64;
-/// Where streams pass each other, Hashlife is many times as slow.
-const PATIENCE: f64 = 1.0 / 16.0;
+/// A smaller pattern has no room for so many.
+const LEAST_SQUARES: f64 = 100.0;
+/// The work of looking for streams in an occupied square, and of taking them out.
+const LOAD_WORK_PER_SQUARE: f64 = MICROSECOND;
+/// A trial needs some strides to find their best length.
+const LEAST_TRIAL: f64 = 10.0 * MILLISECOND;
+/// It shares Hashlife's memo, so Hashlife loses little by being replaced.
+const PATIENCE: f64 = 1.0 / 32.0;
+/// A shorter job does not repay taking the streams out, and a longer one would never end.
+const GENERATIONS: Range<f64> = 5120.0..(1_u64 << 42) as f64;
 /// A glider's cells are in at most four leaves, and seldom in more than two.
 const TREE_BYTES_PER_GLIDER: usize = 400;
 
@@ -33,11 +35,7 @@ pub(crate) struct Streams;
 
 impl Backend for Streams {
     fn engine(&self) -> Engine {
-        Engine::Hash
-    }
-
-    fn learns(&self) -> bool {
-        true
+        Engine::Streams
     }
 
     fn can_run(&self, context: &Context) -> Result<(), &'static str> {
@@ -52,79 +50,121 @@ impl Backend for Streams {
     }
 
     fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
-        let can_finish = (LEAST_GENERATIONS..MOST_GENERATIONS).contains(&outlook.remaining);
-        (can_finish && !outlook.chaotic && outlook.spent > LEAST_TIME).then_some(Estimate {
-            generation: Cost::Measure(TRIED),
-            conversion: outlook.squares * SCAN_COST,
+        let has_hope = !outlook.counts.show_chaos() && GENERATIONS.contains(&outlook.remaining);
+        let load = outlook.squares * LOAD_WORK_PER_SQUARE;
+        (has_hope && outlook.squares >= LEAST_SQUARES).then_some(Estimate {
+            load,
+            run: LEAST_TRIAL.max(load / 4.0),
             patience: PATIENCE,
         })
     }
 
     fn load(&self, context: &Context, tree: &Tree, _: bool) -> Result<Box<dyn State>, Error> {
-        let mut flight = Flight::new(tree);
-        let exponent = flight.pace.exponent();
-        flight.exchange(context.store.heap(), exponent, LEAST_ONCOMING)?;
-        if flight.oncoming() < LEAST_ONCOMING {
-            return Err(Error::EngineUnsuited {
-                reason: "it has no streams that pass each other",
-            });
-        }
-        Ok(Box::new(flight))
+        let mut state = StreamState::new(tree);
+        state.exchange(context, state.pace.exponent(), LEAST_ONCOMING)?;
+        Ok(Box::new(state))
     }
 }
 
-impl Flight {
-    /// Advances by `2^exponent` generations, or after an error by none.
-    pub(crate) fn fly(
+/// A jump of the tree, while the gliders that are out of it move by arithmetic.
+pub(super) struct Stride {
+    jump: Jump,
+    generations: u64,
+    /// The work of the exchange before it, and of all of it so far.
+    exchange_work: f64,
+    work: f64,
+}
+
+impl StreamState {
+    /// Begins a stride of `2^exponent` generations. Before a very short one, all gliders come back.
+    fn begin(&mut self, context: &Context, exponent: u32) -> Result<Stride, Error> {
+        let meter = context.allowance.meter;
+        let started = meter.reading();
+        if EXPONENTS.contains(&exponent) {
+            self.exchange(context, exponent, 0)?;
+        } else {
+            self.tree = self.land(context.store.heap())?;
+            self.transit = Default::default();
+        }
+        let generations = 1_u64 << exponent;
+        let mut jump = Jump::begin(context, &self.tree, &generations.into(), false)?;
+        jump.share_at_once();
+        let work = meter.reading() - started;
+        Ok(Stride {
+            jump,
+            generations,
+            exchange_work: work,
+            work,
+        })
+    }
+
+    /// Works on a stride of `2^exponent` generations. Returns them if it is finished, and else zero.
+    pub(crate) fn stride(
         &mut self,
         context: &Context,
         exponent: u32,
-        work: &mut Work,
-    ) -> Result<(), Error> {
+        deadline: Deadline,
+        counts: &mut Counts,
+    ) -> Result<u64, Error> {
+        let mut stride = match self.paused.take() {
+            Some(paused) if paused.generations == 1 << exponent => paused,
+            _ => match self.begin(context, exponent) {
+                // An exchange that the allowance cuts short changes nothing, and is made again.
+                Err(Error::EngineUnsuited { .. }) if context.allowance.is_used_up() => {
+                    return Ok(0);
+                }
+                begun => begun?,
+            },
+        };
         let terms = Terms {
-            deadline: Deadline::NEVER,
+            deadline,
             may_split: false,
             report: &|_| (),
         };
-        let (started, mut exchanged) = (context.clock.now(), 0.0);
-        self.stride(context.store.heap(), exponent, |tree| {
-            exchanged = context.clock.now();
-            loop {
-                let mut jump = Jump::begin(context, tree, &(1_u32 << exponent).into(), false)?;
-                jump.share_at_once();
-                if let Reached::End(tree) = jump.resume(context, &terms, work)? {
-                    return Ok(tree);
+        let started = context.allowance.meter.reading();
+        let reached = stride.jump.resume(context, &terms, counts)?;
+        stride.work += context.allowance.meter.reading() - started;
+        match reached {
+            Reached::End(tree) => {
+                self.tree = tree;
+                self.transit.fly(stride.generations as i64 / 4);
+                if exponent == self.pace.exponent() {
+                    self.pace.note(stride.exchange_work, stride.work);
                 }
+                return Ok(stride.generations);
             }
-        })?;
-        if exponent == self.pace.exponent() {
-            self.pace
-                .note(exchanged - started, context.clock.now() - started);
+            Reached::Pause => self.paused = Some(stride),
+            Reached::TooLong | Reached::Stale => {}
         }
-        Ok(())
+        Ok(0)
     }
 }
 
-impl State for Flight {
-    /// Flies whole strides, for as long as the streams have not dwindled.
+impl State for StreamState {
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
         let asked = request.generations.to_u64().unwrap_or(u64::MAX);
-        let (mut done, mut work) = (0, Work::default());
+        let mut done = 0;
+        let mut counts = Counts::default();
         let end = loop {
             let exponent = self.pace.exponent().min((asked - done).ilog2());
-            if exponent < *EXPONENTS.start() || self.gliders_out() < LEAST_ONCOMING {
-                break End::Spent;
-            } else if let Err(error) = self.fly(context, exponent, &mut work) {
-                break End::Failed(error);
+            let is_pointless = exponent < *EXPONENTS.start() || self.gliders_out() < LEAST_ONCOMING;
+            if is_pointless && request.may_give_up {
+                let reason =
+                    "it has no streams that pass each other, or too few generations are left";
+                break End::Failed(Error::EngineUnsuited { reason });
             }
-            done += 1 << exponent;
+            match self.stride(context, exponent, request.deadline, &mut counts) {
+                Ok(generations) => done += generations,
+                Err(error) => break End::Failed(error),
+            }
             (request.report)(done as f64);
-            if done == asked || request.deadline.has_passed() {
+            if done == asked || context.must_pause(request.deadline) {
                 break End::Paused;
             }
         };
         Outcome {
-            work,
+            in_flight: (self.paused.as_ref()).map_or(0.0, |stride| stride.jump.reached()),
+            counts,
             ..Outcome::new(done, end)
         }
     }

@@ -7,27 +7,25 @@ use num_bigint::BigInt;
 use super::Tiles;
 use super::border::{Border, bit_range};
 use super::map::{TileMap, VOID, area, places};
+use crate::backends::Context;
 use crate::geometry::{Area, intersect};
 use crate::kernel::{LEAF_WORDS, leaf_word, tile_word};
 use crate::tree::{Block, Builder, Layout, Square, Tree};
-use crate::{Control, Error, Grid, Point, Rect, Reservation, Rule};
+use crate::{Error, Grid, Point, Rect};
 
 /// Tiles have machine-sized coordinates: a pattern may span this many binary digits.
 const WIDTH_BITS: u64 = 58;
 const LEAF: i64 = 32;
+/// The work of laying out one plane of a leaf.
+pub(super) const LEAF_WORK: f64 = 700.0;
 
 impl Tiles {
-    /// Lays out a tree of bit planes that is not empty, growing `memory` as it needs.
-    pub(crate) fn from_tree(
-        tree: &Tree,
-        rule: &Rule,
-        odd: bool,
-        memory: Reservation,
-        control: &Control,
-    ) -> Result<Tiles, Error> {
+    /// Lays out a tree of bit planes that is not empty.
+    pub(crate) fn from_tree(tree: &Tree, context: &Context, odd: bool) -> Result<Tiles, Error> {
+        let rule = context.rule;
         let (origin, window) = frame(tree, rule.grid())?;
         let (store, corner) = (tree.store(), -(1 << (WIDTH_BITS + 1)));
-        let mut map = TileMap::new(store.planes(), memory);
+        let mut map = TileMap::new(store.planes(), context.store.account().open());
         let mut room = [0; Layout::MAX_WORDS];
         let mut add_leaf = |x: i64, y: i64, leaf| {
             let cells = [x..x + LEAF, y..y + LEAF];
@@ -51,11 +49,7 @@ impl Tiles {
                     }
                 }
             }
-            if control.is_cancelled() {
-                Err(Error::Cancelled)
-            } else {
-                Ok(())
-            }
+            context.spend(LEAF_WORK * store.planes() as f64)
         };
         let visited = tree.visit_level(Block::LEVEL, &window, |x, y, leaf| {
             match add_leaf(x + corner, y + corner, leaf) {
@@ -80,6 +74,7 @@ impl Tiles {
             restless: 0,
             awake,
             steps: 0,
+            uncharged: 0.0,
         })
     }
 

@@ -31,6 +31,7 @@ pub(crate) use state::Tiling;
 
 use crate::clock::Deadline;
 use crate::kernel::BitRule;
+use crate::meter::{Allowance, BETWEEN_CHECKS};
 use crate::threads::Threads;
 use crate::{Control, Error, Kernel, Point};
 
@@ -40,6 +41,14 @@ const SIDE: i64 = 48;
 const HALO: i64 = 8;
 /// With fewer tiles awake, a pass is over before another thread could join it.
 const PARALLEL_TILES: usize = 256;
+
+/// The work of a pass whatever its size, for each tile that it looks past, and for each plane of a
+/// tile that it loads and stores.
+const PASS_WORK: f64 = 100.0;
+const SLEEPING_WORK: f64 = 0.1;
+const AWAKE_WORK: f64 = 50.0;
+/// What a tile by the edge of a bounded grid costs beyond that, for each plane.
+const EDGE_WORK: f64 = 500.0;
 
 /// A pattern on tiles.
 pub(crate) struct Tiles {
@@ -57,6 +66,8 @@ pub(crate) struct Tiles {
     restless: u8,
     awake: usize,
     pub(crate) steps: u64,
+    /// Work that has yet to go on the meter.
+    uncharged: f64,
 }
 
 /// What tiles run with.
@@ -65,6 +76,7 @@ pub(crate) struct Setting<'a> {
     pub(crate) kernel: Kernel,
     pub(crate) threads: &'a Threads,
     pub(crate) control: &'a Control,
+    pub(crate) allowance: Allowance<'a>,
     pub(crate) deadline: Deadline<'a>,
     /// Takes the generations done.
     pub(crate) report: &'a (dyn Fn(f64) + Sync),
@@ -73,7 +85,7 @@ pub(crate) struct Setting<'a> {
 /// How a run ended. After any of these, the tiles hold an exact generation.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum End {
-    /// The generations are done, or the deadline has passed.
+    /// The generations are done, the allowance is used up, or the deadline has passed.
     Paused,
     /// Nothing is awake: the pattern repeats after this many generations.
     Repeats(u32),
@@ -94,6 +106,7 @@ impl Tiles {
                 let mut rest = || self.run_passes(generations, &mut done, setting, true);
                 setting.threads.pool()?.install(&mut rest)
             });
+        (setting.allowance.meter).charge(std::mem::take(&mut self.uncharged));
         (done, end.unwrap_or(End::Paused))
     }
 
@@ -109,7 +122,6 @@ impl Tiles {
             .border
             .as_ref()
             .map_or(HALO as u64, Border::longest_pass);
-        let mut unclocked = 0;
         while *done < generations {
             let large = self.awake >= PARALLEL_TILES;
             if large && !in_pool && setting.threads.pool().is_some() {
@@ -127,12 +139,12 @@ impl Tiles {
                 Ok(()) if self.awake == 0 && self.restless == 0 => {
                     return Some(End::Repeats(2 * stride));
                 }
-                Ok(()) => unclocked += self.awake + 4,
+                Ok(()) => {}
             }
-            if unclocked >= 512 {
-                unclocked = 0;
+            if self.uncharged >= BETWEEN_CHECKS {
+                (setting.allowance.meter).charge(std::mem::take(&mut self.uncharged));
                 (setting.report)(*done as f64);
-                if setting.deadline.has_passed() {
+                if setting.allowance.is_used_up() || setting.deadline.has_passed() {
                     break;
                 }
             }
@@ -170,6 +182,10 @@ impl Tiles {
         self.restless = self.restless.saturating_sub(1);
         self.awake = report.stepped;
         self.steps += report.stepped as u64;
+        let plane_work =
+            AWAKE_WORK * report.stepped as f64 + EDGE_WORK * report.changed_edges.len() as f64;
+        self.uncharged += PASS_WORK + SLEEPING_WORK * self.map.places.len() as f64;
+        self.uncharged += report.work + plane_work * self.map.planes as f64;
         for place in report.missing {
             let tile = self.map.find_or_add(place)?;
             self.map.wake(self.phase, tile);

@@ -35,6 +35,8 @@ pub(super) struct Pass<'a> {
 #[derive(Default)]
 pub(super) struct Report {
     pub(super) stepped: usize,
+    /// The work of the kernel.
+    pub(super) work: f64,
     /// Tiles that a change has woken, but that do not exist yet.
     pub(super) missing: Vec<Place>,
     /// Changed tiles by the edge of a bounded grid.
@@ -115,6 +117,7 @@ impl Pass<'_> {
             .fold(Report::default, step)
             .reduce(Report::default, |mut all, more| {
                 all.stepped += more.stepped;
+                all.work += more.work;
                 all.missing.extend(more.missing);
                 all.changed_edges.extend(more.changed_edges);
                 all
@@ -142,6 +145,8 @@ impl Run<'_> {
     #[inline(always)]
     fn step_life<V: Lanes>(&mut self) {
         let Shared { pass, source, .. } = *self.shared;
+        let steps = self.pending.count_ones() * pass.generations;
+        self.report.work += f64::from(steps) * V::KERNEL.life_work();
         for offset in ones(self.pending) {
             let (sources, edge) = (self.sources(offset), self.edge(offset));
             let block = V::life(
@@ -189,7 +194,7 @@ impl Run<'_> {
                 true => self.edge(taken.trailing_zeros() as usize),
                 false => None,
             };
-            Evolve {
+            self.report.work += Evolve {
                 rule: pass.rule,
                 planes: &mut self.blocks[..len],
                 odd: pass.odd,

@@ -1,30 +1,30 @@
 //! Tiles as a back end.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::convert::LEAF_WORK;
 use super::map::TileMap;
 use super::{End as PassEnd, SIDE, Setting, Tiles};
 use crate::backends::backend::{
-    Backend, Context, Cost, End, Estimate, Outcome, Outlook, Request, State, approximate,
+    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, approximate,
 };
 use crate::backends::compiled::CompiledRule;
+use crate::meter::MICROSECOND;
 use crate::tree::Tree;
 use crate::{Engine, Error};
 
-/// What a tile costs for one generation, and to make and turn back into a tree, in nodes.
-const GENERATION_COST: f64 = 0.6 / 8.0;
-const CONVERSION_COST: f64 = 6.0;
-/// On chaos Hashlife takes only two or three times as long as tiles.
-const PATIENCE: f64 = 0.5;
-/// It has less to gain where it is learning little.
-const MIXED_PATIENCE: f64 = 1.0 / 5.0;
-/// On a bounded grid its jumps are short, and it gains much only by finding a cycle.
-const BOUNDED_PATIENCE: f64 = 1.0 / 8.0;
-/// Generations after which the tiles that are at rest have gone to sleep.
-const TRIED: u32 = 32;
-/// Tiles are tried only when the job has taken this long, which is over ten times what that costs.
-const SECONDS_PER_SQUARE: f64 = 1e-4;
+/// Generations after which the tiles that are at rest have gone to sleep, and as many again.
+const TRIAL_GENERATIONS: f64 = 48.0;
+const LEAST_TRIAL: f64 = 200.0 * MICROSECOND;
+/// The share of the job that loading may take, for a trial that has little promise.
+const CHEAP_LOAD_SHARE: f64 = 1.0 / 32.0;
+/// Hashlife seldom takes more than three times as long as tiles, so it gets much patience. But it
+/// has the less to gain, the less repeats. It gets all of it from this share of repeats on.
+const PATIENCE: RangeInclusive<f64> = 0.1..=0.35;
+const MANY_REPEATS: f64 = 1.0 / 8.0;
 
 pub(crate) struct Tiling;
 
@@ -54,20 +54,24 @@ impl Backend for Tiling {
 
     fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
         let (tiles, share) = size(context, outlook.squares);
-        // Where only a part of the pattern is restless, its size says little of what tiles cost.
-        let is_affordable = outlook.spent > SECONDS_PER_SQUARE * outlook.squares;
-        let is_mixed = outlook.novel && !outlook.chaotic && is_affordable;
-        (share <= 0.5).then_some(Estimate {
-            generation: match is_mixed {
-                true => Cost::Measure(TRIED),
-                false => Cost::Known(tiles * GENERATION_COST),
-            },
-            conversion: tiles * CONVERSION_COST,
-            patience: match context.rule.grid() {
-                Some(_) => BOUNDED_PATIENCE,
-                None if is_mixed => MIXED_PATIENCE,
-                None => PATIENCE,
-            },
+        let planes = context.store.heap().empty_tree().store().planes() as f64;
+        let generation = tiles * planes * context.store.kernel().life_work();
+        let load = 4.0 * outlook.squares * planes * LEAF_WORK;
+        let repeats = outlook.counts.repeats();
+        let is_promising =
+            generation * outlook.remaining < outlook.forecast && repeats < 1.5 * MANY_REPEATS;
+        // Tiles that sleep cost less than that, but only a trial tells how many do.
+        let has_hope = is_promising || load < CHEAP_LOAD_SHARE * outlook.spent;
+        let (least, most) = PATIENCE.into_inner();
+        let patience = match context.rule.grid() {
+            // On a bounded grid Hashlife's jumps are short.
+            Some(_) => least,
+            None => (most * repeats / MANY_REPEATS).clamp(least, most),
+        };
+        (share <= 0.5 && has_hope).then_some(Estimate {
+            load,
+            run: (TRIAL_GENERATIONS * generation).max(LEAST_TRIAL),
+            patience,
         })
     }
 
@@ -78,14 +82,7 @@ impl Backend for Tiling {
                 reason: "its cells do not fit in the memory limit",
             });
         }
-        let memory = context.store.account().open();
-        Ok(Box::new(Tiles::from_tree(
-            tree,
-            context.rule,
-            odd,
-            memory,
-            context.control,
-        )?))
+        Ok(Box::new(Tiles::from_tree(tree, context, odd)?))
     }
 }
 
@@ -106,6 +103,7 @@ impl State for Tiles {
                 kernel: compiled.kernel,
                 threads: context.threads,
                 control: context.control,
+                allowance: context.allowance,
                 deadline: request.deadline,
                 report: &|more| (request.report)(before + more),
             };
@@ -124,7 +122,7 @@ impl State for Tiles {
             }
         };
         let mut outcome = Outcome::new(done, end);
-        outcome.work.tile_steps = std::mem::take(&mut self.steps);
+        outcome.counts.tile_steps = std::mem::take(&mut self.steps);
         outcome
     }
 

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::native::Code;
-use super::{Kernel, Lanes, Plane};
+use super::{Kernel, Lanes, Plane, prices};
 use lowering::allocate;
 pub(super) use lowering::{Gates, Instruction};
 pub(super) use network::Kind;
@@ -62,6 +62,8 @@ pub(super) struct Native {
     pub(super) bytes: Option<[[u8; 64]; 2]>,
     /// Whether finding the rows that may change would take as long as stepping many.
     pub(super) is_short: bool,
+    /// The work of a generation of one row.
+    pub(super) row_work: f64,
 }
 
 #[derive(Default)]
@@ -108,6 +110,7 @@ impl Circuit {
                 code: Code::new(&program, V::KERNEL, registers)?,
                 bytes: V::prefers_look_up(program.len()).then(|| self.bytes()),
                 is_short: program.len() * V::PARTS <= SHORT,
+                row_work: prices::compiled_row(program.len(), V::PARTS),
             })
         };
         compiled.native[V::PARTS - 1].get_or_init(compile).as_ref()
@@ -122,6 +125,15 @@ impl Circuit {
             bytes[1][reversed % 64] |= 1 << (reversed / 64);
         }
         bytes
+    }
+
+    /// The work of a [`step`](Self::step).
+    #[inline(always)]
+    pub(super) fn step_work<V: Lanes>(&self) -> f64 {
+        match self.native::<V>(0) {
+            Some(native) => 64.0 * native.row_work,
+            None => prices::INTERPRETED_GENERATION,
+        }
     }
 
     /// One generation.

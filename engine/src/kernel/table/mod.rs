@@ -67,6 +67,15 @@ impl TableKernel {
         TableKernel(Direct::new(tree).map_or(walk, Way::Direct))
     }
 
+    /// About the work of a generation in [`step`](Self::step).
+    pub(crate) fn generation_work(&self) -> f64 {
+        match &self.0 {
+            Way::Shuffle(_) => 75.0,
+            Way::Direct(_) => 230.0,
+            Way::Walk(_) => 2000.0,
+        }
+    }
+
     /// The centre 8x8 of the 16x16 made of [nw, ne, sw, se], after 1 to 4 generations.
     #[inline(always)]
     pub(crate) fn step(&self, leaves: [&[u8; 64]; 4], generations: u32) -> [u8; 64] {

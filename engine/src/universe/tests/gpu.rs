@@ -4,14 +4,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::selection::{Runs, observe};
+use super::observed::observe;
 use super::*;
+use crate::backends::Counts;
 use crate::backends::gpu::{Faults, GPU, Gpu, Terms};
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
 use crate::backends::{Backend, Outlook};
 use crate::clock::{Clock, WallClock};
 use crate::geometry::Topology;
+use crate::meter::SECOND;
 use crate::rule::Dynamics;
 use crate::universe::advance::with_context;
 use crate::{BigInt, BigUint, Control, Engine, Error, Rect};
@@ -382,7 +384,7 @@ fn a_card_that_computes_wrong_cells_is_never_used() {
         assert_eq!(*universe.generation(), BigUint::ZERO);
     }
     let (card, _) = faulty(Faults::miscompiling("0x3ffffffcu", "0x1ffffffcu"), EAGER);
-    assert_eq!(run_auto(card, SLOW / 8.0, |_| ()).generations(2), 0);
+    assert!(!run_auto(card, FAST, Control::cancel).contains(&Engine::Gpu));
     assert_eq!(card.is_working(), Some(false), "it was tried");
 }
 
@@ -408,13 +410,18 @@ fn auto_looks_for_a_card_only_on_a_large_long_job_and_takes_no_software() {
             .snapshot()
     };
     let (place, cramped) = (within(1 << 30), within(1 << 29));
-    let considers_in = |place: &Snapshot, gpu: &Gpu, (squares, remaining, chaotic, spent)| {
+    let considers_in = |place: &Snapshot, gpu: &Gpu, (squares, remaining, chaotic, seconds)| {
         let outlook = Outlook {
             squares,
             remaining,
-            chaotic,
-            novel: true,
-            spent,
+            age: 1e3,
+            forecast: f64::INFINITY,
+            spent: seconds * SECOND,
+            counts: Counts {
+                nodes: 8,
+                base_cases: if chaotic { 7 } else { 1 },
+                ..Counts::default()
+            },
         };
         with_context(place, &WallClock, &Control::default(), |context| {
             gpu.estimate(&context, &outlook).is_some()
@@ -458,57 +465,56 @@ const EAGER: Terms = Terms {
 };
 const TORUS: &str = "B34/S34:T420,420";
 /// A tick of the other engines, by which any job is a long one.
-const SLOW: f64 = 5.0;
+const SLOW: f64 = 1.0;
+const FAST: f64 = SLOW / 64.0;
 
-/// Runs a soup on `auto`, with a clock that ticks so fast on the card. `then` is called
-/// whenever the card has got further than its trial, and the run ends when it has not for a while.
-fn run_auto(gpu: &'static Gpu, tick: f64, mut then: impl FnMut(&Control)) -> Arc<Runs> {
-    let mut universe = soup(TORUS, 420, Engine::Auto);
+/// Runs a soup on `auto`, with a clock that ticks so fast on the card. On two threads, that clock
+/// is the meter. `then` is called whenever the card is seen to have the job, and the run ends when it
+/// has not for a while. Gives the engines that had the job.
+fn run_auto(gpu: &'static Gpu, tick: f64, mut then: impl FnMut(&Control)) -> Vec<Engine> {
+    let start = soup(TORUS, 420, Engine::Auto).snapshot();
+    let mut universe = Universe::from_snapshot(&start, &Config::default().threads(2)).unwrap();
     let runs = observe(
         &mut universe,
         &[&Hashlife, &Tiling, gpu],
         [SLOW, SLOW, tick],
     );
-    let (control, mut on_card, mut idle) = (Control::default(), MEASURED, 0);
+    let control = Control::default();
+    let mut idle = 0;
     let see = |_: &Snapshot| {
-        if runs.generations(2) > on_card {
-            (on_card, idle) = (runs.generations(2), 0);
-            then(&control);
-        }
         idle += 1;
-        if idle == 60 {
+        if runs.switches().last() == Some(&2) {
+            idle = 0;
+            then(&control);
+        } else if idle == 60 {
             control.cancel();
         }
     };
-    let outcome = universe.advance_watched(
-        &(1_u64 << 30).into(),
-        &control,
-        Duration::from_secs(20),
-        see,
-    );
+    let every = Duration::from_secs(20);
+    let outcome = universe.advance_watched(&(1_u64 << 30).into(), &control, every, see);
     assert_eq!(outcome, Err(Error::Cancelled));
     assert_exact(&universe.snapshot(), 420);
-    runs
+    universe.stretches().map(|stretch| stretch.engine).collect()
 }
-
-/// The generations in which the selector measures the card.
-const MEASURED: u64 = 192;
 
 #[test]
 fn auto_uses_a_card_only_where_it_measures_a_gain() {
     if !has_adapter() {
         return;
     }
-    let mut turns = 0;
-    let fast = run_auto(gpu(EAGER), SLOW / 8.0, |control| {
-        turns += 1;
-        if turns == 2 {
-            control.cancel();
-        }
-    });
-    assert!(fast.generations(2) > MEASURED, "{:?}", fast.switches());
-    let slow = run_auto(gpu(EAGER), SLOW * 10.0, |_| ());
-    assert_eq!(slow.generations(2), MEASURED, "{:?}", slow.switches());
+    let fast = run_auto(gpu(EAGER), FAST, Control::cancel);
+    assert_eq!(fast.last(), Some(&Engine::Gpu), "{fast:?}");
+    let card = gpu(EAGER);
+    let slow = run_auto(card, SLOW * 10.0, Control::cancel);
+    assert!(!slow.contains(&Engine::Gpu), "{slow:?}");
+    assert_eq!(card.is_working(), Some(true), "it was tried");
+}
+
+/// Checks that the card had the job, and lost it.
+#[track_caller]
+fn assert_left_the_card(engines: &[Engine]) {
+    let has_left = engines.contains(&Engine::Gpu) && engines.last() != Some(&Engine::Gpu);
+    assert!(has_left, "{engines:?}");
 }
 
 #[test]
@@ -517,19 +523,15 @@ fn auto_goes_on_without_a_card_that_is_lost_or_too_small() {
         return;
     }
     let shaky = gpu(EAGER);
-    let runs = run_auto(shaky, SLOW / 8.0, |_| shaky.lose());
+    let engines = run_auto(shaky, FAST, |_| shaky.lose());
     assert_eq!(shaky.is_working(), Some(false));
-    let switches = runs.switches();
-    assert!(
-        switches.contains(&2) && switches.last() != Some(&2),
-        "{switches:?}"
-    );
+    assert_left_the_card(&engines);
 
     let cramped = gpu(Terms {
         pattern_bytes: SLOT_BYTES,
         ..EAGER
     });
-    assert_eq!(run_auto(cramped, SLOW / 8.0, |_| ()).generations(2), 0);
+    assert!(!run_auto(cramped, FAST, Control::cancel).contains(&Engine::Gpu));
     assert_eq!(cramped.is_working(), Some(true), "it was tried");
 }
 
@@ -539,13 +541,9 @@ fn auto_goes_on_without_a_card_that_skips_work() {
         return;
     }
     let (card, faults) = faulty(Faults::default(), EAGER);
-    let runs = run_auto(card, SLOW / 8.0, |_| faults.skip(0, 2, 0.0));
+    let engines = run_auto(card, FAST, |_| faults.skip(0, 2, 0.0));
     assert_eq!(card.is_working(), Some(false));
-    let switches = runs.switches();
-    assert!(
-        switches.contains(&2) && switches.last() != Some(&2),
-        "{switches:?}"
-    );
+    assert_left_the_card(&engines);
 }
 
 #[test]

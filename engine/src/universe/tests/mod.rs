@@ -1,4 +1,4 @@
-//! Both engines, on every kernel, against a naive stepper.
+//! Every engine, on every kernel, against a naive stepper.
 
 mod algebra;
 mod editing;
@@ -6,12 +6,14 @@ mod families;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod naive;
+mod observed;
 mod pressure;
 mod selection;
 mod sharing;
 mod shortcuts;
 mod stepping;
 mod streams;
+mod watching;
 
 use fastrand::Rng;
 

@@ -1,238 +1,179 @@
-//! The selector, on a clock that only the test moves.
+//! The selector, with the real back ends and their real prices.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::Ordering::Relaxed;
 
-use parking_lot::Mutex;
-
+use super::observed::{LOST, observe};
 use super::*;
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
-use crate::backends::{Backend, Context, End, Outcome, Outlook, Request, State};
-use crate::backends::{Cost, Estimate};
-use crate::clock::Clock;
+use crate::backends::{Backend, Context, Estimate, Outlook, State};
+use crate::meter::{MICROSECOND, MILLISECOND};
 use crate::tree::Tree;
-use crate::{BigUint, Control, Engine, Error, Rect};
+use crate::{BigUint, Engine, Error, Rect, SwitchReason};
 
-/// What the back ends of a universe did. As a clock, it goes on by a tick at each look, and the
-/// length of a tick is that of the back end that is running.
-#[derive(Default)]
-pub(super) struct Runs {
-    nanoseconds: AtomicU64,
-    ticks: Mutex<Vec<f64>>,
-    running: AtomicUsize,
-    /// Each run's back end, and the generations that it made.
-    log: Mutex<Vec<(usize, u64)>>,
-    conversions: AtomicUsize,
-    /// A back end whose states lose their cells.
-    broken: Mutex<Option<usize>>,
+/// Prices differ between instruction sets, and so could the course of a run.
+fn one_thread(engine: Engine) -> Config {
+    (Config::default().threads(1).engine(engine)).kernel(crate::Kernel::Portable)
 }
 
-impl Clock for Runs {
-    fn now(&self) -> f64 {
-        let tick = (self.ticks.lock()[self.running.load(Relaxed)] * 1e9) as u64;
-        self.nanoseconds.fetch_add(tick, Relaxed) as f64 / 1e9
-    }
-}
-
-impl Runs {
-    /// The back ends in the order in which they ran.
-    pub(super) fn switches(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = self.log.lock().iter().map(|run| run.0).collect();
-        order.dedup();
-        order
-    }
-
-    pub(super) fn generations(&self, backend: usize) -> u64 {
-        let log = self.log.lock();
-        log.iter()
-            .filter(|run| run.0 == backend)
-            .map(|run| run.1)
-            .sum()
-    }
-}
-
-struct Observed<T> {
-    inner: T,
-    index: usize,
-    runs: Arc<Runs>,
-}
-
-impl Backend for Observed<&'static dyn Backend> {
-    fn engine(&self) -> Engine {
-        self.inner.engine()
-    }
-
-    fn can_run(&self, context: &Context) -> Result<(), &'static str> {
-        self.inner.can_run(context)
-    }
-
-    fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
-        // So cheap that the first trial is sure to be lost. Later ones go by the clock.
-        let mut estimate = self.inner.estimate(context, outlook)?;
-        if let Cost::Known(cost) = &mut estimate.generation {
-            *cost /= 100.0;
-        }
-        Some(estimate)
-    }
-
-    fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
-        Ok(Box::new(Observed {
-            inner: self.inner.load(context, tree, odd)?,
-            index: self.index,
-            runs: Arc::clone(&self.runs),
-        }))
-    }
-}
-
-impl State for Observed<Box<dyn State>> {
-    fn run(&mut self, context: &Context, request: &Request) -> Outcome {
-        self.runs.running.store(self.index, Relaxed);
-        let mut outcome = self.inner.run(context, request);
-        let generations = u64::try_from(&outcome.generations).unwrap();
-        self.runs.log.lock().push((self.index, generations));
-        if *self.runs.broken.lock() == Some(self.index) {
-            outcome.end = End::Failed(LOST);
-        }
-        outcome
-    }
-
-    fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
-        if *self.runs.broken.lock() == Some(self.index) {
-            return Err(LOST);
-        }
-        let counts = usize::from(self.tree_bytes() > 0);
-        self.runs.conversions.fetch_add(counts, Relaxed);
-        self.inner.to_tree(context)
-    }
-
-    fn tree_bytes(&self) -> usize {
-        self.inner.tree_bytes()
-    }
-}
-
-const LOST: Error = Error::EngineUnsuited {
-    reason: "its cells are lost",
-};
-
-/// Gives a universe these back ends, and a clock with these ticks in seconds.
-pub(super) fn observe<const N: usize>(
-    universe: &mut Universe,
-    backends: &[&'static dyn Backend],
-    ticks: [f64; N],
-) -> Arc<Runs> {
-    let runs = Arc::new(Runs {
-        ticks: Mutex::new(ticks.to_vec()),
-        ..Runs::default()
-    });
-    let observed = backends.iter().enumerate().map(|(index, &inner)| {
-        let runs = Arc::clone(&runs);
-        &*Box::leak(Box::new(Observed { inner, index, runs })) as &dyn Backend
-    });
-    universe.backends = Vec::from_iter(observed).leak();
-    universe.clock = runs.clone();
-    runs
-}
-
-fn soup(engine: Engine) -> Universe {
-    let config = Config::default().threads(1).engine(engine);
-    let mut universe = Universe::new(Rule::life(), &config).unwrap();
-    let area = Rect::new(0, 0, 300_u32, 300_u32);
+fn soup_of(text: &str, side: u32, engine: Engine) -> Universe {
+    let mut universe = Universe::new(rule(text), &one_thread(engine)).unwrap();
+    let area = Rect::new(0, 0, side, side);
     universe.fill_random(&area, 0.4, 5).unwrap();
     universe
 }
 
-/// Checks the cells against one jump of Hashlife.
-fn assert_exact(snapshot: &Snapshot) {
+pub(super) fn soup(engine: Engine) -> Universe {
+    soup_of("B3/S23", 300, engine)
+}
+
+/// Checks the cells of [`soup`] against one jump of Hashlife.
+pub(super) fn assert_exact(snapshot: &Snapshot) {
     let start = soup(Engine::Hash).snapshot();
     assert!(*snapshot == start.advance(snapshot.generation().clone()).unwrap());
 }
 
-#[test]
-fn chaos_goes_to_tiles_and_its_ash_comes_back() {
-    let run = || {
-        let mut universe = soup(Engine::Auto);
-        let runs = observe(&mut universe, &[&Hashlife, &Tiling], [5e-3; 2]);
-        universe.advance(1_u32 << 16).unwrap();
-        assert_exact(&universe.snapshot());
-        runs
-    };
-    let runs = run();
-    let switches = runs.switches();
-    assert!(
-        switches.starts_with(&[0, 1, 0]) && switches.ends_with(&[1, 0]),
-        "{switches:?}"
-    );
-    assert!((100..1 << 15).contains(&runs.generations(1)));
-    assert_eq!(runs.generations(0) + runs.generations(1), 1 << 16);
-    assert_eq!(*runs.log.lock(), *run().log.lock(), "a run can be replayed");
+fn engines(universe: &Universe) -> Vec<Engine> {
+    universe.stretches().map(|stretch| stretch.engine).collect()
 }
 
-/// Tiles that must be measured, and that refuse the first pattern that they are offered.
-struct Choosy(Mutex<Option<Tree>>);
+/// Runs a job on `auto` and on the back end that is `best` for it. Checks that `auto` takes that
+/// one, gives its cells, and loses little to it.
+#[track_caller]
+fn assert_auto_finds(best: Engine, generations: u64, start: impl Fn(Engine) -> Universe) {
+    let [auto, forced] = [Engine::Auto, best].map(|engine| {
+        let mut universe = start(engine);
+        universe.advance(generations).unwrap();
+        universe
+    });
+    let course = Vec::from_iter(auto.stretches());
+    assert!(auto.snapshot() == forced.snapshot());
+    assert!(engines(&auto).contains(&best), "{course:#?}");
+    assert_eq!(engines(&forced), [best]);
+    let made: BigUint = course.iter().map(|stretch| &stretch.generations).sum();
+    assert_eq!(made, generations.into());
+    let bound = 1.5 * forced.stats().work as f64 + 5.0 * MILLISECOND;
+    assert!((auto.stats().work as f64) < bound, "{bound}: {course:#?}");
+}
 
-impl Backend for Choosy {
+#[test]
+fn chaos_goes_to_tiles() {
+    assert_auto_finds(Engine::Tile, 2000, |engine| {
+        soup_of("B3/S23:T1000,1000", 500, engine)
+    });
+}
+
+#[test]
+fn a_turmite_goes_to_the_list_of_cells() {
+    let ant = Cells::from_iter([((0, 0), 3)]);
+    let rule = shortcuts::turmite(&mut Rng::with_seed(1));
+    assert_auto_finds(Engine::Cells, 300_000, |engine| {
+        universe(&rule, &one_thread(engine), &ant)
+    });
+}
+
+#[test]
+fn streams_that_pass_each_other_leave_the_tree() {
+    let cells = streams::oncoming_streams(3000);
+    assert_auto_finds(Engine::Streams, 40_000, |engine| {
+        universe(&Rule::life(), &one_thread(engine), &cells)
+    });
+}
+
+fn built_in(name: &str, engine: Engine) -> Universe {
+    let options = crate::ReadOptions {
+        config: one_thread(engine),
+        ..Default::default()
+    };
+    let text = hashlife_patterns::find(name).unwrap().rle;
+    crate::Pattern::from_bytes(text.as_bytes(), name, &options)
+        .unwrap()
+        .universe
+}
+
+#[test]
+fn a_machine_stays_with_hashlife() {
+    assert_auto_finds(Engine::Hash, 1 << 40, |engine| built_in("breeder", engine));
+}
+
+#[test]
+fn a_run_takes_the_same_course_whatever_the_clock_does() {
+    let course = |tick| {
+        let mut universe = soup_of("B3/S23", 700, Engine::Auto);
+        observe(&mut universe, &[&Hashlife, &Tiling], [tick, 1e-3]);
+        universe.advance(1500_u32).unwrap();
+        let stretches = universe.stretches();
+        Vec::from_iter(stretches.map(|at| (at.engine, at.reason, at.generations.clone(), at.work)))
+    };
+    let first = course(1e-9);
+    assert!(first.len() > 1, "{first:?}");
+    assert_eq!(first, course(10.0));
+}
+
+#[test]
+fn the_ash_of_a_long_chaos_comes_back_to_hashlife() {
+    let mut universe = soup_of("B3/S23", 2000, Engine::Auto);
+    universe.advance(1_u64 << 40).unwrap();
+    let course = Vec::from_iter(universe.stretches());
+    assert!(
+        engines(&universe).starts_with(&[Engine::Hash, Engine::Tile, Engine::Hash]),
+        "{course:#?}"
+    );
+    assert!(matches!(course[1].reason, SwitchReason::Faster { times } if times > 1.0));
+    assert_eq!(course[2].reason, SwitchReason::ItsTurn);
+}
+
+#[test]
+fn short_advances_add_up_to_a_job_until_an_edit() {
+    let mut universe = soup_of("B3/S23:T1000,1000", 500, Engine::Auto);
+    (0..12).for_each(|_| universe.advance(100_u8).unwrap());
+    assert!(engines(&universe).contains(&Engine::Tile));
+    universe.set_cells(&Point::default(), [(0, 0, 1)]).unwrap();
+    universe.advance(1_u8).unwrap();
+    assert_eq!(universe.stats().engine, Engine::Hash);
+}
+
+/// A back end that promises to load at once, and never ends loading.
+struct Boastful;
+
+impl Backend for Boastful {
     fn engine(&self) -> Engine {
-        Engine::Tile
+        Engine::Cells
     }
 
-    fn can_run(&self, context: &Context) -> Result<(), &'static str> {
-        Tiling.can_run(context)
+    fn can_run(&self, _: &Context) -> Result<(), &'static str> {
+        Ok(())
     }
 
     fn estimate(&self, _: &Context, _: &Outlook) -> Option<Estimate> {
         Some(Estimate {
-            generation: Cost::Measure(8),
-            conversion: 0.0,
-            patience: 1.0 / 16.0,
+            load: 0.0,
+            run: MILLISECOND,
+            patience: 0.0,
         })
     }
 
-    fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
-        match self.0.lock().get_or_insert(tree.clone()).same_cells(tree) {
-            true => Err(LOST),
-            false => Tiling.load(context, tree, odd),
+    fn load(&self, context: &Context, _: &Tree, _: bool) -> Result<Box<dyn State>, Error> {
+        loop {
+            context.spend(10.0 * MICROSECOND)?;
         }
     }
 }
 
 #[test]
-fn a_rival_is_offered_the_cells_that_a_long_jump_has_come_to() {
-    let (mut universe, rival) = (soup(Engine::Auto), Box::leak(Box::new(Choosy(None.into()))));
-    let runs = observe(&mut universe, &[&Hashlife, rival], [5e-3, 1e-6]);
-    universe.advance(1_u32 << 13).unwrap();
-    assert_exact(&universe.snapshot());
-    assert_eq!(runs.switches(), [0, 1]);
-    assert!((1000..1 << 13).contains(&runs.generations(1)));
-}
-
-#[test]
-fn threads_that_finish_the_easy_parts_of_a_jump_report_no_progress_for_them() {
-    // An easy part does count if the hard one beside it has yet to find a thread, which is rare.
-    assert!((0..5).any(|_| early_progress_on_two_threads() < 1e-3));
-}
-
-fn early_progress_on_two_threads() -> f64 {
-    let config = Config::default().threads(2).engine(Engine::Hash);
-    let mut universe = Universe::new("B2/S".parse().unwrap(), &config).unwrap();
-    // Chaos that grows without end, and far from it a few cells that die at once.
-    for (corner, side) in [(0, 40_u32), (1 << 28, 1), (-1 << 27, 1)] {
-        let area = Rect::new(corner, corner, side, side);
-        universe
-            .fill_random(&area, if side > 1 { 0.3 } else { 1.0 }, 1)
-            .unwrap();
-    }
-    let control = Control::default();
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            std::thread::sleep(Duration::from_millis(200));
-            control.cancel();
-        });
-        let outcome = universe.advance_with(&(1_u32 << 30).into(), &control);
-        assert_eq!(outcome, Err(Error::Cancelled));
-    });
-    control.progress()
+fn a_trial_is_cut_short_at_its_share_even_while_it_loads() {
+    let work = |backends: &'static [&'static dyn Backend]| {
+        let mut universe = soup_of("B3/S23", 700, Engine::Auto);
+        universe.backends = backends;
+        universe.advance(1000_u32).unwrap();
+        universe.stats().work as f64
+    };
+    let alone = work(&[&Hashlife]);
+    let lost = work(&[&Hashlife, &Boastful]) - alone;
+    assert!(
+        lost > MILLISECOND && lost < alone / 16.0 + 3.0 * MILLISECOND,
+        "{lost} of {alone}"
+    );
 }
 
 #[test]
@@ -250,7 +191,7 @@ fn small_steps_on_tiles_make_no_tree_until_one_is_asked_for() {
 #[test]
 fn a_back_end_that_loses_its_cells_costs_only_time() {
     let mut universe = soup(Engine::Auto);
-    let runs = observe(&mut universe, &[&Hashlife, &Tiling], [5e-3; 2]);
+    let runs = observe(&mut universe, &[&Hashlife, &Tiling], [1e-6; 2]);
     *runs.broken.lock() = Some(1);
     universe.advance(3000_u32).unwrap();
     assert_eq!(runs.switches(), [0, 1, 0]);
@@ -266,25 +207,4 @@ fn a_back_end_that_loses_its_cells_costs_only_time() {
     assert_exact(&forced.snapshot());
     assert_eq!(forced.advance(10_u8), Err(LOST));
     assert_exact(&forced.snapshot());
-}
-
-#[test]
-fn a_watched_advance_shows_true_generations_and_keeps_its_work_when_cancelled() {
-    for engine in [Engine::Hash, Engine::Tile, Engine::Auto] {
-        let mut universe = soup(engine);
-        observe(&mut universe, &[&Hashlife, &Tiling], [0.02; 2]);
-        let (control, mut seen) = (Control::default(), Vec::new());
-        let every = Duration::from_millis(300);
-        let outcome =
-            universe.advance_watched(&(BigUint::from(1_u8) << 40), &control, every, |now| {
-                seen.push(now.clone());
-                if seen.len() == 4 {
-                    control.cancel();
-                }
-            });
-        assert_eq!(outcome, Err(Error::Cancelled), "{engine:?}");
-        assert!(seen.is_sorted_by(|a, b| a.generation() < b.generation()));
-        assert_eq!(universe.generation(), seen[3].generation());
-        seen.iter().for_each(assert_exact);
-    }
 }

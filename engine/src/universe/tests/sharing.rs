@@ -26,7 +26,7 @@ fn a_universe_finds_what_another_of_its_budget_has_computed() {
     let nodes = |config: &Config| {
         let mut universe = soup("B3/S23", config, 1);
         universe.advance(500_u32).unwrap();
-        universe.stats().nodes_computed
+        universe.counts().nodes
     };
     let (shared, alone) = (
         config.clone().budget(&Budget::new(64 << 20)),

@@ -4,9 +4,9 @@ use super::*;
 use crate::backends::cells::Cells as CellList;
 use crate::backends::islands::Islands;
 use crate::backends::{Backend, End, Request};
-use crate::clock::{Deadline, WallClock};
+use crate::clock::WallClock;
 use crate::universe::advance::with_context;
-use crate::{BigUint, Control, Engine, Kernel};
+use crate::{BigUint, Control, Engine, Error, Kernel};
 
 const LWSS: &str = ".O..O O.... O...O OOOO.";
 
@@ -22,18 +22,12 @@ fn run(backend: &dyn Backend, from: &Snapshot, steps: &[BigUint]) -> Snapshot {
             .load(&context, from.tree(), generation.bit(0))
             .unwrap();
         for generations in steps {
-            let request = Request {
-                generations,
-                odd: generation.bit(0),
-                deadline: Deadline::NEVER,
-                grain: None,
-                report: &|_| (),
-            };
+            let request = Request::plain(generations, generation.bit(0));
             let outcome = state.run(&context, &request);
             generation += outcome.generations;
             match outcome.end {
                 End::Paused => {}
-                End::Spent => break,
+                End::Spent | End::Failed(Error::EngineUnsuited { .. }) => break,
                 End::Failed(error) => panic!("{error}"),
             }
         }
@@ -49,7 +43,7 @@ fn placed(cells: &Cells, dx: i64, dy: i64) -> Cells {
 }
 
 /// A random turmite on three colours. State `3 + 4 * colour + heading` has the ant.
-fn turmite(rng: &mut Rng) -> Rule {
+pub(super) fn turmite(rng: &mut Rng) -> Rule {
     let mut text =
         String::from("@RULE T\n@TABLE\nn_states:15\nneighborhood:vonNeumann\nsymmetries:none\n");
     for name in ["a", "b", "c", "d"] {

@@ -298,10 +298,10 @@ fn going_back_to_an_earlier_step_size_computes_nothing() {
     );
     let start = universe.snapshot();
     let mut work = |generations: u64| {
-        let before = universe.stats().nodes_computed;
+        let before = universe.counts().nodes;
         universe.restore(&start).unwrap();
         universe.advance(generations).unwrap();
-        universe.stats().nodes_computed - before
+        universe.counts().nodes - before
     };
     assert!(work(1000) > 0 && work(7) > 0 && work(10_u64.pow(12)) > 0);
     assert_eq!([work(1000), work(7), work(10_u64.pow(12))], [0; 3]);

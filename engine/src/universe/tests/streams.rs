@@ -3,9 +3,9 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::backends::hashlife::Hashlife;
-use crate::backends::streams::{Flight, Streams};
-use crate::clock::WallClock;
+use crate::backends::streams::StreamState;
+use crate::clock::{Deadline, WallClock};
+use crate::tree::Tree;
 use crate::universe::advance::with_context;
 use crate::{Control, Engine};
 
@@ -13,14 +13,21 @@ use crate::{Control, Engine};
 const STRIDE: u32 = 1024;
 
 /// Flies for `STRIDE` generations, in strides of 2 to this power.
-fn fly(place: &Snapshot, flight: &mut Flight, exponent: u32) {
+fn fly(place: &Snapshot, state: &mut StreamState, exponent: u32) {
     with_context(place, &WallClock, &Control::default(), |context| {
         for _ in 0..STRIDE >> exponent {
-            flight
-                .fly(&context, exponent, &mut Default::default())
-                .unwrap();
+            let made = state.stride(&context, exponent, Deadline::NEVER, &mut Default::default());
+            assert_eq!(made, Ok(1 << exponent));
         }
     });
+}
+
+/// Moves the gliders in and out as before a stride of 2 to this power, and gives what is in the tree.
+fn exchange(place: &Snapshot, state: &mut StreamState, exponent: u32) -> Tree {
+    with_context(place, &WallClock, &Control::default(), |context| {
+        state.exchange(&context, exponent, 0).unwrap();
+    });
+    state.tree.clone()
 }
 
 /// Adds a glider in a random phase, flying to the south-east before its axes are multiplied by
@@ -68,28 +75,28 @@ fn streams(rng: &mut Rng) -> Cells {
 }
 
 #[test]
-fn a_flight_gives_the_cells_of_hashlife() {
+fn streams_give_the_cells_of_hashlife() {
     let config = Config::default().engine(Engine::Hash).threads(1);
-    let mut flights_with_both_streams = 0;
+    let mut runs_with_streams_out = 0;
     for seed in 0..seeds(24) {
         let start = streams(&mut Rng::with_seed(seed));
         let mut universe = universe(&Rule::life(), &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::new(tree);
-        let (rng, mut oncoming) = (&mut Rng::with_seed(seed), 0);
+        let mut state = StreamState::new(tree);
+        let (rng, mut most_out) = (&mut Rng::with_seed(seed), 0);
         for _ in 0..10 {
-            fly(&first, &mut flight, rng.u32(7..=10));
-            oncoming = oncoming.max(flight.oncoming());
+            fly(&first, &mut state, rng.u32(7..=10));
+            most_out = most_out.max(state.gliders_out());
         }
-        flights_with_both_streams += u64::from(oncoming > 20);
-        let landed = flight.land(heap).unwrap();
+        runs_with_streams_out += u64::from(most_out > 40);
+        let landed = state.land(heap).unwrap();
         universe.advance(10 * STRIDE).unwrap();
         assert!(landed.same_cells(universe.snapshot().tree()), "seed {seed}");
     }
     assert!(
-        flights_with_both_streams > seeds(24) / 3,
-        "{flights_with_both_streams}"
+        runs_with_streams_out > seeds(24) / 3,
+        "{runs_with_streams_out}"
     );
 }
 
@@ -109,19 +116,15 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
         let mut universe = universe(&life, &config, &start);
         let first = universe.snapshot();
         let (heap, tree) = (first.home().heap(), first.tree());
-        let mut trial = Flight::new(tree);
-        let look = |rest: &crate::tree::Tree| {
-            taken_out += usize::from(!rest.same_cells(tree));
-            Ok(rest.clone())
-        };
-        trial.stride(heap, 10, look).unwrap();
+        let rest = exchange(&first, &mut StreamState::new(tree), 10);
+        taken_out += usize::from(!rest.same_cells(tree));
 
-        let mut flight = Flight::new(tree);
+        let mut state = StreamState::new(tree);
         let exponent = rng.u32(7..=10);
         for _ in 0..6 {
-            fly(&first, &mut flight, exponent);
+            fly(&first, &mut state, exponent);
         }
-        let landed = flight.land(heap).unwrap();
+        let landed = state.land(heap).unwrap();
         universe.advance(6 * STRIDE).unwrap();
         assert!(
             landed.same_cells(universe.snapshot().tree()),
@@ -135,44 +138,42 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
     );
 }
 
-#[test]
-fn a_flight_that_wins_its_race_replaces_the_paused_jump() {
-    let (life, rng) = (Rule::life(), &mut Rng::with_seed(2));
-    // Each stream ends by flying into a block.
-    let mut start = Cells::default();
+/// Two streams of so many gliders that pass each other. Each ends by flying into a block.
+pub(super) fn oncoming_streams(gliders: i64) -> Cells {
+    let rng = &mut Rng::with_seed(2);
+    let mut cells = Cells::default();
     for (lane, way) in [(0, 1), (40, -1)] {
-        for along in (-250..250).map(|glider| 40 * glider) {
+        for along in (-gliders / 2..gliders / 2).map(|glider| 40 * glider) {
             let along = along + rng.i64(0..20);
-            add_glider(&mut start, rng, (along + lane, along), (way, way));
+            add_glider(&mut cells, rng, (along + lane, along), (way, way));
         }
-        let block = drawn("OO OO").into_keys();
-        start.extend(block.map(|(x, y)| ((x + lane + 11000 * way, y + 11000 * way), 1)));
+        let end = 22 * gliders * way;
+        cells.extend(
+            drawn("OO OO")
+                .into_keys()
+                .map(|(x, y)| ((x + lane + end, y + end), 1)),
+        );
     }
-    let count = 6 * STRIDE + 77;
-    let mut expected = universe(&life, &Config::default().engine(Engine::Hash), &start);
-    expected.advance(count).unwrap();
+    cells
+}
 
-    // Without tiles, and with a clock on which Hashlife is slow, the flight is sure to win.
-    let mut raced = universe(&life, &Config::default().threads(1), &start);
-    let runs = selection::observe(&mut raced, &[&Hashlife, &Streams], [1e-3, 1e-6]);
-    raced.advance(count).unwrap();
-    assert_eq!(runs.switches(), [0, 1, 0]);
-    assert_eq!(runs.generations(1), 6 * u64::from(STRIDE));
-    assert!(raced.snapshot().same_cells(&expected.snapshot()));
-
-    // A flight that had its turn on the plane must not go on in a grid.
-    let torus = rule("B3/S23:T23000,23000");
-    let mut moved = universe(&life, &Config::default().threads(1), &start);
-    let runs = selection::observe(&mut moved, &[&Hashlife, &Streams], [1e-3, 1e-6]);
-    moved.advance(6 * STRIDE).unwrap();
-    moved.set_rule(torus).unwrap();
-    moved.advance(STRIDE).unwrap();
-    assert_eq!(runs.switches(), [0, 1, 0]);
-    assert_eq!(runs.generations(0), STRIDE.into());
-
-    let mut free = universe(&life, &Config::default(), &start);
-    free.advance(count).unwrap();
-    assert!(free.snapshot().same_cells(&expected.snapshot()));
+#[test]
+fn forced_streams_make_any_count_and_never_go_on_in_a_grid() {
+    let start = oncoming_streams(500);
+    let on = |engine| universe(&Rule::life(), &Config::default().engine(engine), &start);
+    let mut expected = on(Engine::Hash);
+    let mut forced = on(Engine::Streams);
+    for count in [6 * STRIDE + 77, 1, 3 * STRIDE] {
+        expected.advance(count).unwrap();
+        forced.advance(count).unwrap();
+        assert!(forced.snapshot() == expected.snapshot(), "{count}");
+    }
+    forced.set_rule(rule("B3/S23:T30000,30000")).unwrap();
+    let refusal = forced.advance(STRIDE).unwrap_err().to_string();
+    assert!(
+        refusal.contains("not Life on the unbounded plane"),
+        "{refusal}"
+    );
 }
 
 /// A stream of 200 gliders from a place, whose axes are then multiplied by `signs`.
@@ -198,18 +199,11 @@ fn a_glider_that_is_out_makes_way_for_a_later_stream() {
         add_stream(&mut stream, rng, (0, 0), (1, 1));
         let [stray, stream] =
             [stray, stream].map(|cells| universe(&life, &config, &cells).snapshot());
-        let (heap, mut flight) = (stray.home().heap(), Flight::new(stray.tree()));
-        let arrives = |rest: &crate::tree::Tree| {
-            assert!(rest.is_empty());
-            heap.edit(|builder| builder.import(stream.tree()))
-        };
-        flight.stride(heap, 7, arrives).unwrap();
-        let is_stray = |rest: &crate::tree::Tree| {
-            assert_eq!(rest.population(), 5_u8.into());
-            Ok(rest.clone())
-        };
-        flight.stride(heap, 7, is_stray).unwrap();
-        assert_eq!(flight.land(heap).unwrap().population(), 1005_u16.into());
+        let (heap, mut state) = (stray.home().heap(), StreamState::new(stray.tree()));
+        assert!(exchange(&stray, &mut state, 7).is_empty());
+        state.tree = heap.edit(|builder| builder.import(stream.tree())).unwrap();
+        assert_eq!(exchange(&stray, &mut state, 7).population(), 5_u8.into());
+        assert_eq!(state.land(heap).unwrap().population(), 1005_u16.into());
     }
 }
 
@@ -225,20 +219,11 @@ fn gliders_that_are_taken_out_together_never_touch() {
         add_glider(&mut cells, rng, at, (way, way));
         let universe = universe(&life, &Config::default().memory(1 << 20), &cells);
         let first = universe.snapshot();
-        let (heap, tree) = (first.home().heap(), first.tree());
-        let mut flight = Flight::new(tree);
-        let step = |rest: &crate::tree::Tree| {
-            if rest.is_empty() {
-                taken_out += 1;
-                assert_eq!(
-                    naive::advance(&life, &cells, 0..80).len(),
-                    cells.len(),
-                    "{cells:?}"
-                );
-            }
-            Ok(rest.clone())
-        };
-        flight.stride(heap, 10, step).unwrap();
+        if exchange(&first, &mut StreamState::new(first.tree()), 10).is_empty() {
+            taken_out += 1;
+            let later = naive::advance(&life, &cells, 0..80);
+            assert_eq!(later.len(), cells.len(), "{cells:?}");
+        }
     }
     assert!((500..1300).contains(&taken_out), "{taken_out}");
 }

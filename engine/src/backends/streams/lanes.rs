@@ -11,9 +11,9 @@ const PASSING: i64 = 11;
 /// Parallel lanes, with those of opposite headings far enough apart for gliders to pass, and how
 /// many gliders each has.
 #[derive(Clone, Default)]
-pub(super) struct Airway(BTreeMap<Lane, usize>);
+pub(super) struct ClearLanes(BTreeMap<Lane, usize>);
 
-impl Airway {
+impl ClearLanes {
     /// Whether a lane crosses those that are there.
     fn is_crossed_by(&self, ((dx, dy), _): Lane) -> bool {
         (self.0.keys().next()).is_some_and(|&((x, y), _)| x * y != dx * dy)

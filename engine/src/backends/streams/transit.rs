@@ -2,28 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use super::airway::Airway;
 use super::glider::Glider;
+use super::lanes::ClearLanes;
 use super::zones::Surroundings;
 
-/// Gliders of one airway. Those of one heading keep their order, so each is filed under where it
+/// Gliders in clear lanes. Those of one heading keep their order, so each is filed under where it
 /// would have been at the start, and time costs nothing.
 #[derive(Default)]
-pub(super) struct Sky {
+pub(super) struct InTransit {
     /// Those that fly west, and east.
     gliders: [BTreeMap<(i64, i64), Glider>; 2],
     /// How far each has moved since the start.
     distance: i64,
-    airway: Airway,
+    lanes: ClearLanes,
 }
 
-impl Sky {
+impl InTransit {
     pub(super) fn counts(&self) -> [usize; 2] {
         self.gliders.each_ref().map(BTreeMap::len)
     }
 
-    pub(super) fn airway(&self) -> &Airway {
-        &self.airway
+    pub(super) fn lanes(&self) -> &ClearLanes {
+        &self.lanes
     }
 
     pub(super) fn fly(&mut self, distance: i64) {
@@ -33,7 +33,7 @@ impl Sky {
     pub(super) fn add(&mut self, gliders: impl IntoIterator<Item = Glider>) {
         for glider in gliders {
             let filed = glider.moved(-self.distance);
-            self.airway.add(glider.lane(), 1);
+            self.lanes.add(glider.lane(), 1);
             self.gliders[usize::from(glider.flies_east())].insert((filed.x, filed.y), filed);
         }
     }
@@ -58,7 +58,7 @@ impl Sky {
             }
         }
         for glider in &taken {
-            self.airway.remove_glider(glider.lane());
+            self.lanes.remove_glider(glider.lane());
         }
         taken
     }

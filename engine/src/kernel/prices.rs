@@ -1,0 +1,32 @@
+//! What the kernels charge, in the [meter](crate::meter)'s units of work.
+
+use super::Kernel;
+
+/// A compiled rule's instruction, on one register.
+const INSTRUCTION: f64 = 0.11;
+/// Finding, loading, storing and comparing a row that may change, in one bit plane.
+pub(super) const ROW: f64 = 0.8;
+/// Turning a bit plane of a block into rows, and back.
+pub(super) const TRANSPOSITION: f64 = 40.0;
+/// A generation of a block, where the rule's circuit is interpreted.
+pub(super) const INTERPRETED_GENERATION: f64 = 500.0;
+/// What a generation of a block costs beyond the two-state rule, in generations of Life.
+pub(super) const MARKS_IN_LIVES: f64 = 2.0;
+pub(super) const SIGNALS_IN_LIVES: f64 = 4.0;
+
+/// A compiled rule of so many instructions on one row, where a register holds `8 / parts` rows.
+pub(super) fn compiled_row(instructions: usize, parts: usize) -> f64 {
+    INSTRUCTION * (instructions * parts) as f64 / 8.0
+}
+
+impl Kernel {
+    /// The work of a generation of Life on a block.
+    #[inline(always)]
+    pub(crate) fn life_work(self) -> f64 {
+        match self {
+            Kernel::Avx512 => 13.0,
+            Kernel::Avx2 => 31.0,
+            Kernel::Neon | Kernel::Portable => 70.0,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The record of which back end ran when, and why.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use super::drive::Drive;
+use crate::{Engine, Error};
+
+/// A universe that runs all day keeps only so many stretches.
+const MOST_STRETCHES: usize = 1024;
+
+/// A part of a run that one back end made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// The back end. It is never [`Engine::Auto`].
+    pub engine: Engine,
+    /// Why it was chosen.
+    pub reason: SwitchReason,
+    /// By how much it advanced the pattern. That is zero for a jump that was given up.
+    pub generations: BigUint,
+    /// The time until the next took over, with the trials of others.
+    pub seconds: f64,
+    /// The counted work in that time, of which a unit takes about a nanosecond. On one thread it is
+    /// the same in every run.
+    pub work: u64,
+}
+
+/// Why a back end was given the pattern.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SwitchReason {
+    /// The configuration names it.
+    Forced,
+    /// It is the first that can run the rule.
+    Default,
+    /// Its trial was faster than the back end before it.
+    #[non_exhaustive]
+    Faster {
+        /// The forecast of that one's work for the rest of the job, over its own.
+        times: f64,
+    },
+    /// Its trial reached the end of the job.
+    Finished,
+    /// The job has outgrown the share of it that this, the default, has had.
+    ItsTurn,
+    /// The back end before it was not suited to the rest.
+    GaveUp,
+    /// The back end before it ran out of memory, or lost its cells.
+    Failed,
+}
+
+impl SwitchReason {
+    /// Why the default back end gets the job back, after a candidate's failure or without one.
+    pub(super) fn for_handing_back(failure: Option<&Error>) -> SwitchReason {
+        match failure {
+            None => SwitchReason::ItsTurn,
+            Some(Error::EngineUnsuited { .. }) => SwitchReason::GaveUp,
+            Some(_) => SwitchReason::Failed,
+        }
+    }
+}
+
+impl fmt::Display for SwitchReason {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            SwitchReason::Forced => "it was asked for",
+            SwitchReason::Default => "it is the default for the rule",
+            SwitchReason::Faster { times } if *times < 1000.0 => {
+                return write!(formatter, "its trial was {times:.1} times as fast");
+            }
+            SwitchReason::Faster { .. } => "its trial was over 1000 times as fast",
+            SwitchReason::Finished => "its trial finished the job",
+            SwitchReason::ItsTurn => "it was owed a turn",
+            SwitchReason::GaveUp => "the one before was not suited to the rest",
+            SwitchReason::Failed => "the one before ran out of memory or lost its cells",
+        })
+    }
+}
+
+/// A moment of an advance.
+struct Mark {
+    generation: BigUint,
+    seconds: f64,
+    work: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Course {
+    stretches: VecDeque<Stretch>,
+    /// During an advance, how far the last stretch has been credited.
+    mark: Option<Mark>,
+}
+
+impl Course {
+    pub(super) fn stretches(&self) -> &VecDeque<Stretch> {
+        &self.stretches
+    }
+
+    pub(super) fn begin_advance(&mut self, drive: &Drive) {
+        self.mark = None;
+        self.credit(drive);
+    }
+
+    /// Notes that `backend` runs from the drive's present on.
+    pub(super) fn switch(&mut self, drive: &Drive, backend: usize, reason: SwitchReason) {
+        let engine = drive.backends[backend].engine();
+        if (self.stretches.back()).is_some_and(|last| last.engine == engine) {
+            return;
+        }
+        self.credit(drive);
+        if self.stretches.len() == MOST_STRETCHES {
+            self.stretches.pop_front();
+        }
+        self.stretches.push_back(Stretch {
+            engine,
+            reason,
+            generations: BigUint::ZERO,
+            seconds: 0.0,
+            work: 0,
+        });
+    }
+
+    /// Adds to the last stretch what has happened since the mark.
+    pub(super) fn credit(&mut self, drive: &Drive) {
+        let now = Mark {
+            generation: drive.present.generation().clone(),
+            seconds: drive.context.clock.now(),
+            work: drive.context.allowance.meter.counted(),
+        };
+        if let (Some(last), Some(then)) = (self.stretches.back_mut(), self.mark.take()) {
+            // A back end that loses its cells takes the present back.
+            let reached = &last.generations + &now.generation;
+            last.generations = reached.max(then.generation.clone()) - then.generation;
+            last.seconds += now.seconds - then.seconds;
+            last.work += now.work - then.work;
+        }
+        self.mark = Some(now);
+    }
+}

@@ -1,0 +1,30 @@
+//! What an advance shows on its way.
+
+use std::time::Duration;
+
+use super::observed::observe;
+use super::selection::{assert_exact, soup};
+use crate::backends::hashlife::Hashlife;
+use crate::backends::tiles::Tiling;
+use crate::{BigUint, Control, Engine, Error};
+
+#[test]
+fn a_watched_advance_shows_true_generations_and_keeps_its_work_when_cancelled() {
+    for engine in [Engine::Hash, Engine::Tile, Engine::Auto] {
+        let mut universe = soup(engine);
+        observe(&mut universe, &[&Hashlife, &Tiling], [0.02; 2]);
+        let (control, mut seen) = (Control::default(), Vec::new());
+        let every = Duration::from_millis(300);
+        let outcome =
+            universe.advance_watched(&(BigUint::from(1_u8) << 40), &control, every, |now| {
+                seen.push(now.clone());
+                if seen.len() == 4 {
+                    control.cancel();
+                }
+            });
+        assert_eq!(outcome, Err(Error::Cancelled), "{engine:?}");
+        assert!(seen.is_sorted_by(|a, b| a.generation() < b.generation()));
+        assert_eq!(universe.generation(), seen[3].generation());
+        seen.iter().for_each(assert_exact);
+    }
+}
