@@ -12,8 +12,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
 use hashlife_engine::{Format, Metadata, Rule, Snapshot};
-
-use crate::protocol::{Frame, Source, TabId};
+use hashlife_explorer::protocol::{Frame, Source, TabId};
 
 /// The least time between two writes.
 const AUTOSAVE_INTERVAL: Duration = Duration::from_millis(250);

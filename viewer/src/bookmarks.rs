@@ -9,11 +9,11 @@ use std::io;
 use std::path::Path;
 
 use hashlife_engine::Point;
+use hashlife_explorer::protocol::Frame;
+use hashlife_explorer::{Bookmark, words};
 use toml_edit::{InlineTable, Item, Table};
 
-use crate::explorer::Bookmark;
-use crate::protocol::Frame;
-use crate::{toml_file, words};
+use crate::toml_file;
 
 /// A document's full path, or its name if it is built in. Any other is not the same next time.
 fn key(frame: &Frame) -> Option<String> {

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::MAIN_SEPARATOR;
 
 use hashlife_engine::Format;
+use hashlife_explorer::{Listing, words};
 
-use crate::explorer::{Listing, expand_home};
-use crate::words;
+use crate::disk::expand_home;
 
 /// A listing looks at this many of a folder's entries, since the front end waits for it.
 const MAX_LISTED: usize = 20_000;

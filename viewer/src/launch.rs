@@ -2,20 +2,12 @@
 
 use std::path::PathBuf;
 
-use hashlife_engine::internal::view_script;
-use hashlife_engine::{Metadata, Pattern, ReadOptions, Universe};
-
-use crate::protocol::Opening;
+use hashlife_engine::{Pattern, ReadOptions};
+use hashlife_explorer::Setup;
 
 /// What an explorer opens with.
 pub struct Launch {
-    pub(crate) universe: Universe,
-    pub(crate) metadata: Metadata,
-    pub(crate) opening: Opening,
-    pub(crate) name: String,
-    pub(crate) file: Option<PathBuf>,
-    /// How to read the patterns that are opened later.
-    pub(crate) options: ReadOptions,
+    pub(crate) setup: Setup,
 }
 
 impl Launch {
@@ -27,22 +19,10 @@ impl Launch {
             .as_ref()
             .and_then(|file| file.file_name())
             .map_or(name.into(), |name| name.to_string_lossy());
-        let mut later = ReadOptions::default();
-        // Every tab, copy and thumbnail shares the first pattern's memory budget.
-        later.config = pattern.universe.snapshot().config().clone();
-        later.rule_dirs.clone_from(&options.rule_dirs);
-        let script = view_script(&pattern).clone();
-        Launch {
-            universe: pattern.universe,
-            metadata: pattern.metadata,
-            opening: Opening {
-                script,
-                warnings: pattern.warnings,
-            },
-            name: name.into(),
-            file,
-            options: later,
-        }
+        let mut setup = Setup::new(pattern, &name);
+        setup.file = file;
+        setup.options.rule_dirs.clone_from(&options.rule_dirs);
+        Launch { setup }
     }
 }
 

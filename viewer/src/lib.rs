@@ -1,13 +1,8 @@
 //! The explorer of `hashlife`, in a window or a terminal.
 //!
-//! ```text
-//!  front end ──keys, mouse──> explorer ──orders──> worker (a thread that owns the documents)
-//!      ^                       │    ^                │
-//!      └──── state to draw ────┘    └─── snapshots ──┘
-//! ```
-//!
-//! `app` joins the explorer to its worker and its files. Pictures are painted from snapshots, which
-//! never change, so nothing that draws waits for a step.
+//! `app` joins the explorer of `hashlife-explorer` to what that crate lacks: the `worker`, a thread for
+//! its documents, and the `disk` and the `clipboard`. Pictures are painted from snapshots, which never
+//! change, so nothing that draws waits for a step.
 //!
 //! This crate exists for the `hashlife` binary and has no stable interface: any release may change
 //! it. The library for programs is `hashlife-engine`.
@@ -16,18 +11,14 @@ mod app;
 mod autosave;
 mod bookmarks;
 mod browser;
-mod explorer;
+mod clipboard;
+mod disk;
 mod folders;
 mod launch;
-mod marks;
-mod protocol;
-mod rects;
 mod settings;
-mod shapes;
 mod terminal;
 mod toml_file;
 mod window;
-mod words;
 mod worker;
 
 pub use {

@@ -5,10 +5,11 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use hashlife_explorer::shapes::Symmetry;
+use hashlife_explorer::{Action, Key, Keymap, Preferences};
 use toml_edit::{Item, Value};
 
-use crate::explorer::{Action, Key, Keymap, Preferences, expand_home};
-use crate::shapes::Symmetry;
+use crate::disk::expand_home;
 use crate::toml_file;
 
 #[derive(Default)]

@@ -9,14 +9,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use hashlife_engine::ReadOptions;
+use hashlife_explorer::protocol::{Command, Order, Outcome, Source};
+use hashlife_explorer::{Action, Dialog, Explorer, Key, Preferences, Request, Setup};
 
 use crate::autosave::{Autosaves, Slot};
 use crate::browser::{self, Browser, Use};
-use crate::explorer::{Action, Dialog, Explorer, Key, Preferences, Request, expand_home};
+use crate::clipboard::Clipboard;
+use crate::disk::expand_home;
 use crate::launch::Launch;
-use crate::protocol::{Command, Order, Outcome, Source};
 use crate::settings::{self, Settings};
-use crate::worker::{Clipboard, Worker, Workspace};
+use crate::worker::Worker;
 use crate::{bookmarks, folders};
 
 /// An order shows its progress once it has taken this long.
@@ -67,7 +69,7 @@ pub(crate) struct App {
 impl App {
     /// Starts the worker, with the pattern fitted to a picture of `size` pixels.
     pub fn start(
-        mut launch: Launch,
+        launch: Launch,
         size: (u32, u32),
         places: Places,
         clipboard: Clipboard,
@@ -77,20 +79,17 @@ impl App {
             .as_deref()
             .map(Settings::load)
             .unwrap_or_default();
-        let options = launch.options.clone();
-        let opening = std::mem::take(&mut launch.opening);
-        let (workspace, frame) = Workspace::new(launch, clipboard).map_err(io::Error::other)?;
-        let seed = SystemTime::UNIX_EPOCH
-            .elapsed()
-            .unwrap_or_default()
-            .as_nanos() as u64;
-        let mut explorer = Explorer::new(
-            (frame, opening),
+        let options = launch.setup.options.clone();
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let setup = Setup {
             size,
-            settings.preferences,
-            settings.keymap,
-            seed,
-        );
+            preferences: settings.preferences,
+            keymap: settings.keymap,
+            seed: since_1970.as_nanos() as u64,
+            home: std::env::home_dir(),
+            ..launch.setup
+        };
+        let (mut explorer, workspace) = setup.start().map_err(io::Error::other)?;
         if let (Some(path), false) = (&places.settings, settings.problems.is_empty()) {
             explorer.complain(format!(
                 "{}: {}",
@@ -111,7 +110,7 @@ impl App {
                 .map(|folder| Autosaves::new(folder, options.rule_dirs.clone())),
             options,
             browser: Browser::new(&settings.folders),
-            worker: Worker::start(workspace)?,
+            worker: Worker::start(workspace, clipboard)?,
             places,
             stored: settings.preferences,
             offered,

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use hashlife_engine::Rect;
+use hashlife_explorer::{Button, Pointer};
 
 use super::*;
-use crate::explorer::{Button, Pointer};
 
 /// Pumps until `done`. The limit only keeps a broken test from hanging.
 #[track_caller]
@@ -54,6 +54,8 @@ fn start(pattern: &str, home: &Path) -> App {
 fn an_edit_gets_past_an_endless_step_and_escape_abandons_the_step() {
     let mut launch = Launch::of("x = 0, y = 0, rule = B34/S34:T256,256\n!");
     launch
+        .setup
+        .pattern
         .universe
         .fill_random(&Rect::new(-100, -100, 200u32, 200u32), 0.5, 1)
         .unwrap();
@@ -196,7 +198,7 @@ fn bookmarks_are_kept_for_their_pattern() {
     let home = tempfile::tempdir().unwrap();
     let bookmarks = |name: &str, presses: &str| {
         let mut launch = Launch::of(name);
-        launch.name = name.into();
+        launch.setup.name = name.into();
         let places = Places {
             bookmarks: Some(home.path().join("bookmarks.toml")),
             ..Places::default()

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use crate::explorer::{Code, Field, Key, expand_home};
-use crate::protocol::Source;
-use crate::words;
+use hashlife_explorer::protocol::Source;
+use hashlife_explorer::{Code, Field, Key, words};
+
+use crate::disk::expand_home;
 use shelves::Shelf;
 pub(crate) use shelves::{Item, is_collection};
 

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hashlife_engine::Patterns;
+use hashlife_explorer::protocol::Source;
+use hashlife_explorer::words;
 
 use crate::folders::is_pattern_name;
-use crate::protocol::Source;
-use crate::words;
 
 /// A folder is searched, nearest first, until this many files and folders have been seen.
 const MAX_SCANNED: usize = 50_000;

@@ -1,8 +1,9 @@
 //! The lines under the pattern: the status, and a message or the first keys to learn.
 
+use hashlife_explorer::{Action, Explorer, Tool};
+
 use super::screen::{Screen, width, wrap};
 use crate::app::App;
-use crate::explorer::{Action, Explorer, Tool};
 
 pub(super) const BAR_ROWS: usize = 2;
 /// A longer message than this many lines is cut short.

@@ -1,9 +1,10 @@
 //! The pattern browser: the folder tree on the left, and a list on the right.
 
+use hashlife_explorer::Field;
+
 use super::panels::{around_caret, option};
 use super::screen::{Screen, wrap};
 use crate::browser::{Browser, Use};
-use crate::explorer::Field;
 
 const TREE_COLUMNS: usize = 26;
 /// The search above the lists; below them, a description of two lines and the keys.

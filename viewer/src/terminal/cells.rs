@@ -1,11 +1,11 @@
 //! The pattern, as characters that each hold several pixels.
 
+use hashlife_explorer::Explorer;
+use hashlife_explorer::marks::paint_ghost;
 use hashlife_picture::internal::{Color, Painter, Palette, ThemeColors, mix};
 
 use super::bars::BAR_ROWS;
 use super::screen::{Colors, Ink, Screen, width};
-use crate::explorer::Explorer;
-use crate::marks::paint_ghost;
 
 /// The characters that a terminal draws cells with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -117,7 +117,7 @@ impl Cells {
 
         let hovered = explorer
             .hovered_cell()
-            .map(|cell| crate::rects::single(&cell));
+            .map(|cell| hashlife_explorer::rects::single(&cell));
         let marks = [
             (explorer.selection(), style.theme.selection(), 0.3),
             (hovered.as_ref(), style.theme.accent(), 0.55),

@@ -1,8 +1,9 @@
 //! The list of keys.
 
+use hashlife_explorer::{ACTIONS, Action, Explorer, Group};
+
 use super::input::{EXTRA_KEYS, WINDOW_ONLY};
 use super::screen::{Inks, Line};
-use crate::explorer::{ACTIONS, Action, Explorer, Group};
 
 const HELP_KEY_COLUMNS: usize = 13;
 pub(super) const HELP_COLUMNS: usize = 38;

@@ -5,9 +5,9 @@ use std::io;
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
+use hashlife_explorer::{Action, Button, Code, Dialog, Key, Pointer, Tool};
 
 use super::{Glyphs, Terminal, paste, tty};
-use crate::explorer::{Action, Button, Code, Dialog, Key, Pointer, Tool};
 
 /// What the terminal adds to the table of actions, for the help. A binding in the settings wins.
 pub(super) const EXTRA_KEYS: [(&str, &str); 7] = [

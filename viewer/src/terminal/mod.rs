@@ -15,10 +15,11 @@ mod tty;
 use std::io;
 use std::time::{Duration, Instant};
 
+use hashlife_explorer::Action;
+
 use crate::app::{App, Places};
-use crate::explorer::Action;
+use crate::clipboard::{Clipboard, Handover};
 use crate::launch::Launch;
-use crate::worker::{Clipboard, Handover};
 use cells::Cells;
 pub use cells::Glyphs;
 use screen::{Colors, Screen};

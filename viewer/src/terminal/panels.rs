@@ -1,9 +1,10 @@
 //! The explorer's dialogs, as boxes of text.
 
+use hashlife_explorer::{Dialog, Explorer, Field, Form, Question};
+
 use super::bars::BAR_ROWS;
 use super::help::{HELP_COLUMNS, help};
 use super::screen::{Ink, Inks, Line, Screen, width, wrap};
-use crate::explorer::{Dialog, Explorer, Field, Form, Question};
 
 const PANEL_COLUMNS: usize = 64;
 

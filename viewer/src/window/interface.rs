@@ -2,6 +2,7 @@
 
 use std::io;
 
+use hashlife_explorer::{Action, Button, Code, Dialog, Key, Pointer, Request, Tool};
 use hashlife_picture::internal::Area;
 
 use super::capture::{self, Recorder};
@@ -9,9 +10,8 @@ use super::draw::{self, Renderer, Scene, Target};
 use super::system::Input;
 use super::thumbnails::Thumbnails;
 use crate::app::{App, Places};
-use crate::explorer::{Action, Button, Code, Dialog, Key, Pointer, Request, Tool};
+use crate::clipboard::Clipboard;
 use crate::launch::Launch;
-use crate::worker::Clipboard;
 
 /// The points that a notch of the wheel scrolls a panel by.
 const SCROLL: i32 = 48;

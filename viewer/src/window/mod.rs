@@ -14,8 +14,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::app::Places;
+use crate::clipboard::Clipboard;
 use crate::launch::Launch;
-use crate::worker::Clipboard;
 use interface::Interface;
 pub use rig::Rig;
 use system::Screen;

@@ -4,7 +4,7 @@ use super::system::{Input, Screen};
 use super::{Interface, Window, WindowError};
 use crate::Launch;
 use crate::app::Places;
-use crate::worker::Clipboard;
+use crate::clipboard::Clipboard;
 
 /// An explorer with default settings that a program drives.
 pub struct Rig(Kind);

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use hashlife_explorer::{ACTIONS, Action, Button, Code, Key, Pointer};
+
 use super::draw::Target;
 use super::system::Input;
 use super::*;
 use crate::browser::Use;
-use crate::explorer::{ACTIONS, Action, Button, Code, Key, Pointer};
 
 fn open(pattern: &str, size: (usize, usize)) -> Interface {
     let mut interface = Interface::new(
@@ -298,7 +299,7 @@ fn random_keys_and_clicks_never_break_the_window_or_its_worker() {
         let press = |name: &str| Input::Key(name.parse().unwrap());
         let button = [Button::Left, Button::Left, Button::Middle, Button::Right][random.usize(..4)];
         let input = match (interface.app.explorer.dialog(), random.u8(..10)) {
-            (Some(crate::explorer::Dialog::Question(_)), _) => {
+            (Some(hashlife_explorer::Dialog::Question(_)), _) => {
                 press(["d", "escape"][random.usize(..2)])
             }
             (Some(_), 0..7) => press(typing[random.usize(..typing.len())]),

@@ -5,11 +5,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::{io, thread};
 
 use hashlife_engine::{Control, ReadOptions};
+use hashlife_explorer::protocol::Source;
+use hashlife_explorer::{read_source, words};
 use hashlife_picture::internal::{Camera, Painter};
 use hashlife_picture::{Style, Theme};
 
-use crate::protocol::Source;
-use crate::{words, worker};
+use crate::disk::Disk;
 
 /// Larger files get no thumbnail: reading them would hold up the others.
 const MAX_THUMBNAIL_FILE: u64 = 4 << 20;
@@ -130,7 +131,7 @@ fn make(
             return none("Large file", "");
         }
     }
-    let pattern = match worker::read(source, "", options) {
+    let pattern = match read_source(source, None, options, &Disk) {
         Ok(pattern) => pattern,
         Err(error) => return none("No preview", &error.to_string()),
     };

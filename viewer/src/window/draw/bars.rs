@@ -1,6 +1,7 @@
 //! The bar of time controls, and the status line.
 
 use hashlife_engine::BigUint;
+use hashlife_explorer::{Action, Group, Pace, words};
 use hashlife_picture::internal::Area;
 
 use super::fonts::Font;
@@ -8,8 +9,6 @@ use super::graph::heights;
 use super::target::Target;
 use super::toolbar::buttons;
 use super::widgets::{BUTTON, Ui};
-use crate::explorer::{Action, Group, Pace};
-use crate::words;
 
 const MARGIN: i32 = 5;
 const TRANSPORT_HEIGHT: i32 = 40;

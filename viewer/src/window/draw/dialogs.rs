@@ -1,5 +1,6 @@
 //! Forms, questions and reports.
 
+use hashlife_explorer::{Code, Dialog, Field, Form, Question};
 use hashlife_picture::internal::{Area, ThemeColors};
 
 use lucide_icons::Icon;
@@ -7,7 +8,6 @@ use lucide_icons::Icon;
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{BUTTON, LINE, Ui};
-use crate::explorer::{Code, Dialog, Field, Form, Question};
 
 const PADDING: i32 = 20;
 const TITLE_HEIGHT: i32 = 52;

@@ -1,5 +1,6 @@
 //! The pattern browser's panel.
 
+use hashlife_explorer::Code;
 use hashlife_picture::internal::Area;
 
 use lucide_icons::Icon;
@@ -8,7 +9,6 @@ use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{BUTTON, LINE, Ui};
 use crate::browser::{Branch, Browser, Item, Use};
-use crate::explorer::Code;
 use crate::window::thumbnails::Thumbnails;
 
 pub(super) const THUMBNAIL: Area = Area {

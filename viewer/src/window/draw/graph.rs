@@ -1,11 +1,11 @@
 //! The live graph of the population.
 
+use hashlife_explorer::protocol::Moment;
+use hashlife_explorer::words;
 use hashlife_picture::internal::Area;
 
 use super::fonts::Font;
 use super::widgets::Ui;
-use crate::protocol::Moment;
-use crate::words;
 
 /// Populations that span more than this many doublings are drawn on a logarithmic scale.
 const LINEAR_RANGE: f64 = 12.0;

@@ -1,11 +1,11 @@
 //! The panel of every action with its keys. Each line is also a button.
 
+use hashlife_explorer::{ACTIONS, Action, Code, Group};
 use hashlife_picture::internal::Area;
 
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::Ui;
-use crate::explorer::{ACTIONS, Action, Code, Group};
 
 const COLUMN_WIDTH: i32 = 280;
 const NARROWEST_COLUMN: i32 = 235;

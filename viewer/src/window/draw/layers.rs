@@ -1,10 +1,9 @@
 //! Pictures of cells, which are painted again only when the cells, camera or style have changed.
 
 use hashlife_engine::{BigUint, Snapshot};
+use hashlife_explorer::protocol::Frame;
 use hashlife_picture::Style;
 use hashlife_picture::internal::{Camera, Color, Painter};
-
-use crate::protocol::Frame;
 
 /// What a picture is of.
 #[derive(Clone, Copy)]

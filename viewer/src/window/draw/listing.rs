@@ -2,6 +2,7 @@
 
 use std::path::MAIN_SEPARATOR;
 
+use hashlife_explorer::{Form, words};
 use hashlife_picture::internal::Area;
 
 use lucide_icons::Icon;
@@ -9,8 +10,6 @@ use lucide_icons::Icon;
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{LINE, Ui};
-use crate::explorer::Form;
-use crate::words;
 
 const ROW: i32 = 24;
 const COLUMNS: i32 = 2;

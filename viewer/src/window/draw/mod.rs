@@ -17,12 +17,11 @@ mod toolbar;
 mod widgets;
 
 use hashlife_engine::Point;
+use hashlife_explorer::{Explorer, marks, rects};
 use hashlife_picture::internal::{Area, Color, Painter, ThemeColors, mark};
 
 use super::thumbnails::Thumbnails;
 use crate::app::App;
-use crate::explorer::Explorer;
-use crate::{marks, rects};
 pub(super) use bars::{along_slider, rate_at, step_at};
 use fonts::Fonts;
 use layers::{Layer, Subject};

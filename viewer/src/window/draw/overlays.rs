@@ -1,12 +1,12 @@
 //! What floats over the cells: labels, the states to draw with, and the selection's bar.
 
+use hashlife_explorer::{Action, Group};
 use hashlife_picture::internal::{Area, Palette};
 
 use super::fonts::Font;
 use super::target::Target;
 use super::toolbar::buttons;
 use super::widgets::{BUTTON, LINE, Ui};
-use crate::explorer::{Action, Group};
 
 const SWATCH: i32 = 20;
 const MODE_WIDTH: i32 = 54;

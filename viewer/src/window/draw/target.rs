@@ -1,8 +1,9 @@
 //! The controls, as the mouse knows them.
 
+use hashlife_explorer::protocol::TabId;
+use hashlife_explorer::{Action, Code};
+
 use crate::browser::Use;
-use crate::explorer::{Action, Code};
-use crate::protocol::TabId;
 
 /// Something that the mouse can be on.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! The buttons and the tabs above the picture.
 
+use hashlife_explorer::{ACTIONS, Action, Group};
 use hashlife_picture::internal::Area;
 
 use lucide_icons::Icon;
@@ -7,7 +8,6 @@ use lucide_icons::Icon;
 use super::fonts::Font;
 use super::target::Target;
 use super::widgets::{BUTTON, Ui};
-use crate::explorer::{ACTIONS, Action, Group};
 
 const MARGIN: i32 = 5;
 const GROUP_GAP: i32 = 15;

@@ -1,5 +1,6 @@
 //! The colours of the controls, and the small parts that every panel is made of.
 
+use hashlife_explorer::{Action, Explorer, Field};
 use hashlife_picture::Theme;
 use hashlife_picture::internal::{Area, Color, ThemeColors, mix};
 
@@ -8,7 +9,6 @@ use lucide_icons::Icon;
 use super::fonts::Font;
 use super::surface::Surface;
 use super::target::Target;
-use crate::explorer::{Action, Explorer, Field};
 
 /// The side of a button with an icon.
 pub(super) const BUTTON: i32 = 30;

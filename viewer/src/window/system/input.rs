@@ -1,6 +1,6 @@
 //! What the window hears.
 
-use crate::explorer::{Key, Pointer};
+use hashlife_explorer::{Key, Pointer};
 
 /// Something that happened to the window. Positions are in its pixels.
 #[derive(Clone, Copy)]

@@ -19,9 +19,9 @@ mod platform;
 #[allow(dead_code)]
 mod polled;
 
+use hashlife_explorer::Tool;
 use minifb::{CursorStyle, ScaleMode, WindowOptions};
 
-use crate::explorer::Tool;
 use input::Heard;
 pub(super) use input::Input;
 use keyboard::Keyboard;

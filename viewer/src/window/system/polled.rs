@@ -1,12 +1,12 @@
 //! The mouse on macOS: events made from minifb's state once a frame.
 
+use hashlife_explorer::{Button, Pointer};
 use minifb::{Key, MouseButton, MouseMode};
 
 use super::input::{Heard, Input};
 #[cfg_attr(not(target_os = "macos"), allow(unused_imports))]
 pub(super) use super::plain::{Canvas, has_display, lacks_input_method};
 use super::platform::{Platform, Wheel};
-use crate::explorer::{Button, Pointer};
 
 pub(super) const MARKS_KEYS: bool = false;
 const BUTTONS: [(MouseButton, Button); 3] = [

@@ -8,6 +8,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use hashlife_explorer::{Button, Pointer};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows_sys::Win32::System::SystemServices::MK_SHIFT;
 use windows_sys::Win32::UI::Controls::WM_MOUSELEAVE;
@@ -20,7 +21,6 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::input::{Heard, Input};
 pub(super) use super::plain::{Canvas, has_display, lacks_input_method};
 use super::platform::{Platform, Wheel};
-use crate::explorer::{Button, Pointer};
 
 /// A key and its mark come in the same call of minifb's.
 pub(super) const MARKS_KEYS: bool = false;

@@ -19,10 +19,10 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
+use hashlife_explorer::{Code, Key};
 use minifb::{InputCallback, Key as Raw};
 
 use super::platform::Platform;
-use crate::explorer::{Code, Key};
 
 /// macOS types these for the arrows and the other keys that are not characters.
 const MAC_FUNCTION_CHARACTERS: RangeInclusive<char> = '\u{f700}'..='\u{f8ff}';

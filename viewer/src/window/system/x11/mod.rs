@@ -7,6 +7,7 @@
 mod canvas;
 mod display;
 
+use hashlife_explorer::{Button, Pointer};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -15,7 +16,6 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 
 use super::input::{Heard, Input};
-use crate::explorer::{Button, Pointer};
 pub(super) use canvas::Canvas;
 pub(super) use display::{has_display, lacks_input_method, screen_scale, screen_size};
 

@@ -1,0 +1,245 @@
+//! What the explorer asks of the workspace, and what comes back. Each order gets exactly one reply.
+
+use std::path::PathBuf;
+
+use hashlife_engine::internal::{ViewScript, view_script};
+use hashlife_engine::{BigInt, BigUint, Pattern, Point, Rect, Snapshot, Transform};
+
+use crate::shapes::{Shape, Symmetry};
+
+/// One of the user's strokes, runs or key presses. All that a gesture does is undone together.
+pub type Gesture = u64;
+
+/// Names a tab and its document. The one that an explorer starts with is the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TabId(pub u64);
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub tab: TabId,
+    pub command: Command,
+    pub gesture: Gesture,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// One step, or up to `most` of them if the pattern is too slow to show each.
+    Advance {
+        step: BigUint,
+        most: u32,
+    },
+    GoTo(BigUint),
+    /// Abandons the tab's steps that were ordered before it.
+    Pause,
+    /// Abandons whatever is taking long.
+    Stop,
+    Reset,
+    Undo,
+    Redo,
+    Edit(Edit),
+    Select(Option<Rect>),
+    /// Selects the cells that touch the live cell nearest to this one.
+    SelectObject(Point),
+    Copy,
+    /// Takes up a pattern, to be placed by `Edit::Paste`.
+    PickUp(Source),
+    TurnClip(Transform),
+    /// Forwards or back, by some generations.
+    AdvanceClip(BigInt),
+    ReadText,
+    WriteText(String),
+    /// The selection, or else everything.
+    Identify,
+    Describe,
+    /// Finds the velocity of the spaceship in the selection.
+    Track,
+    FindActivity,
+    /// Into the order's tab, which may be a new one. The rule and folders of `beside` apply.
+    Open {
+        source: Source,
+        beside: TabId,
+    },
+    Close,
+    Save {
+        path: PathBuf,
+        overwrite: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Toggle {
+        at: Point,
+        state: u8,
+    },
+    Draw {
+        shape: Shape,
+        from: Point,
+        to: Point,
+        state: u8,
+    },
+    Flood {
+        at: Point,
+        within: Rect,
+        state: u8,
+    },
+    Fill {
+        cells: Rect,
+        density: f64,
+        symmetry: Symmetry,
+        seed: u64,
+    },
+    Clear,
+    Selection(SelectionEdit),
+    Paste {
+        at: Point,
+        mode: PasteMode,
+    },
+    Rule(String),
+    /// Between a rule and its History form.
+    SwitchHistory,
+    MakeStart,
+}
+
+#[derive(Clone, Debug)]
+pub enum SelectionEdit {
+    Delete,
+    Cut,
+    Crop,
+    Shift(Point),
+    Turn(Transform),
+    AdvanceInside(BigUint),
+    AdvanceOutside(BigUint),
+}
+
+/// What a paste does to the cells in its rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PasteMode {
+    /// Adds its live cells.
+    #[default]
+    Or,
+    /// Replaces them all.
+    Copy,
+    /// Toggles those under its live cells.
+    Xor,
+    /// Keeps only those under its live cells.
+    And,
+}
+
+/// Where a pattern comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Empty {
+        rule: String,
+    },
+    File(PathBuf),
+    Builtin(&'static str),
+    Clipboard,
+    /// Edits that an earlier run left behind, and the folders that its rule may be in.
+    Autosave {
+        path: PathBuf,
+        rule_dirs: Vec<PathBuf>,
+    },
+}
+
+pub struct Reply {
+    /// That of the order. An interrupted step is answered after the orders that overtook it.
+    pub gesture: Gesture,
+    /// The order's document afterwards. It may be left out if it is unchanged, or about to change.
+    pub frame: Option<Frame>,
+    pub outcome: Outcome,
+}
+
+pub enum Outcome {
+    Done,
+    /// Nothing was done.
+    Cancelled,
+    /// Nothing was done, for this reason.
+    Failed(String),
+    Said(String),
+    DiedOut(String),
+    Opened(Box<Opening>),
+    /// With what another program would misread in the file.
+    Saved(PathBuf, Vec<String>),
+    Exists(PathBuf),
+    Clip {
+        clip: Clip,
+        remark: Option<String>,
+    },
+    Text(String),
+    Report(String),
+    Velocity(Velocity),
+    /// Cells that are about to change.
+    Activity(Vec<Point>),
+}
+
+/// What a file says besides its cells.
+#[derive(Clone, Default)]
+pub struct Opening {
+    pub script: ViewScript,
+    pub warnings: Vec<String>,
+}
+
+impl Opening {
+    pub(crate) fn of(pattern: &Pattern) -> Opening {
+        Opening {
+            script: view_script(pattern).clone(),
+            warnings: pattern.warnings.clone(),
+        }
+    }
+}
+
+/// A displacement in a number of generations.
+#[derive(Clone)]
+pub struct Velocity {
+    pub cells: Point,
+    pub generations: BigInt,
+}
+
+/// A document at one instant. Its population and bounds are already worked out.
+#[derive(Clone)]
+pub struct Frame {
+    pub snapshot: Snapshot,
+    /// The cells before the last step, unless something else has happened since.
+    pub before: Option<Snapshot>,
+    pub selection: Option<Rect>,
+    /// The live cells of the selection, unless their count was given up.
+    pub selected: Option<BigUint>,
+    pub name: String,
+    /// The file that it was last opened from or saved to.
+    pub file: Option<PathBuf>,
+    /// Changes with each edit, and changes back when the edit is undone. No two tabs share one.
+    pub revision: u64,
+    pub unsaved: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// In order of generation, and never empty.
+    pub timeline: Vec<Moment>,
+}
+
+#[derive(Clone)]
+pub struct Moment {
+    pub generation: BigUint,
+    /// The base-2 logarithm of the population.
+    pub magnitude: f64,
+}
+
+impl Moment {
+    pub fn of(snapshot: &Snapshot) -> Moment {
+        Moment {
+            generation: snapshot.generation().clone(),
+            magnitude: hashlife_picture::internal::log2(snapshot.population()),
+        }
+    }
+}
+
+/// A pattern that is about to be pasted.
+#[derive(Clone)]
+pub struct Clip {
+    /// With the corner of `area` at the origin.
+    pub cells: Snapshot,
+    /// Relative to the cell that it is held by.
+    pub area: Rect,
+    /// How far it has been advanced.
+    pub generations: BigUint,
+}

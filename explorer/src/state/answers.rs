@@ -1,0 +1,151 @@
+//! What the dialogs ask, and what their answers do.
+
+use hashlife_engine::{BigInt, BigUint, Point};
+
+use super::dialogs::{Dialog, Form, Listing, Purpose, Response, expand_home, new_rule, signed};
+use super::{Action, Explorer, Pace, Request};
+use crate::protocol::{Command, Edit, Source};
+use crate::shapes::Symmetry;
+
+impl Explorer {
+    /// Takes one of the open dialog's answers, lines or candidates.
+    pub fn choose(&mut self, index: usize) {
+        let response = self.dialogs.choose(index);
+        self.respond(response);
+    }
+
+    /// Moves to a field of the open form, and makes one of its choices.
+    pub fn focus(&mut self, field: usize, choice: Option<usize>) {
+        self.dialogs.focus(field, choice);
+        self.changed = true;
+    }
+
+    /// Types text into the open form.
+    pub fn type_text(&mut self, text: &str) {
+        self.dialogs.type_text(text);
+        self.changed = true;
+    }
+
+    pub fn set_listing(&mut self, listing: Listing) {
+        self.dialogs.set_listing(listing);
+        self.changed = true;
+    }
+
+    pub fn remove_bookmark(&mut self, index: usize) {
+        let mut bookmarks = self.bookmarks().to_vec();
+        if index < bookmarks.len() {
+            bookmarks.remove(index);
+            self.set_bookmarks(bookmarks);
+            self.requests.push(Request::StoreBookmarks);
+            self.list_bookmarks(index);
+        }
+    }
+
+    pub(super) fn list_bookmarks(&mut self, chosen: usize) {
+        let bookmarks = self.tabs.front().view.bookmarks().iter();
+        (self.dialogs).list_bookmarks(bookmarks.map(|it| it.name.clone()), chosen);
+    }
+
+    pub(super) fn ask(&mut self, purpose: Purpose) {
+        let (rule, preferences) = (self.snapshot().rule(), &self.preferences);
+        let first = match purpose {
+            Purpose::New => rule.with_grid(None).to_string(),
+            Purpose::Save(_) => self.document().suggested_file().to_string_lossy().into(),
+            Purpose::Rule => rule.to_string(),
+            Purpose::Step => crate::words::typed(self.pace().step()),
+            Purpose::Fill => preferences.density.to_string(),
+            Purpose::Bookmark => {
+                let mut names = (1..).map(|number| format!("View {number}"));
+                let is_free = |name: &String| self.bookmarks().iter().all(|it| it.name != *name);
+                names.find(is_free).unwrap_or_default()
+            }
+            Purpose::Open | Purpose::Generation | Purpose::Cell => String::new(),
+        };
+        let second = match purpose {
+            Purpose::Step => self.pace().rate().to_string(),
+            _ => preferences.symmetry.name().into(),
+        };
+        (self.dialogs).show(Dialog::Form(Form::new(purpose, [&first, &second])));
+    }
+
+    pub(super) fn respond(&mut self, response: Option<Response>) {
+        self.changed = true;
+        match response {
+            None => {}
+            Some(Response::Submit(form)) => {
+                if let Err(reason) = self.act_on(&form) {
+                    self.dialogs.refuse(form, &reason);
+                }
+            }
+            Some(Response::Answer(subject, answer)) => self.answer_question(subject, answer),
+            Some(Response::Choose(index)) => match self.bookmarks().get(index).cloned() {
+                Some(bookmark) => self.look_at(bookmark.cell, Some(bookmark.zoom)),
+                None => self.ask(Purpose::Bookmark),
+            },
+            Some(Response::Remove(index)) => self.remove_bookmark(index),
+            Some(Response::Send(command)) => _ = self.send(command),
+            Some(Response::Pass(key)) if self.keymap.action(key) == Some(Action::Help) => {}
+            Some(Response::Pass(key)) => self.press(key),
+        }
+    }
+
+    fn act_on(&mut self, form: &Form) -> Result<(), String> {
+        let answers: Vec<&str> = form.fields.iter().map(|field| field.text.trim()).collect();
+        let (answer, again) = (answers[0], Some(form.clone()));
+        if answer.is_empty() && form.purpose != Purpose::New {
+            return Err("Type an answer, or press Escape".into());
+        }
+        match &form.purpose {
+            Purpose::New => {
+                let rule = new_rule(answer, answers[1], answers[2])?;
+                self.open(Source::Empty { rule }, again);
+            }
+            Purpose::Rule => self.send(Command::Edit(Edit::Rule(answer.into()))).form = again,
+            Purpose::Open => {
+                (self.requests).push(Request::Locate(answer.into(), form.clone().into()))
+            }
+            Purpose::Save(then) => {
+                let mut path = expand_home(answer, self.home.as_deref());
+                if path.extension().is_none() {
+                    path.set_extension(self.document().suited_extension());
+                }
+                let overwrite = self.document().saved_to() == Some(&path);
+                let pending = self.send(Command::Save { path, overwrite });
+                (pending.form, pending.then) = (again, then.clone());
+            }
+            Purpose::Generation => {
+                let from = match answer.starts_with(['+', '-']) {
+                    true => self.snapshot().generation().clone(),
+                    false => BigUint::ZERO,
+                };
+                let target = (BigInt::from(from) + signed(answer)?).to_biguint();
+                let target = target.ok_or("That is before generation 0")?;
+                self.tabs.front_mut().pace.pause();
+                self.send(Command::GoTo(target)).form = again;
+            }
+            Purpose::Step => {
+                let step = signed(answer)?.to_biguint().filter(|step| step.bits() > 0);
+                let rate = (answers[1].parse().ok()).filter(|n| (1..=Pace::FULL_RATE).contains(n));
+                let rate = rate.ok_or("The steps a second are a whole number from 1 to 60")?;
+                self.set_step(step.ok_or("A step is at least one generation")?);
+                self.set_rate(rate);
+            }
+            Purpose::Cell => self.look_at(Point::new(signed(answer)?, signed(answers[1])?), None),
+            Purpose::Fill => {
+                let percent = answer.trim_end_matches('%').trim().parse().ok();
+                let percent = percent.filter(|n| (0.0..=100.0).contains(n));
+                self.preferences.density =
+                    percent.ok_or("The density is a percentage from 0 to 100")?;
+                self.preferences.symmetry = Symmetry::named(answers[1]).unwrap_or_default();
+                self.perform(Action::RandomFill);
+            }
+            Purpose::Bookmark => {
+                self.front_view().add_bookmark(answer.into());
+                self.requests.push(Request::StoreBookmarks);
+                let key = self.keymap.name(Action::Bookmarks);
+                self.say(format!("Bookmarked. {key} lists the bookmarks"));
+            }
+        }
+        Ok(())
+    }
+}

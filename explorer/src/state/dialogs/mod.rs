@@ -1,0 +1,210 @@
+//! The panel that takes the keys until it is closed, if one is open.
+
+mod field;
+mod forms;
+mod paths;
+
+use std::path::PathBuf;
+
+use super::keys::{Code, Key};
+use crate::protocol::{Command, Source};
+pub use field::Field;
+pub use forms::{Form, Listing, expand_home};
+pub(super) use forms::{Leaving, Purpose, new_rule, signed};
+
+#[derive(Clone, Debug)]
+pub enum Dialog {
+    Form(Form),
+    Question(Question),
+    Report {
+        title: &'static str,
+        text: String,
+    },
+    /// The names of the bookmarks, then the line that adds one.
+    Bookmarks {
+        lines: Vec<String>,
+        chosen: usize,
+    },
+    Help,
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub title: &'static str,
+    pub text: String,
+    /// Each is also chosen by its first letter. Escape chooses the last.
+    pub answers: &'static [&'static str],
+    pub focus: usize,
+    subject: Subject,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Subject {
+    /// With the form that led here.
+    Unsaved(Leaving, Option<Box<Form>>),
+    Overwrite(PathBuf, Option<Leaving>),
+    Recover(Vec<Source>),
+}
+
+/// What a dialog leaves for the explorer to do.
+pub(super) enum Response {
+    Submit(Form),
+    Answer(Subject, usize),
+    /// A line of the bookmarks.
+    Choose(usize),
+    Remove(usize),
+    Send(Command),
+    /// The key has closed the dialog, and is to do its usual job too.
+    Pass(Key),
+}
+
+#[derive(Default)]
+pub(super) struct Dialogs {
+    open: Option<Dialog>,
+}
+
+impl Dialogs {
+    pub fn open(&self) -> Option<&Dialog> {
+        self.open.as_ref()
+    }
+
+    pub fn show(&mut self, dialog: Dialog) {
+        self.open = Some(dialog);
+    }
+
+    /// Shows a form again, with why its answer was refused.
+    pub fn refuse(&mut self, form: Form, reason: &str) {
+        let error = Some(crate::words::plain(reason));
+        self.show(Dialog::Form(Form { error, ..form }));
+    }
+
+    pub fn ask(&mut self, subject: Subject, text: String) {
+        let (title, answers): (_, &[_]) = match subject {
+            Subject::Unsaved(..) => ("Save your edits?", &["Save", "Discard", "Cancel"]),
+            Subject::Overwrite(..) => ("Replace the file?", &["Replace", "Cancel"]),
+            Subject::Recover(_) => ("Recover your edits?", &["Recover", "Discard", "Later"]),
+        };
+        self.show(Dialog::Question(Question {
+            title,
+            text: crate::words::plain(&text),
+            answers,
+            focus: 0,
+            subject,
+        }));
+    }
+
+    pub fn list_bookmarks(&mut self, names: impl Iterator<Item = String>, chosen: usize) {
+        let lines = names.chain(["Bookmark this view…".into()]).collect();
+        self.show(Dialog::Bookmarks { lines, chosen });
+    }
+
+    /// Takes one of a question's answers, a line of a list, or one of a form's candidates.
+    pub fn choose(&mut self, index: usize) -> Option<Response> {
+        match self.open.take()? {
+            Dialog::Question(question) => return Some(Response::Answer(question.subject, index)),
+            Dialog::Bookmarks { .. } => return Some(Response::Choose(index)),
+            Dialog::Form(mut form) => match form.choose_candidate(index) {
+                true => return Some(Response::Submit(form)),
+                false => self.show(Dialog::Form(form)),
+            },
+            other => self.show(other),
+        }
+        None
+    }
+
+    /// Moves to a field of the open form, and makes one of its choices.
+    pub fn focus(&mut self, field: usize, choice: Option<usize>) {
+        if let Some(Dialog::Form(form)) = &mut self.open {
+            form.focus = field.min(form.fields.len() - 1);
+            if let Some(choice) = choice {
+                form.fields[form.focus].choose(choice);
+            }
+        }
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        if let Some(Dialog::Form(form)) = &mut self.open {
+            form.fields[form.focus].insert(text.trim());
+            form.edited();
+        }
+    }
+
+    pub fn set_listing(&mut self, listing: Listing) {
+        if let Some(Dialog::Form(form)) = &mut self.open {
+            form.listing = Some(listing);
+        }
+    }
+
+    pub fn press(&mut self, key: Key) -> Option<Response> {
+        match (self.open.as_mut()?, key.code) {
+            (Dialog::Question(question), _) => {
+                return question.press(key).and_then(|it| self.choose(it));
+            }
+            (_, Code::Escape) | (Dialog::Help | Dialog::Report { .. }, Code::Enter) => {
+                self.open = None
+            }
+            (Dialog::Form(form), Code::Enter) => {
+                let form = form.clone();
+                self.open = None;
+                return Some(Response::Submit(form));
+            }
+            (Dialog::Form(_), Code::Char('v')) if key.ctrl => {
+                return Some(Response::Send(Command::ReadText));
+            }
+            (Dialog::Form(form), Code::Tab) if form.wants_path() => form.complete(),
+            (Dialog::Form(form), Code::Tab | Code::Up | Code::Down) => {
+                form.focus = moved(form.focus, form.fields.len(), key, [Code::Up, Code::Down]);
+            }
+            (Dialog::Form(form), _) => {
+                form.fields[form.focus].press(key);
+                form.edited();
+            }
+            (&mut Dialog::Bookmarks { chosen, .. }, Code::Enter) => return self.choose(chosen),
+            (&mut Dialog::Bookmarks { chosen, .. }, Code::Delete | Code::Backspace) => {
+                return Some(Response::Remove(chosen));
+            }
+            (Dialog::Bookmarks { lines, .. }, Code::Char(digit @ '1'..='9')) => {
+                let line =
+                    Some(digit as usize - '1' as usize).filter(|line| line + 1 < lines.len());
+                return self.choose(line?);
+            }
+            (Dialog::Bookmarks { lines, chosen }, _) => {
+                *chosen = moved(*chosen, lines.len(), key, [Code::Up, Code::Down]);
+            }
+            (Dialog::Report { text, .. }, Code::Char('c')) if key.ctrl => {
+                return Some(Response::Send(Command::WriteText(text.clone())));
+            }
+            (Dialog::Help | Dialog::Report { .. }, _) => {
+                self.open = None;
+                return Some(Response::Pass(key));
+            }
+        }
+        None
+    }
+}
+
+impl Question {
+    /// The answer that a key gives, if any.
+    fn press(&mut self, key: Key) -> Option<usize> {
+        let count = self.answers.len();
+        self.focus = moved(self.focus, count, key, [Code::Left, Code::Right]);
+        match key.code {
+            Code::Enter | Code::Char(' ') => Some(self.focus),
+            Code::Escape => Some(count - 1),
+            Code::Char(c) if !key.ctrl => {
+                let starts = |answer: &&str| answer.starts_with(c.to_ascii_uppercase());
+                self.answers.iter().position(starts)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where a key moves the focus to, among `count` places in a ring.
+fn moved(focus: usize, count: usize, key: Key, [back, forward]: [Code; 2]) -> usize {
+    match key.code {
+        code if code == back || (code == Code::Tab && key.shift) => (focus + count - 1) % count,
+        code if code == forward || code == Code::Tab => (focus + 1) % count,
+        _ => focus,
+    }
+}

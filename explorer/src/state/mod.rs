@@ -1,0 +1,273 @@
+//! The explorer's state, and what keys and the mouse do to it. There is no I/O here and no clock: a
+//! front end feeds it input and the time, passes its orders to the workspace, and draws what it holds.
+//!
+//! Each part keeps its fields to itself, and knows nothing of [`Explorer`]:
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | `tabs` | For each tab, its `document`, its `view` and its `pace` |
+//! | `tools` | The tool, the mouse's drag and the floating paste |
+//! | `dialogs`, `notices` | The open panel; the message on show |
+//! | `outbox` | The orders that await their replies |
+//!
+//! `Explorer` only joins them: `perform` for actions, `answers` for dialogs, `leaving` for unsaved
+//! edits, `replies` for the workspace, and `reading` for what is drawn.
+
+mod actions;
+mod answers;
+mod dialogs;
+mod document;
+mod keys;
+mod leaving;
+mod notices;
+mod outbox;
+mod pace;
+mod perform;
+mod preferences;
+mod reading;
+mod replies;
+mod tabs;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod view;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use hashlife_engine::{BigUint, Point};
+
+use crate::protocol::{Command, Edit, Frame, Gesture, Opening, Source, TabId};
+pub use actions::{ACTIONS, Action, Group};
+use dialogs::Dialogs;
+pub use dialogs::{Dialog, Field, Form, Listing, Question, expand_home};
+pub use keys::{Code, Key, Keymap};
+use notices::Notices;
+use outbox::{Outbox, Pending};
+pub use pace::Pace;
+pub use preferences::Preferences;
+use tabs::Tabs;
+use tools::Tools;
+pub use tools::{Button, Pointer, Tool};
+pub use view::Bookmark;
+
+/// Something that needs more than the explorer and the workspace have.
+#[derive(Debug)]
+pub enum Request {
+    Browse,
+    SavePicture,
+    /// Start or stop recording.
+    Record {
+        controls: bool,
+    },
+    /// Find what this answer to the "Open" form names, and call `open`.
+    Locate(String, Box<Form>),
+    DiscardRecovery,
+    /// Find the bookmarks of the document in front, and call `set_bookmarks`.
+    LoadBookmarks,
+    StoreBookmarks,
+}
+
+/// The part of a [`Setup`](crate::Setup) that the explorer keeps.
+pub(crate) struct Settings {
+    pub preferences: Preferences,
+    pub keymap: Keymap,
+    pub seed: u64,
+    pub home: Option<PathBuf>,
+}
+
+/// All that is on show, and what input does to it.
+pub struct Explorer {
+    tabs: Tabs,
+    tools: Tools,
+    dialogs: Dialogs,
+    notices: Notices,
+    outbox: Outbox,
+    requests: Vec<Request>,
+    preferences: Preferences,
+    keymap: Keymap,
+    /// Whether the first keys to learn are still shown.
+    hints: bool,
+    /// The drag along the timeline, and where it has got to.
+    scrub: Option<(Gesture, BigUint)>,
+    seed: u64,
+    home: Option<PathBuf>,
+    now: Duration,
+    changed: bool,
+    finished: bool,
+}
+
+impl Explorer {
+    /// An explorer that shows `frame` in a picture of `size` pixels.
+    pub(crate) fn new(
+        frame: Frame,
+        opening: Opening,
+        size: (u32, u32),
+        settings: Settings,
+    ) -> Explorer {
+        let mut explorer = Explorer {
+            tabs: Tabs::new(frame, opening.script, size),
+            tools: Tools::default(),
+            dialogs: Dialogs::default(),
+            notices: Notices::default(),
+            outbox: Outbox::default(),
+            requests: Vec::new(),
+            preferences: settings.preferences,
+            keymap: settings.keymap,
+            hints: true,
+            scrub: None,
+            seed: settings.seed,
+            home: settings.home,
+            now: Duration::ZERO,
+            changed: true,
+            finished: false,
+        };
+        explorer.greet(opening.warnings);
+        explorer
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.changed = true;
+        if self.dialogs.open().is_some() {
+            let response = self.dialogs.press(key);
+            self.respond(response);
+        } else if key.code == Code::Enter && self.tools.is_pasting() {
+            self.tools.place_paste(self.tabs.front(), &mut self.outbox);
+        } else if let Some(action) = self.keymap.action(key) {
+            self.perform(action);
+        }
+    }
+
+    pub fn pointer(&mut self, event: Pointer) {
+        self.changed |= self.tools.cursor().is_some() || matches!(event, Pointer::Move(..));
+        if self.dialogs.open().is_none() || !matches!(event, Pointer::Press(_) | Pointer::Wheel(_))
+        {
+            let remark = (self.tools).pointer(event, self.tabs.front_mut(), &mut self.outbox);
+            remark.into_iter().for_each(|remark| self.say(remark));
+        }
+    }
+
+    /// Sets the size of the picture, in pixels.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        if self.camera().size() != (width.max(1), height.max(1)) {
+            self.tabs.resize((width, height));
+            self.changed = true;
+        }
+    }
+
+    /// Moves the clock on to `now`: glides, notices, and the next step of a run.
+    pub fn tick(&mut self, now: Duration) {
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        let (tab, outbox) = (self.tabs.front_mut(), &mut self.outbox);
+        self.changed |= tab.view.animate(elapsed);
+        self.changed |= self.tools.tick(elapsed, tab, outbox);
+        self.changed |= self.notices.age(elapsed);
+        let moves = |command: &Command| matches!(command, Command::Advance { .. } | Command::Reset);
+        if !outbox.awaits(tab.id, moves)
+            && let Some((gesture, step)) = tab.pace.next(now, tab.document.snapshot().generation())
+        {
+            outbox.send_in(gesture, tab.id, step);
+        }
+    }
+
+    pub fn say(&mut self, text: impl AsRef<str>) {
+        self.notices.show(text.as_ref(), false);
+        self.changed = true;
+    }
+
+    pub fn complain(&mut self, text: impl AsRef<str>) {
+        self.notices.show(text.as_ref(), true);
+        self.changed = true;
+    }
+
+    /// Brings a tab to the front. Only that one runs.
+    pub fn show_tab(&mut self, id: TabId) {
+        let tab = self.tabs.front_mut();
+        if tab.id != id {
+            tab.pause(&mut self.outbox);
+            self.tools.let_go(tab);
+            self.tabs.bring_forward(id);
+            self.changed = true;
+        }
+    }
+
+    /// Lets a pattern float over the cells, to be pasted.
+    pub fn pick_up(&mut self, source: Source) {
+        self.tools.await_paste();
+        self.send(Command::PickUp(source));
+    }
+
+    /// Centres the view on a cell, at a zoom or at the present one.
+    pub fn look_at(&mut self, cell: Point, zoom: Option<f64>) {
+        self.front_view().look_at(cell, zoom);
+    }
+
+    /// Centres the view on a cell of the minimap.
+    pub fn drag_view_to(&mut self, cell: &Point) {
+        self.front_view().drag_to(cell);
+    }
+
+    /// Moves the view right and down by a number of pixels, at once.
+    pub fn pan(&mut self, dx: i32, dy: i32) {
+        self.front_view().pan(dx, dy);
+    }
+
+    /// Ends any smooth zoom or pan at its goal.
+    pub fn skip_glide(&mut self) {
+        self.changed |= self.tabs.front_mut().view.arrive();
+    }
+
+    pub fn set_bookmarks(&mut self, bookmarks: Vec<Bookmark>) {
+        self.front_view().set_bookmarks(bookmarks);
+    }
+
+    pub fn set_step(&mut self, step: BigUint) {
+        self.tabs.front_mut().pace.set_step(step);
+        self.changed = true;
+    }
+
+    pub fn set_rate(&mut self, rate: u32) {
+        self.tabs.front_mut().pace.set_rate(rate);
+        self.changed = true;
+    }
+
+    /// Chooses the state to draw with.
+    pub fn set_pen(&mut self, state: u8) {
+        self.tools.set_pen(state);
+        self.changed = true;
+    }
+
+    /// Toggles the cell under the mouse, whatever the tool. False if cells are too small to aim at.
+    pub fn toggle_hovered(&mut self) -> bool {
+        let at = self.hovered_cell().filter(|_| self.camera().zoom() >= 0.0);
+        let toggle = at.map(|at| Edit::Toggle {
+            at,
+            state: self.pen(),
+        });
+        toggle.map(|edit| self.send(Command::Edit(edit))).is_some()
+    }
+
+    /// Goes to a position on the timeline. A whole drag, from its `first` call, is undone as one.
+    pub fn scrub(&mut self, position: f64, first: bool) {
+        let tab = self.tabs.front_mut();
+        let generation = tab.document.generation_at(position);
+        let gesture = match self.scrub.as_ref().filter(|_| !first) {
+            Some((_, last)) if *last == generation => return,
+            Some((gesture, _)) => *gesture,
+            None => self.outbox.new_gesture(),
+        };
+        tab.pace.pause();
+        (self.outbox).send_in(gesture, tab.id, Command::GoTo(generation.clone()));
+        self.scrub = Some((gesture, generation));
+    }
+
+    fn front_view(&mut self) -> &mut view::View {
+        self.changed = true;
+        &mut self.tabs.front_mut().view
+    }
+
+    /// Gives an order for the tab in front.
+    fn send(&mut self, command: Command) -> &mut Pending {
+        self.outbox.send(self.tabs.front().id, command)
+    }
+}

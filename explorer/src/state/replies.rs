@@ -1,0 +1,196 @@
+//! What the explorer does with the workspace's replies.
+
+use super::dialogs::{Dialog, Leaving, Subject};
+use super::outbox::Pending;
+use super::{Action, Explorer, Request};
+use crate::protocol::{Command, Frame, Opening, Order, Outcome, Reply, TabId};
+use crate::words;
+
+impl Explorer {
+    /// Takes in the workspace's reply to an order.
+    pub fn receive(&mut self, reply: Reply) {
+        self.changed = true;
+        let Some(pending) = self.outbox.answered(reply.gesture) else {
+            return;
+        };
+        let id = pending.order.tab;
+        let outcome = match (reply.outcome, reply.frame) {
+            (Outcome::Opened(opening), Some(frame)) => return self.opened(id, frame, *opening),
+            (outcome, frame) => {
+                frame
+                    .into_iter()
+                    .for_each(|frame| self.show(&pending, frame));
+                outcome
+            }
+        };
+        let is_fetch = |command: &Command| matches!(command, Command::PickUp(_));
+        let fetched = matches!(outcome, Outcome::Clip { .. }) || self.outbox.awaits(id, is_fetch);
+        if is_fetch(&pending.order.command) && !fetched {
+            self.tools.let_go(self.tabs.front_mut());
+        }
+        match outcome {
+            Outcome::Failed(reason) => self.fail(pending, &reason),
+            Outcome::Cancelled => self.cancelled(&pending.order),
+            outcome => self.conclude(pending, outcome),
+        }
+    }
+
+    /// Starts a document that has just come to the front, and says what was wrong with its file.
+    pub(super) fn greet(&mut self, mut warnings: Vec<String>) {
+        let tab = self.tabs.front_mut();
+        if tab.script.autostart {
+            tab.pace.start(self.outbox.new_gesture());
+        }
+        let is_warning = !warnings.is_empty();
+        if !tab.script.others.is_empty() {
+            let others = tab.script.others.join(", ");
+            warnings.push(format!(
+                "LifeViewer commands that are not followed: {others}"
+            ));
+        }
+        if !warnings.is_empty() {
+            self.notices.show(&warnings.join(". "), is_warning);
+        }
+        self.requests.push(Request::LoadBookmarks);
+    }
+
+    fn opened(&mut self, id: TabId, frame: Frame, opening: Opening) {
+        // A tab that was closed while its document was being read stays closed.
+        if self
+            .outbox
+            .awaits(id, |command| matches!(command, Command::Close))
+        {
+            return;
+        }
+        self.tabs.open(id, frame, opening.script);
+        self.notices.clear();
+        self.hints = false;
+        // The open dialog is about the tab that is in front now.
+        if self.dialogs.open().is_none() || self.tabs.front().id == id {
+            self.show_tab(id);
+            self.greet(opening.warnings);
+        }
+    }
+
+    fn show(&mut self, pending: &Pending, frame: Frame) {
+        let (id, command) = (pending.order.tab, &pending.order.command);
+        let selecting = self.tools.is_selecting()
+            || self
+                .outbox
+                .awaits(id, |command| matches!(command, Command::Select(_)));
+        let Some(tab) = self.tabs.get_mut(id) else {
+            return;
+        };
+        let before = tab.document.show(frame, selecting);
+        let now = tab.document.frame();
+        let generation = now.snapshot.generation();
+        // A generation that was typed, or a reset by key: not a scrub, nor a loop of the file's.
+        let leap = matches!(command, Command::GoTo(_)) && pending.form.is_some()
+            || matches!(command, Command::Reset) && !tab.pace.is_running();
+        // An edit that renumbers the generation has moved nothing.
+        if !matches!(command, Command::Edit(_)) {
+            tab.view.show(&before.snapshot, &now.snapshot, leap);
+        }
+        tab.view.draw_as(now.snapshot.rule());
+        self.hints &= before.revision == now.revision && before.snapshot.generation() == generation;
+        if matches!(command, Command::Advance { .. }) && tab.pace.stops_at(generation) {
+            let generation = words::count(generation);
+            self.say(format!(
+                "Paused at generation {generation}, as the file asks"
+            ));
+        }
+    }
+
+    fn conclude(&mut self, Pending { order, then, .. }: Pending, outcome: Outcome) {
+        let Some(tab) = self.tabs.get_mut(order.tab) else {
+            return;
+        };
+        match outcome {
+            Outcome::Done | Outcome::Opened(_) | Outcome::Cancelled | Outcome::Failed(_) => {}
+            Outcome::Said(text) => self.say(text),
+            Outcome::DiedOut(text) => {
+                tab.pace.halt();
+                self.say(text);
+            }
+            Outcome::Saved(path, warnings) => {
+                let saved = format!("Saved {}", path.display());
+                let is_warning = !warnings.is_empty();
+                self.notices
+                    .show(&[vec![saved], warnings].concat().join(". "), is_warning);
+                tab.document.set_saved_to(path);
+                if self.tabs.front().id == order.tab && !self.bookmarks().is_empty() {
+                    self.requests.push(Request::StoreBookmarks);
+                }
+                if let Some(leaving) = then {
+                    self.leave_saved(order.tab, leaving);
+                }
+            }
+            Outcome::Exists(path) => {
+                self.show_tab(order.tab);
+                let text = format!("{} already exists.", path.display());
+                self.dialogs.ask(Subject::Overwrite(path, then), text);
+            }
+            Outcome::Clip { clip, remark } => {
+                self.tools.show_clip(clip);
+                remark.into_iter().for_each(|remark| self.say(remark));
+            }
+            Outcome::Text(text) => self.type_text(&text),
+            Outcome::Report(text) if self.dialogs.open().is_some() => self.say(text),
+            Outcome::Report(text) => {
+                let title = match (order.command, tab.document.selection()) {
+                    (Command::Identify, Some(_)) => "The selection",
+                    _ => "The pattern",
+                };
+                self.dialogs.show(Dialog::Report { title, text });
+            }
+            Outcome::Velocity(velocity) => {
+                tab.view.follow_ship(velocity);
+                tab.select(None, &mut self.outbox);
+                self.say("Following the spaceship");
+            }
+            Outcome::Activity(places) => {
+                if let Some(number) = tab.view.tour(&places) {
+                    let [next, back] = [Action::Tour, Action::Back].map(|it| self.keymap.name(it));
+                    let count = places.len();
+                    self.say(format!(
+                        "Place {number} of {count}. {next} goes on, and {back} back"
+                    ));
+                }
+            }
+        }
+    }
+
+    /// Goes on with what a save held up, unless the tab was edited again meanwhile.
+    fn leave_saved(&mut self, id: TabId, leaving: Leaving) {
+        self.show_tab(id);
+        match self.outbox.awaits(id, |it| matches!(it, Command::Edit(_))) {
+            true => self.leave(leaving, None),
+            false => self.leave_now(leaving, None),
+        }
+    }
+
+    fn cancelled(&mut self, order: &Order) {
+        let stops = |command: &Command| matches!(command, Command::Stop | Command::Pause);
+        let front = self.tabs.front().id;
+        if self.outbox.awaits(front, stops) {
+            self.say(match order.command {
+                Command::Advance { .. } | Command::GoTo(_) if order.tab == front => {
+                    let generation = words::count(self.snapshot().generation());
+                    format!("Stopped, still at generation {generation}")
+                }
+                _ => "Stopped, with nothing changed".into(),
+            });
+        }
+    }
+
+    fn fail(&mut self, Pending { order, form, .. }: Pending, reason: &str) {
+        if let (Command::Advance { .. }, Some(tab)) = (&order.command, self.tabs.get_mut(order.tab))
+        {
+            tab.pace.halt();
+        }
+        match form.filter(|_| self.dialogs.open().is_none() && self.tabs.front().id == order.tab) {
+            Some(form) => self.dialogs.refuse(form, reason),
+            None => self.complain(reason),
+        }
+    }
+}

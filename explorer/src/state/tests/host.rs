@@ -1,0 +1,100 @@
+//! A clipboard and files that are only in memory.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use hashlife_engine::{Config, Format, Metadata, Pattern, ReadOptions, Rule, RuleError, Snapshot};
+
+use crate::{Clipboard, Failure, Files, refused};
+
+pub struct MemoryClipboard {
+    pub text: String,
+    pub max_bytes: usize,
+}
+
+impl Default for MemoryClipboard {
+    fn default() -> MemoryClipboard {
+        MemoryClipboard {
+            text: String::new(),
+            max_bytes: 16_000_000,
+        }
+    }
+}
+
+impl Clipboard for MemoryClipboard {
+    fn max_bytes(&self) -> usize {
+        self.max_bytes
+    }
+
+    fn read(&mut self) -> Result<String, Failure> {
+        Ok(self.text.clone())
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), Failure> {
+        self.text = text.into();
+        Ok(())
+    }
+}
+
+/// The text of each file. Every folder exists, except one named `missing`.
+#[derive(Default)]
+pub struct MemoryFiles(HashMap<PathBuf, String>);
+
+impl MemoryFiles {
+    pub fn put(&mut self, path: &str, text: &str) {
+        self.0.insert(path.into(), text.into());
+    }
+
+    pub fn text(&self, path: &str) -> &str {
+        &self.0[Path::new(path)]
+    }
+}
+
+fn not_found(path: &Path) -> Failure {
+    refused(format!("{}: not found", path.display()))
+}
+
+impl Files for MemoryFiles {
+    fn is_file(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
+    fn open(&self, path: &Path, options: &ReadOptions) -> Result<Pattern, Failure> {
+        let text = self.0.get(path).ok_or_else(|| not_found(path))?;
+        Ok(Pattern::from_bytes(
+            text.as_bytes(),
+            &path.to_string_lossy(),
+            options,
+        )?)
+    }
+
+    fn save(&mut self, path: &Path, cells: &Snapshot, metadata: &Metadata) -> Result<(), Failure> {
+        if path.starts_with("missing") {
+            return Err(not_found(path));
+        }
+        let mut bytes = Vec::new();
+        cells.write(&mut bytes, Format::from_path(path).unwrap(), metadata)?;
+        self.0
+            .insert(path.into(), String::from_utf8(bytes).unwrap());
+        Ok(())
+    }
+
+    fn rule_folders(&self, folder: Option<&Path>, given: &[PathBuf]) -> Vec<PathBuf> {
+        folder
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(given.to_vec())
+            .collect()
+    }
+
+    fn find_rule(&self, text: &str, folders: &[PathBuf], _: &Config) -> Result<Rule, RuleError> {
+        let name = format!("{text}.rule");
+        match folders
+            .iter()
+            .find_map(|folder| self.0.get(&folder.join(&name)))
+        {
+            Some(file) => Rule::from_rule_file(file.as_bytes(), &name),
+            None => text.parse(),
+        }
+    }
+}

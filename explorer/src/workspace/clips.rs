@@ -1,0 +1,204 @@
+//! Copying, and the pattern that is about to be pasted. Both are shared by all tabs.
+
+use std::io::{self, Write};
+
+use hashlife_engine::{BigInt, BigUint, Format, Metadata, Reservation, Snapshot, Transform};
+
+use super::piece::{Piece, as_start};
+use crate::failure::{Failure, refused};
+use crate::host::Clipboard;
+use crate::protocol::{Clip, Outcome};
+use crate::words;
+
+/// Copies of more cells than this, or wider than 2^30, go to the clipboard as macrocell.
+const MAX_RLE_COPY: u32 = 4_000_000;
+
+#[derive(Default)]
+pub(super) struct Clips {
+    held: Option<Held>,
+}
+
+/// What was last copied or picked up.
+struct Held {
+    /// Held by the origin, under its own rule.
+    start: Piece,
+    /// The text that stands for it on the clipboard, and the memory of the copies of that.
+    text: Option<(String, Option<Reservation>)>,
+    /// `start` under the rule of the tab that it is over, and how far it has been advanced there.
+    floating: Option<(Piece, BigUint)>,
+}
+
+impl Clips {
+    pub fn copy(
+        &mut self,
+        piece: &Piece,
+        clipboard: &mut dyn Clipboard,
+    ) -> Result<Outcome, Failure> {
+        // The text is for other programs, which should get neither our position nor our generation.
+        let tight = Piece::of_all(piece.cells())?;
+        let cells = as_start(tight.as_ref().unwrap_or(piece).cells());
+        let narrow = (cells.bounds()).is_none_or(|it| it.width.bits().max(it.height.bits()) < 31);
+        let (format, name) = match narrow && *cells.try_population()? <= MAX_RLE_COPY.into() {
+            true => (Format::Rle, "RLE"),
+            false => (Format::Macrocell, "macrocell"),
+        };
+        let count = words::count(cells.population());
+        let (text, said) = match written(&cells, format, clipboard.max_bytes())? {
+            Some(text) => (text, format!("Copied {count} cells as {name}")),
+            None => (
+                format!(
+                    "Hashlife holds a copy of {count} cells that is too large for the clipboard."
+                ),
+                format!(
+                    "Copied {count} cells for pasting here only: the clipboard takes at most {} MB. \
+                     For another program, save a file",
+                    clipboard.max_bytes() / 1_000_000
+                ),
+            ),
+        };
+        let reserved = cells.config().reserve(2 * text.len() as u64)?;
+        clipboard.write(&text)?;
+        self.hold(piece, Some((text, Some(reserved))));
+        Ok(Outcome::Said(said))
+    }
+
+    /// Whether `text` is that of our own copy, which has the margins that its text has lost.
+    pub fn holds(&self, text: &str) -> bool {
+        let own = self.held.as_ref().and_then(|held| held.text.as_ref());
+        own.is_some_and(|(own, _)| own == text)
+    }
+
+    /// Takes up a pattern that was read, from `text` if that is the clipboard's.
+    pub fn take_up(&mut self, cells: &Snapshot, text: Option<String>) -> Result<(), Failure> {
+        let piece = Piece::of_all(cells)?.ok_or_else(nothing_to_paste)?;
+        self.hold(&piece, text.map(|text| (text, None)));
+        Ok(())
+    }
+
+    /// Lets what is held float over `world`, as it was copied.
+    pub fn float(&mut self, world: &Snapshot) -> Result<Outcome, Failure> {
+        let held = self.held.as_mut().ok_or_else(nothing_to_paste)?;
+        let (theirs, ours) = (held.start.cells().rule(), world.rule().with_grid(None));
+        let related = ours
+            .variant()
+            .and_then(|variant| theirs.to_variant(variant));
+        let remark = match related {
+            _ if *theirs == ours => None,
+            Some(rule) if rule == ours => Some(format!("Converted from {theirs} to {ours}")),
+            _ => Some(format!(
+                "This pattern was made for {theirs}; the rule here is {ours}"
+            )),
+        };
+        match (held.show(held.start.clone(), BigUint::ZERO, world), remark) {
+            (
+                Err(Failure::Engine(error @ hashlife_engine::Error::BadState { .. })),
+                Some(remark),
+            ) => Err(refused(format!("{remark}: {error}"))),
+            (clip, remark) => clip.map(|clip| Outcome::Clip { clip, remark }),
+        }
+    }
+
+    /// Turns the floating pattern, or moves it in time. It is worked out from its start each time,
+    /// so it goes back as easily as forwards.
+    pub fn change(
+        &mut self,
+        transform: Option<Transform>,
+        by: &BigInt,
+        world: &Snapshot,
+    ) -> Result<Outcome, Failure> {
+        let held = self.held.as_mut().ok_or_else(nothing_to_paste)?;
+        let (_, generations) = held.floating.as_ref().ok_or_else(nothing_to_paste)?;
+        let generations = (BigInt::from(generations.clone()) + by).to_biguint();
+        let generations = generations.ok_or_else(|| refused("The paste is as it was copied"))?;
+        let start = match transform {
+            Some(transform) => held.start.turned(transform)?,
+            None => held.start.clone(),
+        };
+        let clip = held.show(start, generations, world)?;
+        Ok(Outcome::Clip { clip, remark: None })
+    }
+
+    pub fn floating(&self) -> Result<&Piece, Failure> {
+        let floating = self.held.as_ref().and_then(|held| held.floating.as_ref());
+        floating
+            .map(|(piece, _)| piece)
+            .ok_or_else(nothing_to_paste)
+    }
+
+    /// For when another pattern is being fetched: if that fails, this one must not be placed.
+    pub fn drop_floating(&mut self) {
+        self.held.iter_mut().for_each(|held| held.floating = None);
+    }
+
+    fn hold(&mut self, piece: &Piece, text: Option<(String, Option<Reservation>)>) {
+        self.held = Some(Held {
+            start: piece.centred(),
+            text,
+            floating: None,
+        });
+    }
+}
+
+impl Held {
+    fn show(&mut self, start: Piece, by: BigUint, world: &Snapshot) -> Result<Clip, Failure> {
+        let mut piece = start.converted(world.rule())?;
+        if by.bits() > 0 {
+            piece = piece.advanced(&by, piece.cells())?;
+        }
+        let clip = Clip {
+            cells: piece.cells().clone(),
+            area: piece.area().clone(),
+            generations: by.clone(),
+        };
+        (self.start, self.floating) = (start, Some((piece, by)));
+        Ok(clip)
+    }
+}
+
+fn nothing_to_paste() -> Failure {
+    refused("There are no cells to paste")
+}
+
+/// The text of a pattern, unless it is longer than `most` bytes.
+fn written(cells: &Snapshot, format: Format, most: usize) -> Result<Option<String>, Failure> {
+    struct Limited(Vec<u8>, usize);
+    impl Write for Limited {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0.extend_from_slice(bytes);
+            (self.0.len() <= self.1)
+                .then_some(bytes.len())
+                .ok_or(io::ErrorKind::StorageFull.into())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut text = Limited(Vec::new(), most);
+    match cells.write(&mut text, format, &Metadata::default()) {
+        _ if text.0.len() > most => Ok(None),
+        Ok(()) => Ok(Some(String::from_utf8_lossy(&text.0).into_owned())),
+        Err(error) => Err(error.into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hashlife_engine::{Config, Rule};
+
+    use super::*;
+
+    #[test]
+    fn text_past_the_limit_is_given_up_and_never_cut_short() {
+        let cells = Snapshot::from_cells(
+            Rule::life(),
+            &Config::default(),
+            [(0, 0, 1), (1, 0, 1), (2, 0, 1)],
+        )
+        .unwrap();
+        let whole = "x = 3, y = 1, rule = B3/S23\n3o!\n";
+        let text = |most| written(&cells, Format::Rle, most).unwrap();
+        assert_eq!(text(whole.len()).as_deref(), Some(whole));
+        assert_eq!(text(whole.len() - 1), None);
+    }
+}

@@ -1,0 +1,296 @@
+//! One tab's pattern, with its selection, its undo history and its timeline.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use hashlife_engine::internal::Raster;
+use hashlife_engine::{BigUint, Control, Error, Metadata, RepeatWatch, Snapshot, Universe};
+
+use super::batch::Batch;
+use super::editing::Edited;
+use super::history::{Change, Entry, History};
+use super::reports;
+use super::selection::Selection;
+use super::timeline::{Mark, Timeline};
+use crate::failure::{Failure, refused};
+use crate::host::Files;
+use crate::protocol::{Frame, Gesture, Outcome};
+use crate::{rects, words};
+
+/// A method that fails leaves everything as it was, once `recover` has been called.
+pub(crate) struct Document {
+    /// Runs the steps. Between commands it is at `now`.
+    universe: Universe,
+    /// Its population and bounds are already worked out.
+    now: Snapshot,
+    /// `now` before the last step.
+    before: Option<Snapshot>,
+    batch: Batch,
+    selection: Option<Selection>,
+    metadata: Metadata,
+    name: String,
+    file: Option<PathBuf>,
+    revision: u64,
+    /// The last edit that the user has saved, if any.
+    saved: Option<u64>,
+    history: History,
+    timeline: Timeline,
+    /// None once a repeat has been reported.
+    watch: Option<RepeatWatch>,
+    /// The engine's count of collections when memory was last looked at.
+    collections: u64,
+}
+
+/// Does the walks of the tree whose results a snapshot keeps: better here than while drawing.
+fn counted(snapshot: Snapshot) -> Result<Snapshot, Error> {
+    snapshot.try_population()?;
+    snapshot.bounds();
+    Ok(snapshot)
+}
+
+impl Document {
+    pub fn new(
+        universe: Universe,
+        metadata: Metadata,
+        name: &str,
+        file: Option<PathBuf>,
+        revision: u64,
+    ) -> Result<Document, Error> {
+        let now = counted(universe.snapshot())?;
+        Ok(Document {
+            timeline: Timeline::new(Mark::new(now.clone(), revision)),
+            universe,
+            now,
+            before: None,
+            batch: Batch::default(),
+            selection: None,
+            metadata,
+            name: words::plain(name),
+            file,
+            revision,
+            saved: Some(revision),
+            history: History::default(),
+            watch: Some(RepeatWatch::default()),
+            collections: 0,
+        })
+    }
+
+    pub fn now(&self) -> &Snapshot {
+        &self.now
+    }
+
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub(super) fn selection(&self) -> Option<&Selection> {
+        self.selection.as_ref()
+    }
+
+    pub(super) fn select(&mut self, selection: Option<Selection>) {
+        self.selection = selection;
+    }
+
+    pub fn frame(&self) -> Frame {
+        // The smallest picture has the densities counted here, and not while a frame is drawn.
+        if let Some(bounds) = self.now.bounds() {
+            let shrink = bounds.width.bits().max(bounds.height.bits()) as u32;
+            Raster::new(&self.now, &rects::corner(bounds), shrink, 2).shades(
+                [0, 0],
+                2,
+                &mut [0; 4],
+            );
+        }
+        let count = |selection: &Selection| {
+            let cells = selection.cells(&self.now).ok()?;
+            cells.try_population().ok().cloned()
+        };
+        // After going back in time, the last edit is not the one that is shown.
+        let last_edit = self.timeline.origins().last().map(|origin| origin.revision);
+        Frame {
+            snapshot: self.now.clone(),
+            before: self.before.clone(),
+            selection: self.selection().map(|selection| selection.area().clone()),
+            selected: self.selection().and_then(count),
+            name: self.name.clone(),
+            file: self.file.clone(),
+            revision: self.revision,
+            unsaved: self.saved != last_edit,
+            can_undo: self.history.peek(true).is_some(),
+            can_redo: self.history.peek(false).is_some(),
+            timeline: self.timeline.moments(),
+        }
+    }
+
+    /// For edits that were recovered, and are in no file of the user's.
+    pub fn mark_unsaved(&mut self) {
+        self.saved = None;
+    }
+
+    pub fn save(&mut self, path: &Path, files: &mut dyn Files) -> Result<Outcome, Failure> {
+        files.save(path, &self.now, &self.metadata)?;
+        (self.name, self.file) = (words::plain(&words::file_name(path)), Some(path.to_owned()));
+        self.saved = Some(self.revision);
+        let warnings = self.now.file_warnings(path, None);
+        Ok(Outcome::Saved(path.into(), warnings))
+    }
+
+    /// Takes in the result of an edit.
+    pub(super) fn edit(
+        &mut self,
+        edited: Edited,
+        revision: u64,
+        gesture: Gesture,
+    ) -> Result<(), Error> {
+        let Edited { cells, selection } = edited;
+        let same = cells.rule() == self.now.rule() && cells.generation() == self.now.generation();
+        if !(same && cells.same_cells(&self.now)) {
+            let before = self.entry(selection.is_some());
+            self.replace(counted(cells)?)?;
+            self.revision = revision;
+            self.history.record(before, Change::Edit, gesture);
+            self.timeline.branch(Mark::new(self.now.clone(), revision));
+        }
+        self.selection = selection.or(self.selection.take());
+        Ok(())
+    }
+
+    pub fn undo_or_redo(&mut self, undo: bool) -> Result<Outcome, Failure> {
+        let Some(entry) = self.history.peek(undo).cloned() else {
+            let verb = if undo { "undo" } else { "redo" };
+            return Ok(Outcome::Said(format!("Nothing to {verb}")));
+        };
+        let replaced = self.entry(entry.selection.is_some());
+        self.replace(entry.snapshot)?;
+        self.revision = entry.revision;
+        self.selection = entry.selection.or(self.selection.take());
+        self.timeline.replace_origins(entry.origins);
+        self.history.exchange(undo, replaced);
+        Ok(Outcome::Done)
+    }
+
+    /// Takes one step, or up to `most` as one. Only the last is made a snapshot of.
+    pub fn advance(
+        &mut self,
+        step: &BigUint,
+        most: u32,
+        gesture: Gesture,
+        control: &Control,
+        clock: &dyn Fn() -> Duration,
+    ) -> Result<Outcome, Failure> {
+        let (before, started) = (self.entry(false), clock());
+        let steps = self.batch.size(step, most);
+        self.universe.advance_with(&(step * steps), control)?;
+        let now = counted(self.universe.try_snapshot()?)?;
+        self.batch.took(steps, clock().saturating_sub(started));
+        self.timeline.forget_edits_after(self.now.generation());
+        Ok(match self.arrive(now, before, gesture) {
+            Outcome::Done if !self.now.is_empty() => {
+                self.look_for_repeat().map_or(Outcome::Done, Outcome::Said)
+            }
+            outcome => outcome,
+        })
+    }
+
+    /// Goes to a generation, or else to the first.
+    pub fn go_to(
+        &mut self,
+        target: Option<&BigUint>,
+        gesture: Gesture,
+        control: &Control,
+    ) -> Result<Outcome, Failure> {
+        let first = self.timeline.first_generation().clone();
+        let target = target.unwrap_or(&first);
+        let Some(mark) = self.timeline.nearest(target).cloned() else {
+            let first = words::count(&first);
+            return Err(refused(format!(
+                "This pattern's history starts at generation {first}"
+            )));
+        };
+        if control.is_cancelled() {
+            return Err(Error::Cancelled.into());
+        }
+        let (before, now) = (self.entry(false), self.now.generation());
+        if now == target {
+            return Ok(Outcome::Done);
+        }
+        if now > target || now < mark.snapshot.generation() {
+            self.universe.restore(&mark.snapshot)?;
+        }
+        let left = target - self.universe.generation();
+        self.universe.advance_with(&left, control)?;
+        let now = counted(self.universe.try_snapshot()?)?;
+        (self.revision, self.watch) = (mark.revision, Some(RepeatWatch::default()));
+        Ok(self.arrive(now, before, gesture))
+    }
+
+    /// Brings the universe back from a step that failed part of the way.
+    pub fn recover(&mut self) -> Result<(), Error> {
+        self.universe.restore(&self.now)
+    }
+
+    /// Gives up the timeline's waypoints, or else some undo history. False if neither is left.
+    pub fn shed(&mut self) -> bool {
+        let mut any = self.before.take().is_some();
+        while self.timeline.thin() {
+            any = true;
+        }
+        any || self.history.thin()
+    }
+
+    pub fn thin_timeline(&mut self) {
+        self.timeline.thin();
+    }
+
+    /// Whether a collection has just found that what is kept fills half of the memory.
+    pub fn finds_memory_short(&mut self) -> bool {
+        let stats = self.universe.stats();
+        let before = std::mem::replace(&mut self.collections, stats.collections);
+        before != stats.collections && stats.live_bytes > stats.memory_limit / 2
+    }
+
+    fn entry(&self, with_selection: bool) -> Entry {
+        Entry {
+            snapshot: self.now.clone(),
+            selection: self.selection.clone().filter(|_| with_selection),
+            revision: self.revision,
+            origins: self.timeline.origins().to_vec(),
+        }
+    }
+
+    /// Takes cells that did not come from a step.
+    fn replace(&mut self, now: Snapshot) -> Result<(), Error> {
+        self.universe.restore(&now)?;
+        (self.now, self.before) = (now, None);
+        self.selection.iter_mut().for_each(Selection::set_down);
+        self.watch = Some(RepeatWatch::default());
+        Ok(())
+    }
+
+    /// Takes the cells that the universe has been moved to in time.
+    fn arrive(&mut self, now: Snapshot, entry: Entry, gesture: Gesture) -> Outcome {
+        let before = std::mem::replace(&mut self.now, now.clone());
+        self.before = Some(before).filter(|before| before.generation() < now.generation());
+        self.selection.iter_mut().for_each(Selection::set_down);
+        self.timeline.extend(Mark::new(now.clone(), self.revision));
+        self.history.record(entry, Change::Travel, gesture);
+        match &self.before {
+            Some(before) if now.is_empty() && !before.is_empty() => {
+                Outcome::DiedOut(reports::extinction(before, &now))
+            }
+            _ => Outcome::Done,
+        }
+    }
+
+    /// Tells, once, of cells that the steps have shown before. The watch is only a courtesy, so a
+    /// failure of its own does not spoil the step.
+    fn look_for_repeat(&mut self) -> Option<String> {
+        let repeat = self.watch.as_mut()?.observe(&self.universe).ok()??;
+        self.watch = None;
+        Some(reports::repeat(&repeat))
+    }
+}

@@ -1,0 +1,140 @@
+//! Reading patterns and finding rules.
+
+use std::path::{Path, PathBuf};
+
+use hashlife_engine::{Metadata, Pattern, ReadOptions, Rule, Universe};
+
+use super::document::Document;
+use crate::failure::{Failure, refused};
+use crate::host::{Clipboard, Files, Host};
+use crate::protocol::{Opening, Source};
+use crate::words::file_name;
+
+/// What a document is called until it is saved.
+const UNTITLED: &str = "untitled";
+
+/// Reads a file or a built-in pattern; for any other source, `text`.
+pub fn read_source(
+    source: &Source,
+    text: Option<&str>,
+    options: &ReadOptions,
+    files: &dyn Files,
+) -> Result<Pattern, Failure> {
+    Ok(match source {
+        Source::File(path) | Source::Autosave { path, .. } => files.open(path, options)?,
+        Source::Builtin(name) => {
+            let builtin = hashlife_patterns::find(name)
+                .ok_or_else(|| refused(format!("There is no built-in pattern {name}")))?;
+            Pattern::from_bytes(builtin.rle.as_bytes(), name, options)?
+        }
+        Source::Clipboard | Source::Empty { .. } => {
+            let text = text.filter(|text| !text.trim().is_empty());
+            let text = text.ok_or_else(|| refused("The clipboard holds no text"))?;
+            Pattern::from_bytes(text.as_bytes(), "the clipboard", options)?
+        }
+    })
+}
+
+/// The clipboard's text, if that is the source.
+pub(super) fn text_of(
+    source: &Source,
+    clipboard: &mut dyn Clipboard,
+) -> Result<Option<String>, Failure> {
+    match source {
+        Source::Clipboard => clipboard.read().map(Some),
+        _ => Ok(None),
+    }
+}
+
+/// Reads every tab's patterns and rules. In its methods, `beside` is the document that was in front.
+pub(super) struct Opener {
+    /// Its configuration holds the one memory budget.
+    options: ReadOptions,
+}
+
+impl Opener {
+    pub fn new(options: ReadOptions) -> Opener {
+        Opener { options }
+    }
+
+    /// A new document.
+    pub fn open(
+        &mut self,
+        source: &Source,
+        beside: &Document,
+        revision: u64,
+        host: &mut Host,
+    ) -> Result<(Document, Opening), Failure> {
+        if let Source::Empty { rule } = source {
+            let rule = self.find_rule(rule, beside, host.files)?;
+            let universe = Universe::new(rule, &self.options.config)?;
+            let document = Document::new(universe, Metadata::default(), UNTITLED, None, revision)?;
+            return Ok((document, Opening::default()));
+        }
+        if let Source::Autosave { rule_dirs, .. } = source {
+            self.options.rule_dirs.extend_from_slice(rule_dirs);
+        }
+        let text = text_of(source, host.clipboard)?;
+        let pattern = self.read(source, text.as_deref(), beside, host.files)?;
+        let opening = Opening::of(&pattern);
+        let name = match source {
+            Source::File(path) => file_name(path),
+            Source::Builtin(name) => name.to_string(),
+            Source::Autosave { .. } => "recovered".into(),
+            Source::Empty { .. } | Source::Clipboard => UNTITLED.into(),
+        };
+        let file = match source {
+            // A pattern inside a zip file has no file of its own to be saved to.
+            Source::File(path) if host.files.is_file(path) => Some(path.clone()),
+            _ => None,
+        };
+        let mut document =
+            Document::new(pattern.universe, pattern.metadata, &name, file, revision)?;
+        if matches!(source, Source::Autosave { .. }) {
+            document.mark_unsaved();
+        }
+        Ok((document, opening))
+    }
+
+    /// `text` is the clipboard's, which has the rule of `beside` unless it names one.
+    pub fn read(
+        &self,
+        source: &Source,
+        text: Option<&str>,
+        beside: &Document,
+        files: &dyn Files,
+    ) -> Result<Pattern, Failure> {
+        let mut options = self.options.clone();
+        if *source == Source::Clipboard {
+            options.default_rule = Some(beside.now().rule().with_grid(None));
+            options.rule_dirs = self.rule_folders(beside, files);
+            options.rule_alone = true;
+        }
+        read_source(source, text, &options, files)
+    }
+
+    pub fn find_rule(
+        &self,
+        text: &str,
+        beside: &Document,
+        files: &dyn Files,
+    ) -> Result<Rule, Failure> {
+        // The rule in use may have come from inside a file, where it cannot be found again.
+        let current = beside.now().rule().with_grid(None);
+        let (name, grid) = text
+            .split_once(':')
+            .map_or((text, None), |(name, grid)| (name, Some(grid)));
+        match grid.map(str::parse).transpose() {
+            Ok(grid) if name == current.to_string() => Ok(current.with_grid(grid)),
+            _ => {
+                let folders = self.rule_folders(beside, files);
+                Ok(files.find_rule(text, &folders, &self.options.config)?)
+            }
+        }
+    }
+
+    fn rule_folders(&self, beside: &Document, files: &dyn Files) -> Vec<PathBuf> {
+        let folder = beside.file().and_then(Path::parent);
+        files.rule_folders(folder, &self.options.rule_dirs)
+    }
+}

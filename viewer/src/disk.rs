@@ -1,0 +1,40 @@
+//! The machine's own files, for the explorer.
+
+use std::path::{Path, PathBuf};
+
+use hashlife_engine::{Config, Metadata, Pattern, ReadOptions, Rule, RuleError, Snapshot};
+use hashlife_explorer::{Failure, Files};
+
+pub(crate) struct Disk;
+
+impl Files for Disk {
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn open(&self, path: &Path, options: &ReadOptions) -> Result<Pattern, Failure> {
+        Ok(Pattern::open(path, options)?)
+    }
+
+    fn save(&mut self, path: &Path, cells: &Snapshot, metadata: &Metadata) -> Result<(), Failure> {
+        Ok(cells.save(path, None, metadata)?)
+    }
+
+    fn rule_folders(&self, folder: Option<&Path>, given: &[PathBuf]) -> Vec<PathBuf> {
+        Rule::dirs_for(folder, given)
+    }
+
+    fn find_rule(
+        &self,
+        text: &str,
+        folders: &[PathBuf],
+        config: &Config,
+    ) -> Result<Rule, RuleError> {
+        config.find_rule(text, folders)
+    }
+}
+
+/// A path as a shell would take it, with `~` for the user's home folder.
+pub(crate) fn expand_home(text: &str) -> PathBuf {
+    hashlife_explorer::expand_home(text, std::env::home_dir().as_deref())
+}
