@@ -9,7 +9,8 @@ use crate::state::Explorer;
 /// Paints the cells that a click would paste, or that a drag is carrying or drawing, where they
 /// would land. `pixels` are those of the explorer's camera.
 pub fn paint_ghost(painter: &mut Painter, explorer: &Explorer, pixels: &mut [Color]) {
-    let (camera, theme) = (explorer.camera(), explorer.preferences().style.theme);
+    let camera = explorer.camera();
+    let theme = explorer.preferences().style.theme;
     let mut paint = |cells, from: Point, to: &Rect| {
         let mut moved = camera.clone();
         moved.shift(&rects::offset(&rects::corner(to), &from), &1.into());

@@ -33,7 +33,8 @@ pub fn single(cell: &Point) -> Rect {
 /// The rectangle of a size whose `middle` is a given cell.
 pub fn around(middle: &Point, width: BigUint, height: BigUint) -> Rect {
     let half = |length| signed(length) >> 1u32;
-    let (x, y) = (&middle.x - half(&width), &middle.y - half(&height));
+    let x = &middle.x - half(&width);
+    let y = &middle.y - half(&height);
     Rect::new(x, y, width, height)
 }
 
@@ -77,14 +78,16 @@ pub fn turned(cells: &Rect, transform: Transform) -> Rect {
     }
     // Rounding towards zero lets a second turn undo the shift exactly.
     let shift: BigInt = (signed(&cells.width) - signed(&cells.height)) / 2;
-    let (x, y) = (&cells.x + &shift, &cells.y - shift);
+    let x = &cells.x + &shift;
+    let y = &cells.y - shift;
     Rect::new(x, y, cells.height.clone(), cells.width.clone())
 }
 
 /// The cells that are in both; perhaps none.
 pub fn overlap(a: &Rect, b: &Rect) -> Rect {
     let axis = |a: &BigInt, a_length, b: &BigInt, b_length| {
-        let (start, end) = (a.max(b), (a + signed(a_length)).min(b + signed(b_length)));
+        let start = a.max(b);
+        let end = (a + signed(a_length)).min(b + signed(b_length));
         (
             start.clone(),
             (end - start).to_biguint().unwrap_or_default(),

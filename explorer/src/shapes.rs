@@ -61,7 +61,7 @@ impl Symmetry {
     }
 
     /// For each cell of a rectangle, the first in row order of those that must all be as it is.
-    pub fn sources(self, (width, height): (usize, usize)) -> impl Fn(usize, usize) -> usize {
+    pub fn sources(self, width: usize, height: usize) -> impl Fn(usize, usize) -> usize {
         let turns: Vec<Turn> = self.turns().collect();
         move |x, y| {
             let image = |&[swap, flip_x, flip_y]: &Turn| {

@@ -38,10 +38,8 @@ pub fn magnitude(log2: f64) -> String {
 /// A coordinate: plain digits, since a comma separates it from the other. A long one keeps its last
 /// digits, as in `-7.92…407e28`, so that neighbouring cells still differ.
 pub fn coordinate(number: &BigInt) -> String {
-    let (sign, size) = (
-        if number.is_negative() { "-" } else { "" },
-        number.magnitude(),
-    );
+    let sign = if number.is_negative() { "-" } else { "" };
+    let size = number.magnitude();
     if size.bits() <= EXACT_BITS {
         return number.to_string();
     }

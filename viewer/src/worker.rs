@@ -150,10 +150,8 @@ impl Worker {
 
     /// The most that any later order asks of the one at `index`.
     fn urgency_behind(&self, index: usize) -> Urgency {
-        let (order, later) = (
-            &self.outstanding[index].order,
-            self.outstanding.range(index + 1..),
-        );
+        let order = &self.outstanding[index].order;
+        let later = self.outstanding.range(index + 1..);
         let most = is_step(&order.command).then(|| later.map(|later| later.urgency(order)).max());
         most.flatten().unwrap_or(Urgency::Waits)
     }
@@ -214,7 +212,8 @@ fn serve(
         let mut frame = None;
         // A frame after a stop would count again what the user has just given up on.
         if !is_overtaken && !matches!(order.command, Command::Stop | Command::Pause) {
-            (frame, framed) = (workspace.frame(order.tab, &control), Instant::now());
+            frame = workspace.frame(order.tab, &control);
+            framed = Instant::now();
         }
         let reply = Reply {
             gesture: order.gesture,

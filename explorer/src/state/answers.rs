@@ -47,7 +47,8 @@ impl Explorer {
     }
 
     pub(super) fn ask(&mut self, purpose: Purpose) {
-        let (rule, preferences) = (self.snapshot().rule(), &self.preferences);
+        let rule = self.snapshot().rule();
+        let preferences = &self.preferences;
         let first = match purpose {
             Purpose::New => rule.with_grid(None).to_string(),
             Purpose::Save(_) => self.document().suggested_file().to_string_lossy().into(),
@@ -91,7 +92,8 @@ impl Explorer {
 
     fn act_on(&mut self, form: &Form) -> Result<(), String> {
         let answers: Vec<&str> = form.fields.iter().map(|field| field.text.trim()).collect();
-        let (answer, again) = (answers[0], Some(form.clone()));
+        let answer = answers[0];
+        let again = Some(form.clone());
         if answer.is_empty() && form.purpose != Purpose::New {
             return Err("Type an answer, or press Escape".into());
         }
@@ -111,7 +113,8 @@ impl Explorer {
                 }
                 let overwrite = self.document().saved_to() == Some(&path);
                 let pending = self.send(Command::Save { path, overwrite });
-                (pending.form, pending.then) = (again, then.clone());
+                pending.form = again;
+                pending.then = then.clone();
             }
             Purpose::Generation => {
                 let from = match answer.starts_with(['+', '-']) {

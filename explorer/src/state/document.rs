@@ -73,7 +73,8 @@ impl DocumentState {
         if !selecting {
             self.selection.clone_from(&frame.selection);
         }
-        let (samples, now) = (&mut self.samples, Moment::of(&frame.snapshot));
+        let samples = &mut self.samples;
+        let now = Moment::of(&frame.snapshot);
         samples.truncate(samples.partition_point(|sample| sample.generation < now.generation));
         samples.push_back(now);
         samples.drain(..samples.len().saturating_sub(GRAPH_SAMPLES));
@@ -83,7 +84,8 @@ impl DocumentState {
     /// How far along the timeline the present is, from 0 to 1. Its moments are evenly spaced,
     /// however many generations lie between.
     pub fn timeline_position(&self) -> f64 {
-        let (moments, now) = (&self.frame.timeline, self.frame.snapshot.generation());
+        let moments = &self.frame.timeline;
+        let now = self.frame.snapshot.generation();
         let next = moments
             .partition_point(|moment| moment.generation <= *now)
             .max(1);

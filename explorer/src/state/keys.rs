@@ -83,7 +83,9 @@ impl FromStr for Key {
 
     fn from_str(text: &str) -> Result<Key, String> {
         let lower = text.trim().to_ascii_lowercase();
-        let (mut rest, mut ctrl, mut shift) = (lower.as_str(), false, false);
+        let mut rest = lower.as_str();
+        let mut ctrl = false;
+        let mut shift = false;
         while let Some((modifier, key)) = rest
             .split_once(['+', '-'])
             .filter(|(_, key)| !key.is_empty())

@@ -158,7 +158,8 @@ impl Explorer {
     /// Moves the clock on to `now`: glides, notices, and the next step of a run.
     pub fn tick(&mut self, now: Duration) {
         let elapsed = now.saturating_sub(std::mem::replace(&mut self.now, now));
-        let (tab, outbox) = (self.tabs.front_mut(), &mut self.outbox);
+        let tab = self.tabs.front_mut();
+        let outbox = &mut self.outbox;
         self.changed |= tab.view.animate(elapsed);
         self.changed |= self.tools.tick(elapsed, tab, outbox);
         self.changed |= self.notices.age(elapsed);

@@ -78,7 +78,8 @@ impl Pace {
     }
 
     pub(super) fn set_step(&mut self, step: BigUint) {
-        (self.step, self.hyperspeed) = (step.max(1u32.into()), false);
+        self.step = step.max(1u32.into());
+        self.hyperspeed = false;
     }
 
     pub(super) fn set_rate(&mut self, rate: u32) {
@@ -116,7 +117,8 @@ impl Pace {
     }
 
     pub(super) fn start(&mut self, gesture: Gesture) {
-        (self.run, self.stepped) = (Some(gesture), None);
+        self.run = Some(gesture);
+        self.stepped = None;
     }
 
     /// True if there was a run.
@@ -141,7 +143,8 @@ impl Pace {
         now: Duration,
         generation: &BigUint,
     ) -> Option<(Gesture, Command)> {
-        let (run, interval) = (self.run?, Duration::from_secs(1) / self.rate);
+        let run = self.run?;
+        let interval = Duration::from_secs(1) / self.rate;
         let due = self.stepped.map_or(1, |then| {
             now.saturating_sub(then).div_duration_f32(interval) as u32
         });
@@ -159,7 +162,8 @@ impl Pace {
             self.doubled = now;
             self.faster();
         }
-        let (mut step, mut most) = (self.step.clone(), due.max(1));
+        let mut step = self.step.clone();
+        let mut most = due.max(1);
         let limits = [&self.stop_at, &self.loop_at].into_iter().flatten();
         if let Some(limit) = limits.filter(|limit| *limit > generation).min() {
             step = step.min(limit - generation);

@@ -19,15 +19,16 @@ const CONTROLS_STEP: f64 = 0.25;
 impl Explorer {
     pub fn perform(&mut self, action: Action) {
         self.changed = true;
-        let (pasting, one) = (self.tools.is_pasting(), BigUint::from(1u32));
+        let pasting = self.tools.is_pasting();
+        let one = BigUint::from(1u32);
         let is_on = self.is_on(action);
         let tab = self.tabs.front_mut();
-        let (view, snapshot) = (&mut tab.view, tab.document.snapshot());
-        let (frame, zoom) = (view.camera().frame(), view.zoom().round());
-        let (stride, step) = (
-            (frame.width.min(frame.height) / 8).max(1),
-            tab.pace.step().clone(),
-        );
+        let view = &mut tab.view;
+        let snapshot = tab.document.snapshot();
+        let frame = view.camera().frame();
+        let zoom = view.zoom().round();
+        let stride = (frame.width.min(frame.height) / 8).max(1);
+        let step = tab.pace.step().clone();
         let mut zoom_to = |zoom| view.zoom_to(zoom, None, (!pasting).then_some(snapshot));
         match action {
             Action::New => self.ask(Purpose::New),
@@ -169,10 +170,12 @@ impl Explorer {
             Action::Describe => _ = self.send(Command::Describe),
             Action::Graph => self.preferences.graph ^= true,
             Action::Ages => {
-                (self.preferences.style.ages, self.preferences.activity) = (!is_on, false)
+                self.preferences.style.ages = !is_on;
+                self.preferences.activity = false;
             }
             Action::Activity => {
-                (self.preferences.activity, self.preferences.style.ages) = (!is_on, false);
+                self.preferences.activity = !is_on;
+                self.preferences.style.ages = false;
                 if !is_on && self.frame().before.is_none() {
                     self.say("Take a step, or run, to see what changes");
                 }

@@ -145,7 +145,8 @@ impl Explorer {
 
     /// The file's labels that are in sight at this zoom, each with its pixel.
     pub fn labels(&self) -> impl Iterator<Item = ((i32, i32), &str)> {
-        let (script, camera) = (&self.tabs.front().script, self.camera());
+        let script = &self.tabs.front().script;
+        let camera = self.camera();
         let labels = script.labels.iter();
         labels
             .filter(|label| (label.zoom.log2() - camera.zoom()).abs() <= LABEL_ZOOMS)
@@ -160,7 +161,8 @@ impl Explorer {
 
     /// Whether an action that switches something has it on.
     pub fn is_on(&self, action: Action) -> bool {
-        let (tab, tool) = (self.tabs.front(), self.tools.chosen());
+        let tab = self.tabs.front();
+        let tool = self.tools.chosen();
         match action {
             Action::DrawTool => tool == Tool::Draw,
             Action::LineTool => tool == Tool::Shape(Shape::Line),
@@ -216,7 +218,8 @@ impl Explorer {
 
     /// The status line as (label, value, the action that changes it).
     pub fn status(&self) -> [(&'static str, String, Action); 5] {
-        let (snapshot, zoom) = (self.snapshot(), self.tabs.front().view.zoom());
+        let snapshot = self.snapshot();
+        let zoom = self.tabs.front().view.zoom();
         [
             (
                 "Generation",
@@ -240,7 +243,8 @@ impl Explorer {
 
     /// The cell under the mouse in words, with its state where the rule has many.
     pub fn describe_cell(&self) -> Option<String> {
-        let (cell, snapshot) = (self.hovered_cell()?, self.snapshot());
+        let cell = self.hovered_cell()?;
+        let snapshot = self.snapshot();
         Some(
             match snapshot.rule().states() > 2 && self.camera().zoom() >= 0.0 {
                 true => format!(

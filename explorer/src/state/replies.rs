@@ -73,7 +73,8 @@ impl Explorer {
     }
 
     fn show(&mut self, pending: &Pending, frame: Frame) {
-        let (id, command) = (pending.order.tab, &pending.order.command);
+        let id = pending.order.tab;
+        let command = &pending.order.command;
         let selecting = self.tools.is_selecting()
             || self
                 .outbox

@@ -78,7 +78,8 @@ impl Clips {
     /// Lets what is held float over `world`, as it was copied.
     pub fn float(&mut self, world: &Snapshot) -> Result<Outcome, Failure> {
         let held = self.held.as_mut().ok_or_else(nothing_to_paste)?;
-        let (theirs, ours) = (held.start.cells().rule(), world.rule().with_grid(None));
+        let theirs = held.start.cells().rule();
+        let ours = world.rule().with_grid(None);
         let related = ours
             .variant()
             .and_then(|variant| theirs.to_variant(variant));
@@ -150,7 +151,8 @@ impl Held {
             area: piece.area().clone(),
             generations: by.clone(),
         };
-        (self.start, self.floating) = (start, Some((piece, by)));
+        self.start = start;
+        self.floating = Some((piece, by));
         Ok(clip)
     }
 }

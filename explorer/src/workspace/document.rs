@@ -133,7 +133,8 @@ impl Document {
 
     pub fn save(&mut self, path: &Path, files: &mut dyn Files) -> Result<Outcome, Failure> {
         files.save(path, &self.now, &self.metadata)?;
-        (self.name, self.file) = (words::plain(&words::file_name(path)), Some(path.to_owned()));
+        self.name = words::plain(&words::file_name(path));
+        self.file = Some(path.to_owned());
         self.saved = Some(self.revision);
         let warnings = self.now.file_warnings(path, None);
         Ok(Outcome::Saved(path.into(), warnings))
@@ -182,7 +183,8 @@ impl Document {
         control: &Control,
         clock: &dyn Fn() -> Duration,
     ) -> Result<Outcome, Failure> {
-        let (before, started) = (self.entry(false), clock());
+        let before = self.entry(false);
+        let started = clock();
         let steps = self.batch.size(step, most);
         self.universe.advance_with(&(step * steps), control)?;
         let now = counted(self.universe.try_snapshot()?)?;
@@ -214,7 +216,8 @@ impl Document {
         if control.is_cancelled() {
             return Err(Error::Cancelled.into());
         }
-        let (before, now) = (self.entry(false), self.now.generation());
+        let before = self.entry(false);
+        let now = self.now.generation();
         if now == target {
             return Ok(Outcome::Done);
         }
@@ -224,7 +227,8 @@ impl Document {
         let left = target - self.universe.generation();
         self.universe.advance_with(&left, control)?;
         let now = counted(self.universe.try_snapshot()?)?;
-        (self.revision, self.watch) = (mark.revision, Some(RepeatWatch::default()));
+        self.revision = mark.revision;
+        self.watch = Some(RepeatWatch::default());
         Ok(self.arrive(now, before, gesture))
     }
 
@@ -265,7 +269,8 @@ impl Document {
     /// Takes cells that did not come from a step.
     fn replace(&mut self, now: Snapshot) -> Result<(), Error> {
         self.universe.restore(&now)?;
-        (self.now, self.before) = (now, None);
+        self.now = now;
+        self.before = None;
         self.selection.iter_mut().for_each(Selection::set_down);
         self.watch = Some(RepeatWatch::default());
         Ok(())

@@ -90,7 +90,8 @@ pub(super) fn fill(
     }
     size(&area)?;
     rewritten(&random()?, &area, |states, width, height| {
-        let (source, control) = (symmetry.sources((width, height)), current_control());
+        let source = symmetry.sources(width, height);
+        let control = current_control();
         for y in 0..height {
             control.check()?;
             (0..width).for_each(|x| states[y * width + x] = states[source(x, y)]);

@@ -73,7 +73,8 @@ impl History {
     /// no others.
     pub fn thin(&mut self) -> bool {
         let spare = |entries: usize| entries.saturating_sub(KEPT_UNDO).div_ceil(2);
-        let (past, future) = (spare(self.past.len()), spare(self.future.len()));
+        let past = spare(self.past.len());
+        let future = spare(self.future.len());
         self.past.drain(..past);
         self.future.drain(..future);
         past + future > 0

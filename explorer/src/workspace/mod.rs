@@ -114,7 +114,8 @@ impl Workspace {
         // Its tab may have failed to open.
         let document = self.documents.get_mut(&tab).ok_or(Error::Cancelled)?;
         self.last_revision += 1;
-        let (revision, gesture) = (self.last_revision, order.gesture);
+        let revision = self.last_revision;
+        let gesture = order.gesture;
         match &order.command {
             Command::Advance { step, most } => {
                 return document.advance(step, *most, gesture, control, host.clock);

@@ -54,7 +54,8 @@ pub(super) fn repeat(repeat: &Repeat) -> String {
         (_, true) if repeat.generations.bits() == 1 => "The pattern has stopped changing".into(),
         (_, true) => format!("The pattern now repeats every {generations} generations"),
         (Point { x, y }, false) => {
-            let (x, y) = (words::coordinate(x), words::coordinate(y));
+            let x = words::coordinate(x);
+            let y = words::coordinate(y);
             format!("The pattern now repeats every {generations} generations, moved by ({x}, {y})")
         }
     }

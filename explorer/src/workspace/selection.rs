@@ -59,7 +59,8 @@ impl Selection {
 
     /// For when the cells have changed in another way: the selection is then what lies in it.
     pub fn set_down(&mut self) {
-        (self.lifted, self.is_object) = (None, false);
+        self.lifted = None;
+        self.is_object = false;
     }
 
     pub fn piece(&self, now: &Snapshot) -> Result<Piece, Error> {
@@ -100,7 +101,8 @@ impl Selection {
                 (self.piece(now)?, advanced_in_place(&rest()?, by)?)
             }
         };
-        let (cells, area) = (piece.pasted(&rest, PasteMode::Or)?, piece.area().clone());
+        let cells = piece.pasted(&rest, PasteMode::Or)?;
+        let area = piece.area().clone();
         let lifted = Some((piece, rest));
         Ok((
             cells,

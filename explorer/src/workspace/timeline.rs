@@ -130,7 +130,8 @@ impl Timeline {
         });
         let thinned = self.waypoints.len() < before;
         if thinned {
-            (self.stride, self.steps) = (self.stride.saturating_mul(2), 0);
+            self.stride = self.stride.saturating_mul(2);
+            self.steps = 0;
         }
         thinned
     }

@@ -38,7 +38,8 @@ pub(super) enum Drag {
 impl Drag {
     /// Stretches the selection to a cell, from the corner that is furthest from it.
     pub fn extending(selection: &Rect, to: &Point) -> Drag {
-        let (first, last) = (rects::corner(selection), rects::far_corner(selection));
+        let first = rects::corner(selection);
+        let last = rects::far_corner(selection);
         let middle = rects::middle(selection);
         let x = if to.x < middle.x { last.x } else { first.x };
         let y = if to.y < middle.y { last.y } else { first.y };

@@ -173,7 +173,8 @@ impl Tools {
     /// The clip that a click would paste, and where.
     pub fn floating(&self, tab: &Tab) -> Option<(&Clip, Rect)> {
         let paste = self.paste.as_ref()?;
-        let (clip, at) = (paste.clip.as_ref()?, paste.position(self.aimed_cell(tab)));
+        let clip = paste.clip.as_ref()?;
+        let at = paste.position(self.aimed_cell(tab));
         Some((clip, rects::moved(&clip.area, &at)))
     }
 
@@ -189,7 +190,8 @@ impl Tools {
     }
 
     pub fn nudge_paste(&mut self, by: &Point, tab: &Tab) {
-        let (hovered, mouse) = (self.aimed_cell(tab), self.aim(tab));
+        let hovered = self.aimed_cell(tab);
+        let mouse = self.aim(tab);
         if let Some(paste) = &mut self.paste {
             paste.nudge(by, hovered, mouse);
         }
@@ -197,7 +199,8 @@ impl Tools {
 
     pub fn place_paste(&mut self, tab: &Tab, outbox: &mut Outbox) {
         if let Some(paste) = self.paste.take() {
-            let (at, mode) = (paste.position(self.aimed_cell(tab)), self.mode);
+            let at = paste.position(self.aimed_cell(tab));
+            let mode = self.mode;
             outbox.send(tab.id, Command::Edit(Edit::Paste { at, mode }));
         }
     }
@@ -271,10 +274,8 @@ impl Tools {
             let pixels = (rate * elapsed.as_secs_f64().min(0.1)).ceil();
             pixels as i32 * (beyond as i32).signum()
         };
-        let (dx, dy) = (
-            pixels(x, inside.x, inside.right()),
-            pixels(y, inside.y, inside.bottom()),
-        );
+        let dx = pixels(x, inside.x, inside.right());
+        let dy = pixels(y, inside.y, inside.bottom());
         if (dx, dy) != (0, 0) {
             tab.view.pan(dx, dy);
             self.drag_on((0, 0), tab, outbox);
@@ -327,7 +328,8 @@ impl Tools {
                 outbox.send(tab.id, Command::Edit(Edit::Flood { at, within, state }));
             }
             (_, Tool::Shape(shape)) => {
-                let (from, to) = (at.clone(), at);
+                let from = at.clone();
+                let to = at;
                 return Some(Drag::Shape {
                     shape,
                     from,

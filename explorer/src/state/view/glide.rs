@@ -29,7 +29,8 @@ impl Glide {
         let remains = (-elapsed.as_secs_f64() / GLIDE_SECONDS).exp();
         let moving = self.zoom.is_some() || self.pan != (0, 0);
         let covered = |left: i32| left - (f64::from(left) * remains) as i32;
-        let (dx, dy) = (covered(self.pan.0), covered(self.pan.1));
+        let dx = covered(self.pan.0);
+        let dy = covered(self.pan.1);
         if (dx, dy) != (0, 0) {
             camera.pan(dx, dy);
             self.pan = (self.pan.0 - dx, self.pan.1 - dy);

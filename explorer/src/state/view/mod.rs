@@ -105,7 +105,8 @@ impl View {
     /// it holds on to the nearest of `cells` that is in sight, or the view would soon be empty.
     pub fn zoom_to(&mut self, zoom: f64, about: Option<(i32, i32)>, cells: Option<&Snapshot>) {
         let focus = self.focus.take().filter(|_| about.is_none());
-        let (goal, pixel) = (Camera::reachable(zoom), about.unwrap_or(self.middle()));
+        let goal = Camera::reachable(zoom);
+        let pixel = about.unwrap_or(self.middle());
         let goes_on = self.held_about == Some(pixel);
         self.take_over();
         let holds =
@@ -117,7 +118,8 @@ impl View {
         };
         let held = (focus.clone().map(|cell| (pixel, cell))).or_else(nearest);
         let (pixel, cell) = held.map_or((pixel, None), |(pixel, cell)| (pixel, Some(cell)));
-        (self.glide.zoom, self.focus) = (Some(Zoom { goal, pixel, cell }), focus);
+        self.glide.zoom = Some(Zoom { goal, pixel, cell });
+        self.focus = focus;
     }
 
     /// Zooms all the way in to the live cell nearest a pixel, and brings it to the middle. False if
@@ -187,11 +189,13 @@ impl View {
         if area.width == 0 || area.height == 0 {
             self.look_at(rects::middle(bounds), None);
         }
-        (self.tracking, self.focus) = (Tracking::Middle(rects::middle(bounds)), None);
+        self.tracking = Tracking::Middle(rects::middle(bounds));
+        self.focus = None;
     }
 
     pub fn follow_ship(&mut self, velocity: Velocity) {
-        (self.tracking, self.focus) = (Tracking::Ship(velocity), None);
+        self.tracking = Tracking::Ship(velocity);
+        self.focus = None;
     }
 
     pub fn stop_tracking(&mut self) {
@@ -206,8 +210,10 @@ impl View {
         };
         camera.resize(self.camera.size().0, self.camera.size().1);
         camera.set_lattice(snapshot.rule().lattice());
-        (self.camera, self.tracking) = (camera, Tracking::Off);
-        (self.focus, self.rested) = (None, REST);
+        self.camera = camera;
+        self.tracking = Tracking::Off;
+        self.focus = None;
+        self.rested = REST;
         true
     }
 
@@ -267,7 +273,8 @@ impl View {
         self.jump();
         let wide = self.camera.size().0 >= WIDE;
         let goal = self.zoom().max(if wide { DIVE_ZOOM } else { 0.0 });
-        let (middle, pixel) = (self.middle(), self.pixel_in_sight(&cell));
+        let middle = self.middle();
+        let pixel = self.pixel_in_sight(&cell);
         let pixel = pixel.unwrap_or(middle);
         self.glide.pan = (pixel.0 - middle.0, pixel.1 - middle.1);
         self.focus = Some(cell.clone());
@@ -280,7 +287,9 @@ impl View {
         self.arrive();
         self.trail.leave(&self.camera);
         self.held_about = None;
-        (self.tracking, self.focus, self.rested) = (Tracking::Off, None, REST);
+        self.tracking = Tracking::Off;
+        self.focus = None;
+        self.rested = REST;
     }
 
     /// Before the user moves the view a little. Auto-fit would undo the move, so that ends.
@@ -288,7 +297,8 @@ impl View {
         if std::mem::take(&mut self.rested) >= REST {
             self.trail.leave(&self.camera);
         }
-        (self.focus, self.held_about) = (None, None);
+        self.focus = None;
+        self.held_about = None;
         if self.is_auto_fit() {
             self.tracking = Tracking::Off;
         }
