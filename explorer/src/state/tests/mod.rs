@@ -3,10 +3,10 @@
 
 mod building;
 mod editing;
+mod end_to_end;
 mod files;
 mod host;
 mod scripts;
-mod session;
 mod table;
 mod tabs;
 mod time;

@@ -1,4 +1,4 @@
-//! Whole sessions, as a front end with one thread and no disk would run them.
+//! The explorer and its documents together, as a front end with one thread and no disk runs them.
 
 use std::cell::Cell;
 
