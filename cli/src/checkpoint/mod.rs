@@ -155,7 +155,7 @@ fn embedded_rule(path: &Path, config: &Config) -> RuleDigest {
         let header = header.join("\n");
         let empty = Pattern::from_bytes(header.as_bytes(), "", &options).ok()?;
         let rule = empty.universe.rule();
-        rule.is_embedded().then(|| rule_digest(&rule).clone())
+        rule.is_embedded().then(|| rule_digest(rule).clone())
     };
     read().unwrap_or_default()
 }

@@ -136,3 +136,25 @@ fn every_command_has_the_flags_that_the_manual_gave_it() {
         }
     }
 }
+
+/// The examples in the API docs of `hashlife-picture`. The engine's are among its own tests.
+#[test]
+fn the_programs_that_draw_still_run() -> Result<(), Box<dyn std::error::Error>> {
+    use hashlife_engine::{Config, Control, Point, Rect, Rule, Universe};
+    use hashlife_picture::chart::{Chart, Scale, Series};
+    use hashlife_picture::render::{Animation, View};
+
+    let control = Control::default();
+    let mut universe = Universe::new(Rule::life(), &Config::default())?;
+    universe.set_cells(&Point::default(), [(0, 0, 1), (1, 0, 1), (2, 0, 1)])?;
+    let animation = Animation::default();
+    let frames = View::default().write_gif(&mut universe, &animation, &control, std::io::sink())?;
+    assert_eq!(frames, 2, "one period of the blinker");
+
+    universe.fill_random(&Rect::new(0, 0, 32u32, 32u32), 0.5, 1)?;
+    let series = Series::measure(&mut universe, &500u32.into(), Scale::Linear, 501, &control)?;
+    let mut svg = Vec::new();
+    Chart::default().write_svg(&series, &mut svg)?;
+    assert!(String::from_utf8(svg)?.contains("<svg"));
+    Ok(())
+}

@@ -471,7 +471,7 @@ fn the_watch_sees_a_repeat_only_when_the_cells_are_back() {
         (0..200).find_map(|_| {
             universe.advance(step).unwrap();
             let before = universe.snapshot();
-            let repeat = watch.observe(&mut universe).unwrap();
+            let repeat = watch.observe(&universe).unwrap();
             assert!(universe.snapshot().same_cells(&before));
             repeat.map(|repeat| (repeat.generations, repeat.displacement))
         })
