@@ -47,10 +47,11 @@ unsafe impl<T> Shared for AtomicPtr<T> {}
 unsafe impl Shared for UnsafeCell<u32> {}
 
 /// Where pages come from. The default is the best that the target has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Source {
     /// Mappings from the operating system. They can lie in huge pages, and be given back in parts.
     #[cfg(all(any(unix, windows), not(miri)))]
+    #[default]
     System,
     /// Rust's allocator, which every target has. Freed slots are used again, but their memory goes
     /// back only with their store, and until then it counts against the limit.
@@ -58,16 +59,8 @@ pub(crate) enum Source {
         dead_code,
         reason = "where the system maps pages, only tests choose it"
     )]
+    #[cfg_attr(not(all(any(unix, windows), not(miri))), default)]
     Allocator,
-}
-
-impl Default for Source {
-    fn default() -> Source {
-        cfg_select! {
-            all(any(unix, windows), not(miri)) => { Source::System }
-            _ => { Source::Allocator }
-        }
-    }
 }
 
 impl Source {
