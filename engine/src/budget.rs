@@ -10,7 +10,7 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 use crate::backends::RuleStore;
 use crate::threads::Threads;
 use crate::tree::{Account, Reservation};
-use crate::{Error, Kernel, Rule};
+use crate::{Control, Error, Kernel, Rule};
 
 /// For a system that does not say how much it has.
 const ASSUMED_MEMORY: u64 = 2 << 30;
@@ -85,13 +85,13 @@ impl Budget {
 
     /// Sets bytes aside for a buffer of the caller's, as [`Reservation::resize`] does.
     pub fn reserve(&self, bytes: u64) -> Result<Reservation, Error> {
-        self.0.account.reserve(bytes)
+        self.0.account.reserve(bytes, &Control::current())
     }
 
     /// Gives all garbage and memoized results back to the system now.
     pub fn trim(&self) {
         (self.0.stores.lock()).retain(|store| Arc::strong_count(store) > 1);
-        self.0.account.make_room(usize::MAX);
+        self.0.account.make_room(usize::MAX, &Control::current());
     }
 
     pub(crate) fn account(&self) -> &Arc<Account> {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use crate::room::Room;
 use crate::rule::FREE_RULE_BYTES;
-use crate::{Budget, Engine, Error, Kernel, Reservation, Rule, RuleError};
+use crate::{Budget, Control, Engine, Error, Kernel, Reservation, Rule, RuleError};
 
 /// The most threads that a universe starts.
 const MAX_THREADS: usize = 1024;
@@ -96,14 +96,27 @@ impl Config {
         self.chosen_budget().reserve(bytes)
     }
 
+    pub(crate) fn reserve_under(
+        &self,
+        bytes: u64,
+        control: &Control,
+    ) -> Result<Reservation, Error> {
+        self.chosen_budget().account().reserve(bytes, control)
+    }
+
+    /// A reservation of nothing yet.
+    pub(crate) fn empty_reservation(&self) -> Reservation {
+        self.chosen_budget().account().open()
+    }
+
     /// As [`Rule::find`], but a rule file and its transitions count against the memory limit.
     pub fn find_rule(&self, text: &str, dirs: &[PathBuf]) -> Result<Rule, RuleError> {
-        Rule::find_within(text, dirs, &self.room(FREE_RULE_BYTES))
+        Rule::find_within(text, dirs, &self.room(FREE_RULE_BYTES, &Control::current()))
     }
 
     /// An empty room under the limit, whose first `free` bytes are not counted.
-    pub(crate) fn room(&self, free: usize) -> Room {
-        Room::new(self.reserve(0).expect("no limit refuses 0 bytes"), free)
+    pub(crate) fn room(&self, free: usize, control: &Control) -> Room {
+        Room::new(self.empty_reservation(), free, control)
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -1,4 +1,9 @@
 //! Watching and stopping a long call from another thread.
+//!
+//! A [`Control`] is also the one context that the engine passes down a call. A public function that
+//! takes none is a *door*: it reads [`Control::current`] once, and passes that on. No function that
+//! has been given a control reads that, or calls a door. Where it needs what a door does, there is a
+//! twin that takes the control, such as `shift_under` for `shift`.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -10,7 +15,11 @@ use crate::Error;
 ///
 /// Clones share their state, so one thread can watch or cancel while another works.
 #[derive(Clone, Debug, Default)]
-pub struct Control(Arc<Shared>);
+pub struct Control {
+    shared: Arc<Shared>,
+    /// Whether the call may pass the memory limit. No control that a user holds has this.
+    may_overdraw: bool,
+}
 
 #[derive(Debug, Default)]
 struct Shared {
@@ -50,7 +59,7 @@ impl Control {
         work()
     }
 
-    /// The control of the innermost scope, or one that nobody else holds.
+    /// The control of the innermost scope, or one that nobody else holds. Only a door may ask.
     pub(crate) fn current() -> Control {
         CURRENT.with_borrow(Control::clone)
     }
@@ -66,34 +75,46 @@ impl Control {
 
     /// Asks the call to stop. A cancelled control stays cancelled.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.shared.cancelled.store(true, Relaxed);
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.shared.cancelled.load(Relaxed)
     }
 
     /// The share of the current call that is done, from 0 to 1. In an advance it measures
     /// generations, not seconds: a jump speeds up as its pattern repeats.
     pub fn progress(&self) -> f64 {
-        f64::from_bits(self.0.progress.load(Relaxed))
+        f64::from_bits(self.shared.progress.load(Relaxed))
     }
 
     /// Whether the memory limit has made the advance collect garbage again and again, so that a
     /// higher limit would make it faster.
     pub fn is_thrashing(&self) -> bool {
-        self.0.thrashing.load(Relaxed)
+        self.shared.thrashing.load(Relaxed)
+    }
+
+    /// The same control, for a call that may pass the memory limit.
+    pub(crate) fn overdrawing(&self) -> Control {
+        Control {
+            shared: Arc::clone(&self.shared),
+            may_overdraw: true,
+        }
+    }
+
+    pub(crate) fn may_overdraw(&self) -> bool {
+        self.may_overdraw
     }
 
     pub(crate) fn set_progress(&self, share: f64) {
-        self.0
+        self.shared
             .progress
             .store(share.clamp(0.0, 1.0).to_bits(), Relaxed);
     }
 
     pub(crate) fn set_thrashing(&self) {
-        self.0.thrashing.store(true, Relaxed);
+        self.shared.thrashing.store(true, Relaxed);
     }
 }

@@ -6,7 +6,7 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::tree::can_double;
-use crate::{Error, Reservation};
+use crate::{Control, Error, Reservation};
 
 /// The limit and the system are asked each time that this much more is taken.
 const STEP_BYTES: usize = 256 << 10;
@@ -15,6 +15,8 @@ const STEP_BYTES: usize = 256 << 10;
 #[derive(Debug, Default)]
 pub(crate) struct Room {
     reservation: Option<Reservation>,
+    /// The control of the call that fills it.
+    control: Control,
     /// How much is not counted, so that a small file opens under any limit.
     free: usize,
     taken: usize,
@@ -28,9 +30,10 @@ impl RefUnwindSafe for Room {}
 
 impl Room {
     /// Counts in an empty `reservation` all but the first `free` bytes.
-    pub fn new(reservation: Reservation, free: usize) -> Room {
+    pub fn new(reservation: Reservation, free: usize, control: &Control) -> Room {
         Room {
             reservation: Some(reservation),
+            control: control.clone(),
             free,
             ..Room::default()
         }
@@ -40,6 +43,7 @@ impl Room {
     pub fn another(&self) -> Room {
         Room {
             reservation: (self.reservation.as_ref()).map(|own| own.account().open()),
+            control: self.control.clone(),
             free: self.free,
             ..Room::default()
         }
@@ -74,7 +78,7 @@ impl Room {
     #[cold]
     fn grant(&mut self, bytes: usize) -> Result<(), Error> {
         if let Some(reservation) = &mut self.reservation {
-            reservation.resize(bytes.saturating_sub(self.free) as u64)?;
+            reservation.resize_under(bytes.saturating_sub(self.free) as u64, &self.control)?;
         }
         if !can_double(bytes) {
             let used = self.taken as u64;

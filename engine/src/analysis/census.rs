@@ -88,14 +88,14 @@ pub(super) fn describe(
         None => None,
         Some(_) if let Some(code) = count.only_code() => Some(code),
         Some(period) if first.population() * period > MAX_TRIAL_WORK.into() => None,
-        Some(period) => first.apgcode(period.to_u64().unwrap_or(0))?,
+        Some(period) => first.apgcode_under(period.to_u64().unwrap_or(0), timeline.control)?,
     };
     Ok((apgcode, count))
 }
 
 fn count(catalogue: &mut Catalogue, ending: &Ending) -> Result<Count, Error> {
     let core = &ending.core;
-    let Some(mut listed) = list(&core.cells, &corner(&core.cells))? else {
+    let Some(mut listed) = list(&core.cells, &corner(&core.cells), catalogue.lab.control())? else {
         return Ok(Count::UNSPLIT);
     };
     let generation_work = listed.cells.len() as u64 * catalogue.lab.work_per_cell();
@@ -141,13 +141,13 @@ fn tally<'a>(
 
 /// Whether a pattern on a bounded grid has the same cycle without the grid.
 fn repeats_unbounded(timeline: &mut Timeline, core: &Moment, cycle: Cycle) -> Result<bool, Error> {
-    let mut universe = Universe::from_snapshot(&core.cells, core.cells.config())?;
-    universe.set_rule(core.cells.rule().with_grid(None))?;
+    let control = timeline.control;
     let start = Moment {
         time: core.time,
-        cells: universe.snapshot(),
+        cells: (core.cells).with_rule_unchecked(core.cells.rule().with_grid(None)),
     };
-    let mut unbounded = Timeline::new(&mut universe, timeline.control);
+    let mut universe = Universe::at(start.cells.clone(), start.cells.config());
+    let mut unbounded = Timeline::new(&mut universe, &start.cells, control);
     // Set free, it may explode, so it is given up at the first sign of a difference.
     for generations in (0..cycle.period.ilog2()).map(|power| 1 << power) {
         let free = unbounded.after(&start, generations)?;

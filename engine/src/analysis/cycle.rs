@@ -5,7 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::timeline::{Moment, Timeline};
 use crate::objects::{Anchors, Cycle};
-use crate::{Error, Point, Rule, Snapshot, Universe};
+use crate::{Control, Error, Point, Rule, Snapshot, Universe};
 
 /// Whether a moved pattern behaves the same, along x and along y. On a bounded side it need not,
 /// so there only a return to the same place counts.
@@ -15,7 +15,11 @@ pub(super) fn unbounded_axes(rule: &Rule) -> (bool, bool) {
 }
 
 /// How far `earlier` must move to become `later`, if that also gives it the same future.
-fn displacement(earlier: &Snapshot, later: &Snapshot) -> Result<Option<Point>, Error> {
+fn displacement(
+    earlier: &Snapshot,
+    later: &Snapshot,
+    control: &Control,
+) -> Result<Option<Point>, Error> {
     let (Some(from), Some(to)) = (earlier.bounds(), later.bounds()) else {
         return Ok((earlier.is_empty() && later.is_empty()).then(Point::default));
     };
@@ -34,7 +38,10 @@ fn displacement(earlier: &Snapshot, later: &Snapshot) -> Result<Option<Point>, E
     if by.x.is_zero() && by.y.is_zero() {
         return Ok(earlier.same_cells(later).then_some(by));
     }
-    Ok(earlier.shift(&by)?.same_cells(later).then_some(by))
+    Ok(earlier
+        .shift_under(&by, control)?
+        .same_cells(later)
+        .then_some(by))
 }
 
 impl Timeline<'_> {
@@ -57,7 +64,7 @@ impl Timeline<'_> {
 
     fn returns(&mut self, from: &Moment, period: u64) -> Result<Option<Cycle>, Error> {
         let later = self.after(from, period)?;
-        let by = displacement(&from.cells, &later.cells)?;
+        let by = displacement(&from.cells, &later.cells, self.control)?;
         // Nothing outruns light, so the shift fits.
         Ok(by.and_then(|by| {
             Some(Cycle {
@@ -121,13 +128,14 @@ impl Default for RepeatWatch {
 impl RepeatWatch {
     /// Looks at the universe after a step of any size.
     pub fn observe(&mut self, universe: &Universe) -> Result<Option<Repeat>, Error> {
-        let now = universe.snapshot();
+        let control = &Control::current();
+        let now = universe.snapshot_under(control)?;
         let mut repeat = None;
         if let Some(earlier) = self.0.iter().next()
             && earlier.generation() < now.generation()
         {
             let generations = now.generation() - earlier.generation();
-            repeat = displacement(earlier, &now)?.map(|displacement| Repeat {
+            repeat = displacement(earlier, &now, control)?.map(|displacement| Repeat {
                 generations,
                 displacement,
             });

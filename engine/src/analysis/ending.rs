@@ -11,6 +11,7 @@ use super::listing::{corner, list};
 use super::skeleton::Skeleton;
 use super::timeline::{Moment, Timeline};
 use crate::objects::{Cycle, Limits, Object, Separation, last_interaction, reach};
+use crate::tree::Merge;
 use crate::{Error, Point, Rect, Reservation, Snapshot};
 
 /// The most cells, summed over a period, in the ships of one node of a skeleton.
@@ -64,7 +65,7 @@ impl Ending {
         let ending = Ending {
             core: Moment {
                 time: now.time,
-                cells: now.cells.crop(&nowhere())?,
+                cells: now.cells.cleared(),
             },
             cycle: Cycle::STILL,
             objects,
@@ -90,7 +91,8 @@ impl Ending {
                 rest = square;
                 continue;
             }
-            let Some(mut fleet) = list(&now.cells.crop(&square)?, &origin)? else {
+            let inside = now.cells.crop_under(&square, timeline.control)?;
+            let Some(mut fleet) = list(&inside, &origin, timeline.control)? else {
                 return Ok(None);
             };
             let time = now.object_time();
@@ -101,7 +103,7 @@ impl Ending {
         }
         let core = Moment {
             time: now.time,
-            cells: now.cells.crop(&rest)?,
+            cells: now.cells.crop_under(&rest, timeline.control)?,
         };
         Ok(timeline.prove(&core, graph.period)?.map(|cycle| Ending {
             objects,
@@ -183,6 +185,7 @@ impl Ending {
             return Ok(None);
         }
         let (phases, margin) = self.some_phases_of_core(timeline)?;
+        let control = timeline.control;
         let is_near = |times: &Range<i64>| {
             for object in &self.objects {
                 let area = object
@@ -191,7 +194,7 @@ impl Ending {
                     .grown(margin);
                 let (x, y) = (&self.origin.x + area.left, &self.origin.y + area.top);
                 let rect = Rect::new(x, y, area.width() as u64, area.height() as u64);
-                if !phases.crop(&rect)?.is_empty() {
+                if !phases.crop_under(&rect, control)?.is_empty() {
                     return Ok(true);
                 }
             }
@@ -226,7 +229,7 @@ impl Ending {
         let mut now = self.core.clone();
         for _ in 1..self.cycle.period.div_ceil(stride) {
             now = timeline.after(&now, stride)?;
-            phases = phases.union(&now.cells)?;
+            phases = phases.merged(&now.cells, Merge::Replace, timeline.control)?;
         }
         let rule = self.core.cells.rule();
         let light = (stride - 1) as i64 * i64::from(rule.range());
@@ -242,13 +245,13 @@ impl Ending {
         let (phase, (dx, dy)) = self.cycle.at(moment.time as i64 - self.core.time as i64);
         let mut core = timeline.after(&self.core, phase)?.cells;
         if (dx, dy) != (0, 0) {
-            core = core.shift(&Point::new(dx, dy))?;
+            core = core.shift_under(&Point::new(dx, dy), timeline.control)?;
         }
         let mut cells = Vec::new();
         for object in &self.objects {
             cells.extend(object.cells(&timeline.catalogue.lab, moment.object_time())?);
         }
-        core.with_cells(&self.origin, cells)
+        core.with_cells_under(&self.origin, cells, timeline.control)
     }
 }
 

@@ -185,12 +185,13 @@ fn jump_within(
     generations: u64,
     work: f64,
 ) -> Result<Option<Moment>, Error> {
-    timeline.control.check()?;
+    let control = timeline.control;
+    control.check()?;
     let universe = &mut *timeline.universe;
-    universe.restore(&from.cells)?;
+    universe.restore_under(&from.cells, control)?;
     let jumped = universe
-        .advance_within(&generations.into(), timeline.control, work)
-        .and_then(|()| universe.try_snapshot());
+        .advance_within(&generations.into(), control, work)
+        .and_then(|()| universe.snapshot_under(control));
     match jumped {
         Ok(cells) => Ok(Some(Moment {
             time: from.time + generations,

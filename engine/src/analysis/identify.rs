@@ -66,7 +66,7 @@ impl Snapshot {
         control: &Control,
     ) -> Result<Identity, Error> {
         let looks_ahead = options.max_generations >= DEFAULT_MAX_GENERATIONS.into();
-        control.scope(|| self.identity(options, Purpose::Identify { looks_ahead }, control))
+        self.identity(options, Purpose::Identify { looks_ahead }, control)
     }
 
     /// The same for a soup of a search.
@@ -75,7 +75,7 @@ impl Snapshot {
         options: &IdentifyOptions,
         control: &Control,
     ) -> Result<Identity, Error> {
-        control.scope(|| self.identity(options, Purpose::Search, control))
+        self.identity(options, Purpose::Search, control)
     }
 
     fn identity(
@@ -95,12 +95,12 @@ impl Snapshot {
                 .ok_or(too_large)
         });
         let given = given.transpose()?;
-        let mut universe = Universe::from_snapshot(self, &options.config)?;
+        let mut universe = Universe::from_snapshot_under(self, &options.config, control)?;
         let start = Moment {
             time: 0,
-            cells: universe.snapshot(),
+            cells: universe.snapshot_under(control)?,
         };
-        let mut timeline = Timeline::new(&mut universe, control);
+        let mut timeline = Timeline::new(&mut universe, &start.cells, control);
         let outcome = match given {
             Some(0) => Outcome::Open(Behaviour::Unknown, start),
             Some(period) => match timeline.prove(&start, period)? {

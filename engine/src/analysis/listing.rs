@@ -23,8 +23,12 @@ pub(crate) struct Listed {
 }
 
 /// The live cells relative to `origin`, unless they are too many or too far away.
-pub(crate) fn list(pattern: &Snapshot, origin: &Point) -> Result<Option<Listed>, Error> {
-    let mut memory = pattern.config().reserve(0)?;
+pub(crate) fn list(
+    pattern: &Snapshot,
+    origin: &Point,
+    control: &Control,
+) -> Result<Option<Listed>, Error> {
+    let mut memory = pattern.config().empty_reservation();
     let mut cells = Vec::new();
     if let Some(bounds) = pattern.bounds() {
         let side = (&bounds.width).max(&bounds.height);
@@ -32,11 +36,11 @@ pub(crate) fn list(pattern: &Snapshot, origin: &Point) -> Result<Option<Listed>,
             let is_near = offset.magnitude() + side <= MAX_LISTED_DISTANCE.into();
             offset.to_i64().filter(|_| is_near)
         });
-        let count = pattern.try_population()?.to_usize();
+        let count = pattern.population_under(control)?.to_usize();
         let ([Some(left), Some(top)], Some(count @ ..=MAX_LISTED_CELLS)) = (offsets, count) else {
             return Ok(None);
         };
-        memory.grow((count * BYTES_PER_CELL) as u64)?;
+        memory.grow_under((count * BYTES_PER_CELL) as u64, control)?;
         cells.reserve_exact(count);
         let _ = pattern.tree().visit_cells::<()>(bounds, |x, y, state| {
             cells.push((left + x, top + y, state));
@@ -67,14 +71,18 @@ pub(super) fn aligned_point(rule: &Rule, at: Point) -> Point {
 pub(super) fn catalogue_for(whole: &Snapshot, control: &Control) -> Catalogue {
     let rule = whole.rule().with_grid(None);
     let config = whole.config().clone().engine(Engine::Auto).threads(1);
-    let jump = move |cells: &[Cell], time: i64, generations: u64| {
-        let start = Snapshot::from_cells(rule.clone(), &config, cells.iter().copied())?;
-        let end = start.with_generation(time as u8 & 1).advance(generations)?;
+    let jump = move |cells: &[Cell], time: i64, generations: u64, control: &Control| {
+        let origin = &Point::default();
+        let empty = Snapshot::empty(rule.clone(), &config)?;
+        let start = empty.with_cells_under(origin, cells.iter().copied(), control)?;
+        let end = start
+            .with_generation(time as u8 & 1)
+            .advance_under(&generations.into(), control)?;
         let too_large = Error::TooLarge {
             what: "the number of cells in an object",
             limit: MAX_LISTED_CELLS as u64,
         };
-        Ok(list(&end, &Point::default())?.ok_or(too_large)?.cells)
+        Ok(list(&end, origin, control)?.ok_or(too_large)?.cells)
     };
     let memory = whole.config().chosen_budget();
     Catalogue::new(Lab::new(
@@ -92,14 +100,22 @@ impl Snapshot {
     ///
     /// For one small object this is much cheaper than [`identify`](Self::identify).
     pub fn apgcode(&self, max_period: u64) -> Result<Option<String>, Error> {
-        let Some(mut listed) = list(self, &corner(self))? else {
+        self.apgcode_under(max_period, &Control::current())
+    }
+
+    pub(crate) fn apgcode_under(
+        &self,
+        max_period: u64,
+        control: &Control,
+    ) -> Result<Option<String>, Error> {
+        let Some(mut listed) = list(self, &corner(self), control)? else {
             return Ok(None);
         };
         let limits = Limits {
             work: MAX_TRIAL_WORK,
             ..Limits::known(max_period)
         };
-        let mut catalogue = catalogue_for(self, &Control::current());
+        let mut catalogue = catalogue_for(self, control);
         let time = self.generation().bit(0).into();
         let object = catalogue.object(&mut listed.cells, time, &limits)?;
         object.map(|object| catalogue.apgcode(&object)).transpose()

@@ -13,7 +13,7 @@ use super::fingerprint::{X, Y, polynomial};
 use super::modular::{Recurrence, mul_add, powers};
 use super::timeline::{Moment, Timeline};
 use crate::objects::{Cycle, Vector};
-use crate::{Error, Snapshot};
+use crate::{Control, Error, Snapshot};
 
 /// So many gains of population in a row stand for a phase. More are slower to read, and fewer
 /// are more often equal by chance.
@@ -52,7 +52,7 @@ impl Trend {
         let trend = Trend {
             start: from.clone(),
             period,
-            gain: population(&next)? - population(from)?,
+            gain: population(&next, timeline.control)? - population(from, timeline.control)?,
         };
         if trend.gain < 0 {
             return Ok(None);
@@ -75,7 +75,9 @@ impl Trend {
             let step = elapsed.min((time - now.time).next_multiple_of(self.period));
             now = timeline.after(&now, step)?;
             let laps = i128::from((now.time - self.start.time) / self.period);
-            if population(&now)? - population(&self.start)? != laps.saturating_mul(self.gain) {
+            if population(&now, timeline.control)? - population(&self.start, timeline.control)?
+                != laps.saturating_mul(self.gain)
+            {
                 return Ok(None);
             }
         }
@@ -85,13 +87,19 @@ impl Trend {
 
 /// The population. With more than two states it may hide all that happens, as in WireWorld or under
 /// a History rule's trail, so there the cells of odd states weigh more.
-fn population(moment: &Moment) -> Result<i128, Error> {
+fn population(moment: &Moment, control: &Control) -> Result<i128, Error> {
     let (cells, rule) = (&moment.cells, moment.cells.rule());
-    let count =
-        |cells: &Snapshot| Ok::<_, Error>(cells.try_population()?.to_i64().unwrap_or(i64::MAX));
+    let count = |cells: &Snapshot| {
+        Ok::<_, Error>(
+            cells
+                .population_under(control)?
+                .to_i64()
+                .unwrap_or(i64::MAX),
+        )
+    };
     let odd = match rule.states() {
         2 => 0,
-        _ => count(&cells.map_states(rule.clone(), |state| state % 2)?)?,
+        _ => count(&cells.map_states_under(rule.clone(), |state| state % 2, control)?)?,
     };
     Ok(i128::from(count(cells)?) + 1000 * i128::from(odd))
 }
@@ -190,10 +198,10 @@ impl Rhythm {
 
 /// The populations of `count` generations in a row, the first of them that of `from`.
 fn populations(timeline: &mut Timeline, from: &Moment, count: usize) -> Result<Vec<i128>, Error> {
-    let (mut now, mut row) = (from.clone(), vec![population(from)?]);
+    let (mut now, mut row) = (from.clone(), vec![population(from, timeline.control)?]);
     while row.len() < count {
         now = timeline.after(&now, 1)?;
-        row.push(population(&now)?);
+        row.push(population(&now, timeline.control)?);
     }
     Ok(row)
 }

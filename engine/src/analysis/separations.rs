@@ -68,7 +68,7 @@ impl Separations {
         if now.cells.rule().grid().is_some() {
             return Ok(None);
         }
-        let Some(listed) = list(&now.cells, &corner(&now.cells))? else {
+        let Some(listed) = list(&now.cells, &corner(&now.cells), timeline.control)? else {
             return Ok(None);
         };
         let catalogue = &mut timeline.catalogue;

@@ -37,7 +37,7 @@ use super::listing::aligned_point;
 use super::rhythm::{MAX_VELOCITIES, Rhythm};
 use super::timeline::{Moment, Timeline};
 use crate::objects::{Cycle, Vector};
-use crate::{Error, Point, Rect, Snapshot};
+use crate::{Control, Error, Point, Rect, Snapshot};
 
 // The distances of the proof, in units.
 const THICKNESS: i64 = 2;
@@ -61,6 +61,7 @@ pub(super) struct Skeleton {
     pub unit: i64,
     /// Where all nodes were at time zero.
     apex: Point,
+    control: Control,
 }
 
 impl Skeleton {
@@ -79,6 +80,7 @@ impl Skeleton {
             later: from.cells.clone(),
             unit: MIN_UNIT,
             apex,
+            control: timeline.control.clone(),
         };
         if rhythm.shifts.len() < 2 || has_streams && !skeleton.graph.align() {
             return Ok(None);
@@ -149,7 +151,7 @@ impl Skeleton {
         for prime in prime_factors(step.0.gcd(&step.1).unsigned_abs()) {
             let shorter = (step.0 / prime as i64, step.1 / prime as i64);
             if (self.now.cells.rule()).ignores_shift(shorter.0 % 2 != 0, shorter.1 % 2 != 0)
-                && self.agrees(&moved_back(&self.now.cells, shorter)?, &square)?
+                && self.agrees(&self.moved_back(&self.now.cells, shorter)?, &square)?
             {
                 (step, count) = (shorter, count * prime);
             }
@@ -159,7 +161,7 @@ impl Skeleton {
 
     /// Whether what is around `place` repeats as seen from `node`.
     pub fn moves_with(&self, node: usize, place: Place, units: i64) -> Result<bool, Error> {
-        let later = moved_back(&self.later, self.graph.nodes[node])?;
+        let later = self.moved_back(&self.later, self.graph.nodes[node])?;
         self.agrees(&later, &self.square(place, units))
     }
 
@@ -180,7 +182,7 @@ impl Skeleton {
             let shorter = cycle.divided(prime);
             if shorter.suits(rule) {
                 let later = timeline.after(&self.now, shorter.period)?;
-                let later = moved_back(&later.cells, shorter.shift)?;
+                let later = self.moved_back(&later.cells, shorter.shift)?;
                 if self.agrees(&later, &square)? {
                     cycle = shorter;
                 }
@@ -226,7 +228,9 @@ impl Skeleton {
         for (a, b) in self.graph.neighbours() {
             for share in PROBES {
                 let (place, units) = (self.graph.place(a, b, share), THICKNESS + 1);
-                if !self.now.cells.crop(&self.square(place, units))?.is_empty()
+                if !self
+                    .crop(&self.now.cells, &self.square(place, units))?
+                    .is_empty()
                     && self.moves_with(a, place, units)?
                     && self.moves_with(b, place, units)?
                 {
@@ -243,13 +247,13 @@ impl Skeleton {
         let limbs = self.graph.limbs();
         let mut strays = self.now.cells.clone();
         for place in limbs.iter().flat_map(|limb| self.along(limb.ends, 1)) {
-            strays = strays.difference(&strays.crop(&self.square(place, THICKNESS))?)?;
+            strays = strays.erase_under(&self.square(place, THICKNESS), &self.control)?;
         }
         if !strays.is_empty() {
             return Ok(false);
         }
         for (node, &shift) in self.graph.nodes.iter().enumerate() {
-            let later = moved_back(&self.later, shift)?;
+            let later = self.moved_back(&self.later, shift)?;
             let star = limbs.iter().filter(|limb| limb.node == node);
             // Squares 4 units apart must reach 2 further, and one more covers the rounding.
             for place in star.flat_map(|limb| self.along(limb.ends, 4)) {
@@ -273,11 +277,15 @@ impl Skeleton {
 
     /// Whether `cells` are the present ones inside `square`.
     fn agrees(&self, cells: &Snapshot, square: &Rect) -> Result<bool, Error> {
-        let present = self.now.cells.crop(square)?;
-        Ok(cells.crop(square)?.same_cells(&present))
+        let present = self.crop(&self.now.cells, square)?;
+        Ok(self.crop(cells, square)?.same_cells(&present))
     }
-}
 
-fn moved_back(cells: &Snapshot, by: Vector) -> Result<Snapshot, Error> {
-    cells.shift(&Point::new(-by.0, -by.1))
+    fn crop(&self, cells: &Snapshot, square: &Rect) -> Result<Snapshot, Error> {
+        cells.crop_under(square, &self.control)
+    }
+
+    fn moved_back(&self, cells: &Snapshot, by: Vector) -> Result<Snapshot, Error> {
+        cells.shift_under(&Point::new(-by.0, -by.1), &self.control)
+    }
 }

@@ -9,7 +9,7 @@ use super::listing::{MAX_TRIAL_WORK, list};
 use super::skeleton::{MARGIN, Skeleton};
 use super::timeline::Timeline;
 use crate::objects::{Catalogue, Cell, Limits, Vector, groups, sort};
-use crate::{Error, Point};
+use crate::{Control, Error, Point};
 
 /// How far apart the parts of one object may be, in ranges of the rule. The widest is tried first.
 const HOPS: [i64; 6] = [64, 24, 12, 6, 2, 1];
@@ -69,7 +69,7 @@ pub(super) fn ends(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ends,
             period: cycle.period.into(),
             displacement,
             output: output.entries,
-            cells: alone(skeleton, node)?,
+            cells: alone(skeleton, node, timeline.control)?,
         });
     }
     Ok(ends)
@@ -119,9 +119,10 @@ fn flows(
 }
 
 /// The cells around a node, without the objects that the window's sides cut through.
-fn alone(skeleton: &Skeleton, node: usize) -> Result<Vec<Cell>, Error> {
+fn alone(skeleton: &Skeleton, node: usize, control: &Control) -> Result<Vec<Cell>, Error> {
     let (square, middle) = skeleton.window(skeleton.graph.place(node, node, 0.0));
-    let Some(listed) = list(&skeleton.now.cells.crop(&square)?, &middle)? else {
+    let inside = skeleton.now.cells.crop_under(&square, control)?;
+    let Some(listed) = list(&inside, &middle, control)? else {
         return Ok(Vec::new());
     };
     let hop = 3 * i64::from(skeleton.now.cells.rule().range());
@@ -185,7 +186,13 @@ fn stream(
         true => (band.x, band.width) = (&middle.x - spare * length, side.into()),
         false => (band.y, band.height) = (&middle.y - spare * length, side.into()),
     }
-    let Some(mut listed) = list(&skeleton.now.cells.crop(&square)?.crop(&band)?, &middle)? else {
+    let control = catalogue.lab.control();
+    let inside = skeleton
+        .now
+        .cells
+        .crop_under(&square, control)?
+        .crop_under(&band, control)?;
+    let Some(mut listed) = list(&inside, &middle, control)? else {
         return Ok(None);
     };
     let is_there_later = |&(x, y, state): &Cell| {

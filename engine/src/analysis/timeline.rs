@@ -30,9 +30,10 @@ pub(super) struct Timeline<'a> {
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(universe: &'a mut Universe, control: &'a Control) -> Timeline<'a> {
+    /// `start` is the universe's present.
+    pub fn new(universe: &'a mut Universe, start: &Snapshot, control: &'a Control) -> Timeline<'a> {
         Timeline {
-            catalogue: catalogue_for(&universe.snapshot(), control),
+            catalogue: catalogue_for(start, control),
             universe,
             control,
         }
@@ -49,9 +50,9 @@ impl<'a> Timeline<'a> {
     /// The cells `generations` after `from`.
     pub fn jump(&mut self, from: &Snapshot, generations: &BigUint) -> Result<Snapshot, Error> {
         self.control.check()?;
-        self.universe.restore(from)?;
+        self.universe.restore_under(from, self.control)?;
         self.universe.advance_with(generations, self.control)?;
-        self.universe.try_snapshot()
+        self.universe.snapshot_under(self.control)
     }
 
     /// The first moment after `low`, and no later than `high`, at which `holds` is true. It must

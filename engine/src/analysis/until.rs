@@ -27,13 +27,13 @@ impl Universe {
         limit: &BigUint,
         control: &Control,
     ) -> Result<bool, Error> {
-        let start = self.snapshot();
-        let mut timeline = Timeline::new(self, control);
-        let result = control.scope(|| match until {
+        let start = self.snapshot_under(control)?;
+        let mut timeline = Timeline::new(self, &start, control);
+        let result = match until {
             Until::Extinct => extinct(&mut timeline, start.clone(), limit),
             Until::Periodic => periodic(&mut timeline, start.clone(), limit),
-        });
-        self.restore(result.as_ref().map_or(&start, |(end, _)| end))?;
+        };
+        self.restore_under(result.as_ref().map_or(&start, |(end, _)| end), control)?;
         result.map(|(_, reached)| reached)
     }
 }

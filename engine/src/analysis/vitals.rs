@@ -34,10 +34,10 @@ pub(super) fn measure(
         return Ok(None);
     }
     let origin = corner(&first.cells);
-    let Some(mut now) = list(&first.cells, &origin)? else {
+    let Some(mut now) = list(&first.cells, &origin, timeline.control)? else {
         return Ok(None);
     };
-    let mut memory = first.cells.config().reserve(0)?;
+    let mut memory = first.cells.config().empty_reservation();
     let mut shape = now.cells.clone();
     anchor(rule, &mut shape);
 
@@ -50,7 +50,7 @@ pub(super) fn measure(
     for elapsed in 1..=period {
         let Listed { cells, .. } = &now;
         let bytes = (places.len() + cells.len()) * BYTES_PER_PLACE + cells.len() * BYTES_PER_CELL;
-        memory.grow_to(bytes as u64)?;
+        memory.grow_to(bytes as u64, timeline.control)?;
         for &(x, y, _) in cells {
             (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
             places.entry((x, y)).or_insert(false);
@@ -60,7 +60,7 @@ pub(super) fn measure(
             transitions.record(cells, moment.cells.generation().bit(0));
         }
         moment = timeline.after(&moment, 1)?;
-        let Some(next) = list(&moment.cells, &origin)? else {
+        let Some(next) = list(&moment.cells, &origin, timeline.control)? else {
             return Ok(None);
         };
         for place in changed(cells, &next.cells) {

@@ -52,7 +52,8 @@ pub(crate) struct Context<'a> {
     pub(crate) rule: &'a Rule,
     pub(crate) store: &'a RuleStore,
     pub(crate) threads: &'a Threads,
-    /// To be obeyed within some tens of milliseconds. It is also the thread's current control.
+    /// To be obeyed within some tens of milliseconds. Whatever takes memory or a turn at the heap
+    /// is given it too.
     pub(crate) control: &'a Control,
     pub(crate) clock: &'a dyn Clock,
     /// Where work is charged, and how much may be done.

@@ -164,7 +164,7 @@ impl Catalogue {
     ) -> Result<Option<Rc<Kind>>, Error> {
         let orbit = Orbit::find(&self.lab, shape, odd, limits)?;
         let bytes = ENTRY_BYTES + size_of_val(shape) + orbit.as_ref().map_or(0, Orbit::bytes);
-        self.memory.grow(bytes as u64)?;
+        self.memory.grow_under(bytes as u64, self.lab.control())?;
         let kind = orbit.map(|orbit| {
             let names = OnceCell::new();
             Rc::new(Kind { orbit, names })
@@ -207,13 +207,15 @@ impl Catalogue {
             let part = self.object(&mut cells, orbit.time_of(0), &limits)?;
             names.extend(self.names_in(&part.expect("a part repeats with its whole"))?);
         }
-        self.memory.grow(size_of_val(&names[..]) as u64)?;
+        self.memory
+            .grow_under(size_of_val(&names[..]) as u64, self.lab.control())?;
         Ok(names)
     }
 
     fn name_whole(&mut self, orbit: &Orbit, is_unsplit: bool) -> Result<usize, Error> {
         let apgcode = self.namer().apgcode(&self.lab, orbit)?;
-        self.memory.grow((ENTRY_BYTES + 2 * apgcode.len()) as u64)?;
+        self.memory
+            .grow_under((ENTRY_BYTES + 2 * apgcode.len()) as u64, self.lab.control())?;
         let name = Name {
             common: match is_unsplit {
                 true => Some("unsplit"),

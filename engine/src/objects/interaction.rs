@@ -62,7 +62,10 @@ fn visits(
     times: Range<i64>,
     memory: &mut Reservation,
 ) -> Result<Vec<Visit>, Error> {
-    memory.grow((objects.len() * Standing::BYTES_PER_BOX) as u64)?;
+    memory.grow_under(
+        (objects.len() * Standing::BYTES_PER_BOX) as u64,
+        lab.control(),
+    )?;
     let envelopes = |moves: bool| {
         let chosen = (0..objects.len()).filter(move |&index| objects[index].moves() == moves);
         chosen.map(|index| (index, objects[index].envelope()))
@@ -72,7 +75,7 @@ fn visits(
     let reach = reach(lab.rule());
     let mut visits = Vec::new();
     for (position, (ship, envelope)) in ships.iter().enumerate() {
-        lab.control.check()?;
+        lab.control().check()?;
         let meeting = |other: &Envelope| {
             let meeting = envelope.meeting(other, reach, times.start);
             meeting.filter(|meeting| *meeting.start() < times.end)
@@ -95,7 +98,7 @@ fn visits(
             ControlFlow::Continue(())
         });
         // The list may be twice as long as what it holds.
-        memory.grow(2 * size_of_val(&visits[before..]) as u64)?;
+        memory.grow_under(2 * size_of_val(&visits[before..]) as u64, lab.control())?;
     }
     Ok(visits)
 }

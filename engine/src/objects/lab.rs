@@ -17,7 +17,7 @@ const SMALL_SHAPE: usize = 32;
 const REMEMBERED_STEPS: usize = 1 << 10;
 
 /// Advances the cells of a time by so many generations, in a universe.
-pub(crate) type Jump = Box<dyn Fn(&[Cell], i64, u64) -> Result<Vec<Cell>, Error>>;
+pub(crate) type Jump = Box<dyn Fn(&[Cell], i64, u64, &Control) -> Result<Vec<Cell>, Error>>;
 
 /// An anchored list, and whether it is of an odd generation where the rule cares.
 pub(super) type Shape = (Vec<Cell>, bool);
@@ -28,7 +28,7 @@ pub(crate) struct Lab {
     /// It is there if `list_rule` is not.
     jump: Option<Jump>,
     steps: RefCell<AHashMap<Shape, Vec<Cell>>>,
-    pub(super) control: Control,
+    control: Control,
     account: Arc<Account>,
 }
 
@@ -62,6 +62,11 @@ impl Lab {
         &self.rule
     }
 
+    /// The control of the call that the lab works for.
+    pub fn control(&self) -> &Control {
+        &self.control
+    }
+
     /// What stepping one cell counts for. A step through a universe is that much slower.
     pub fn work_per_cell(&self) -> u64 {
         if self.list_rule.is_some() { 1 } else { 4 }
@@ -85,7 +90,7 @@ impl Lab {
             (None, jump) => jump.as_ref().expect("a lab has one way to step"),
         };
         if cells.len() > SMALL_SHAPE {
-            return jump(cells, time, 1);
+            return jump(cells, time, 1, &self.control);
         }
         let mut shape = (cells.to_vec(), self.is_odd(time));
         let at = anchor(&self.rule, &mut shape.0);
@@ -93,7 +98,7 @@ impl Lab {
         if let Some(next) = steps.get(&shape) {
             return Ok(moved(next, at));
         }
-        let next = jump(&shape.0, time, 1)?;
+        let next = jump(&shape.0, time, 1, &self.control)?;
         let placed = moved(&next, at);
         if steps.len() == REMEMBERED_STEPS {
             steps.clear();
@@ -107,7 +112,7 @@ impl Lab {
     /// The cells of `time`, so many generations later.
     pub fn advance(&self, cells: &[Cell], time: i64, generations: u64) -> Result<Vec<Cell>, Error> {
         match &self.jump {
-            Some(jump) if generations >= LONG_JUMP => jump(cells, time, generations),
+            Some(jump) if generations >= LONG_JUMP => jump(cells, time, generations, &self.control),
             _ => (time..time + generations as i64)
                 .try_fold(cells.to_vec(), |cells, time| self.step(&cells, time)),
         }

@@ -90,7 +90,7 @@ impl Orbit {
             let period = orbit.needs.period;
             let bytes =
                 4 * orbit.needs.population * size_of::<Cell>() + 2 * size_of_val(&areas[..]);
-            memory.grow_to(bytes as u64)?;
+            memory.grow_to(bytes as u64, lab.control())?;
             now = lab.step(&now, orbit.time_of(period - 1))?;
             let cycle = displacement(cells, &now).map(|shift| Cycle { period, shift });
             if let Some(cycle) = cycle.filter(|cycle| cycle.suits(lab.rule())) {

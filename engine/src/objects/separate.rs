@@ -65,7 +65,10 @@ pub(crate) fn separate(
     let rule = catalogue.lab.rule();
     let lists = groups(cells, reach(rule));
     let mut memory = catalogue.lab.memory();
-    memory.grow_to((lists.len() * BYTES_PER_PART) as u64)?;
+    memory.grow_to(
+        (lists.len() * BYTES_PER_PART) as u64,
+        catalogue.lab.control(),
+    )?;
     let mut scene = Scene {
         sets: Sets::new(lists.len()),
         stepped: (0..lists.len()).collect(),
@@ -86,9 +89,10 @@ pub(crate) fn separate(
     let objects = is_proved.then(|| Vec::from_iter(objects));
     let count = objects.as_ref().map_or(0, Vec::len);
     let bytes = count * size_of::<Object>() + cells.len() * BYTES_PER_STEPPED_CELL;
-    scene
-        .memory
-        .resize(if is_proved { bytes as u64 } else { 0 })?;
+    scene.memory.resize_under(
+        if is_proved { bytes as u64 } else { 0 },
+        scene.catalogue.lab.control(),
+    )?;
     Ok(Separation {
         objects,
         time: scene.time,
@@ -190,7 +194,8 @@ impl Scene<'_> {
             + self.ship_footprints.bytes()
             + stepped_cells * BYTES_PER_STEPPED_CELL
             + self.anchored_cells * size_of::<Cell>();
-        self.memory.grow_to(bytes as u64)
+        self.memory
+            .grow_to(bytes as u64, self.catalogue.lab.control())
     }
 
     fn step(&mut self) -> Result<(), Error> {
@@ -222,7 +227,7 @@ impl Scene<'_> {
         let mut near = Vec::new();
         // Ships come last, to find the others' present cells.
         for index in others.into_iter().chain(ships) {
-            self.catalogue.lab.control.check()?;
+            self.catalogue.lab.control().check()?;
             self.reserve(cells)?;
             let meet = &mut |other: usize| {
                 if other != index && near.last() != Some(&other) {
@@ -351,7 +356,7 @@ impl Scene<'_> {
         let standing = Standing::new(standing.take_while(|_| !ships.is_empty()));
         let mut convoys = Vec::new();
         for (position, (index, ship)) in ships.iter().enumerate() {
-            lab.control.check()?;
+            lab.control().check()?;
             let found = standing.visit(|other| meeting(ship, other), |_, times| Break(times));
             if let Break(times) = found {
                 return Ok(Some(*times.start()));

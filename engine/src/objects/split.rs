@@ -65,7 +65,7 @@ impl Guess {
 pub(super) fn split(lab: &Lab, whole: &Orbit) -> Result<Split, Error> {
     let mut memory = lab.memory();
     let list_bytes = whole.needs.population * BYTES_PER_CELL;
-    memory.grow_to(list_bytes as u64)?;
+    memory.grow_to(list_bytes as u64, lab.control())?;
     let range = lab.rule().range().into();
     let (members, count) = label(whole.first(), range);
     let mut guesses = vec![Guess {
@@ -88,7 +88,7 @@ pub(super) fn split(lab: &Lab, whole: &Orbit) -> Result<Split, Error> {
         } else if let Some(Need { part, neighbours }) = need {
             let guess_bytes = 4 * count + 16 * (guess.apart.len() + neighbours.len());
             let all_guesses = (guesses.len() + neighbours.len()) * guess_bytes;
-            memory.grow_to((list_bytes + all_guesses) as u64)?;
+            memory.grow_to((list_bytes + all_guesses) as u64, lab.control())?;
             for (tried, &neighbour) in neighbours.iter().enumerate().rev() {
                 let mut next = guess.clone();
                 next.parts.join(part, neighbour);

@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 
 use crate::analysis::list;
 use crate::objects::{Cell, moved};
+use crate::tree::Merge;
 use crate::{Control, Error, Identity, Mechanism, Point, Rect, Snapshot, Source, Universe};
 
 /// The longest period for which every generation's population is counted.
@@ -45,7 +46,7 @@ pub(super) fn parts(
         }
     }
     for source in listed {
-        let cells = holding(start, identity, &source.cells)?;
+        let cells = holding(start, identity, &source.cells, control)?;
         parts.sources.push((cells, span(source)));
     }
     Ok(parts)
@@ -58,18 +59,19 @@ impl Parts {
         let Some(ash) = &mut self.ash else {
             return Ok(());
         };
-        let mut universe = Universe::from_snapshot(ash, ash.config())?;
+        let mut universe = Universe::from_snapshot_under(ash, ash.config(), control)?;
         let mut envelope = ash.clone();
         for _ in 0..span {
             universe.advance_with(&1_u8.into(), control)?;
-            envelope = envelope.union(&universe.try_snapshot()?)?;
+            let phase = universe.snapshot_under(control)?;
+            envelope = envelope.merged(&phase, Merge::Replace, control)?;
         }
         universe.advance_with(&(lap - span).into(), control)?;
-        let later = universe.try_snapshot()?;
-        for piece in envelope.components(2 * ash.rule().range())? {
-            let cells = ash.intersection(&piece)?;
-            if later.intersection(&piece)?.population() > cells.population() {
-                *ash = ash.difference(&cells)?;
+        let later = universe.snapshot_under(control)?;
+        for piece in envelope.components_under(2 * ash.rule().range(), control)? {
+            let cells = ash.merged(&piece, Merge::Mask, control)?;
+            if later.merged(&piece, Merge::Mask, control)?.population() > cells.population() {
+                *ash = ash.merged(&cells, Merge::Erase, control)?;
                 self.sources.push((cells, span));
             }
         }
@@ -86,13 +88,13 @@ pub(super) fn code(
     lap: u64,
     control: &Control,
 ) -> Result<Option<String>, Error> {
-    let mut universe = Universe::from_snapshot(source, source.config())?;
+    let mut universe = Universe::from_snapshot_under(source, source.config(), control)?;
     // Where its stream was cut off, something may still have to die down.
     universe.advance_with(&lap.into(), control)?;
     let mut populations = Vec::new();
     loop {
         while (populations.len() as u64) < 3 * span {
-            let population = universe.try_snapshot()?.population().to_i64();
+            let population = universe.snapshot_under(control)?.population().to_i64();
             populations.push(population.unwrap_or(i64::MAX));
             universe.advance_with(&1_u8.into(), control)?;
         }
@@ -129,35 +131,38 @@ fn without_trails(
     sources: &[&Source],
     control: &Control,
 ) -> Result<Option<Snapshot>, Error> {
-    let mut universe = Universe::from_snapshot(start, start.config())?;
+    let mut universe = Universe::from_snapshot_under(start, start.config(), control)?;
     universe.advance_with(&identity.generation, control)?;
-    let now = universe.snapshot();
+    let now = universe.snapshot_under(control)?;
     // The streams may be millions of cells long, so they are taken away on the tree.
     let mut others = now.clone();
     for source in sources {
         let by = &source.displacement;
-        universe.restore(&now)?;
+        universe.restore_under(&now, control)?;
         let mut returning = now.clone();
         // Two periods, since a piece of ash may have one double by chance.
         for laps in 1..=2 {
             universe.advance_with(&source.period, control)?;
             let back = Point::new(-laps * &by.x, -laps * &by.y);
-            returning = returning.intersection(&universe.snapshot().shift(&back)?)?;
+            let moved_back = universe
+                .snapshot_under(control)?
+                .shift_under(&back, control)?;
+            returning = returning.merged(&moved_back, Merge::Mask, control)?;
         }
-        others = others.difference(&returning)?;
+        others = others.merged(&returning, Merge::Erase, control)?;
     }
     if *others.population() > MAX_ASH.into() {
         return Ok(None);
     }
 
     // Single cells of the ash may still have come back by chance.
-    let listed = list(&others, &Point::default())?;
+    let listed = list(&others, &Point::default(), control)?;
     let mut cells = listed.map(|listed| listed.cells).unwrap_or_default();
     let mut seen: AHashSet<Cell> = cells.iter().copied().collect();
     let reach = 2 * start.rule().range();
     for index in 0..MAX_ASH {
         let Some(&(x, y, _)) = cells.get(index) else {
-            return holding(start, identity, &cells).map(Some);
+            return holding(start, identity, &cells, control).map(Some);
         };
         let (corner, side) = ((x - i64::from(reach), y - i64::from(reach)), 2 * reach + 1);
         let near = now.cells(&Rect::new(corner.0, corner.1, side, side), usize::MAX)?;
@@ -170,7 +175,12 @@ fn without_trails(
     Ok(None)
 }
 
-fn holding(start: &Snapshot, identity: &Identity, cells: &[Cell]) -> Result<Snapshot, Error> {
+fn holding(
+    start: &Snapshot,
+    identity: &Identity,
+    cells: &[Cell],
+    control: &Control,
+) -> Result<Snapshot, Error> {
     let empty = start.cleared().with_generation(identity.generation.clone());
-    empty.with_cells(&Point::default(), cells.iter().copied())
+    empty.with_cells_under(&Point::default(), cells.iter().copied(), control)
 }

@@ -43,9 +43,9 @@ pub(super) fn follow(
         .threads(1)
         .kernel(config.chosen_kernel());
     let follow = || {
-        let mut universe = Universe::new(rule.clone(), &config)?;
-        universe.set_cells(&Point::default(), soup.iter().copied())?;
-        in_stages(universe, limit, tame, control)
+        let empty = Snapshot::empty(rule.clone(), &config)?;
+        let start = empty.with_cells_under(&Point::default(), soup.iter().copied(), control)?;
+        in_stages(Universe::at(start, &config), limit, tame, control)
     };
     match follow() {
         Err(Error::OutOfMemory { .. } | Error::TooLarge { .. }) => Ok(Fate::Unsettled(EXPLOSIVE)),
@@ -60,7 +60,7 @@ fn in_stages(
     tame: bool,
     control: &Control,
 ) -> Result<Fate, Error> {
-    let start = scout.snapshot();
+    let start = scout.snapshot_under(control)?;
     let (mut scouted, mut reach) = if tame {
         (limit, limit)
     } else {
@@ -72,7 +72,7 @@ fn in_stages(
             scout.advance_with(&stride.into(), control)?;
             scouted += stride;
             let most = u64::from(MAX_POPULATION) + MAX_RATE * scouted;
-            if *scout.snapshot().population() > most.into() {
+            if *scout.snapshot_under(control)?.population() > most.into() {
                 return Ok(Fate::Unsettled(EXPLOSIVE));
             }
         }

@@ -10,13 +10,13 @@ use super::{Census, Find};
 use crate::objects::layers::Layers;
 use crate::objects::{Cell, is_oversized, wechsler};
 use crate::rule::Dynamics;
-use crate::{Budget, Config, Error, Rule, Snapshot, Variant};
+use crate::{Budget, Config, Control, Error, Point, Rule, Snapshot, Variant};
 
 /// Renames the objects of a census that has no mark.
-pub(super) fn rename_objects(census: &mut Census) -> Result<(), Error> {
+pub(super) fn rename_objects(census: &mut Census, control: &Control) -> Result<(), Error> {
     let renamer = Renamer::new(&census.rule);
     for find in std::mem::take(&mut census.finds).into_values() {
-        let apgcode = renamer.new_code(&find.apgcode)?;
+        let apgcode = renamer.new_code(&find.apgcode, control)?;
         let counted = census.finds.get(&apgcode).map_or(0, |known| known.count);
         counted.checked_add(find.count).ok_or(Error::TooLarge {
             what: "the count of an object",
@@ -61,7 +61,7 @@ impl Renamer {
         }
     }
 
-    fn new_code(&self, old: &str) -> Result<String, Error> {
+    fn new_code(&self, old: &str, control: &Control) -> Result<String, Error> {
         // The names of what grows or has no end hold no cells, and are as they were.
         let Some(object) = OldObject::decode(old) else {
             return Ok(old.to_owned());
@@ -70,8 +70,9 @@ impl Renamer {
         if (self.renames_all || is_oversized)
             && let Some(rule) = &self.rule
         {
-            let cells = Snapshot::from_cells(rule.clone(), &self.config, object.cells.clone())?;
-            if let Some(code) = cells.apgcode(object.period.saturating_mul(2))? {
+            let empty = Snapshot::empty(rule.clone(), &self.config)?;
+            let cells = empty.with_cells_under(&Point::default(), object.cells.clone(), control)?;
+            if let Some(code) = cells.apgcode_under(object.period.saturating_mul(2), control)? {
                 return Ok(code);
             }
         }

@@ -102,7 +102,7 @@ impl Search {
         let control = &Control::current();
         let mut missing = census.missing(soups.clone());
         let mut left: u64 = missing.iter().map(|range| range.end - range.start).sum();
-        self.check()?;
+        self.check_under(control)?;
         missing.reverse();
         let shared = &Shared {
             search: self,
@@ -111,10 +111,11 @@ impl Search {
             lifespan_to_beat: census.lifespan_to_beat().into(),
         };
         // Fewer threads run if the memory does not serve them all.
-        let (budget, bytes) = (self.config.chosen_budget(), Worker::bytes(self));
-        let mut reservations = vec![budget.reserve(bytes)?];
+        let budget = self.config.chosen_budget();
+        let reserve_for_worker = || budget.account().reserve(Worker::bytes(self), control);
+        let mut reservations = vec![reserve_for_worker()?];
         let most = (self.config.thread_count() as u64).min(left);
-        reservations.extend((1..most).map_while(|_| budget.reserve(bytes).ok()));
+        reservations.extend((1..most).map_while(|_| reserve_for_worker().ok()));
         let threads = most.min(reservations.len() as u64);
         thread::scope(|scope| {
             let (sender, reports) = mpsc::sync_channel(threads as usize);
@@ -149,6 +150,10 @@ impl Search {
     /// Fails if this search cannot be run. It tries the seed's first soups, whichever are to be
     /// counted, so that every share of a search gets the same answer.
     pub fn check(&self) -> Result<(), SearchError> {
+        self.check_under(&Control::current())
+    }
+
+    fn check_under(&self, control: &Control) -> Result<(), SearchError> {
         if self.rule.grid().is_some() {
             return Err(SearchError::BoundedGrid);
         }
@@ -156,8 +161,7 @@ impl Search {
             let (what, limit) = ("the number of generations for a soup", MAX_GENERATIONS);
             return Err(Error::TooLarge { what, limit }.into());
         }
-        let control = Control::current();
-        let mut worker = Worker::new(self, &control);
+        let mut worker = Worker::new(self, control);
         let mut failures = 0;
         for soup in 0..TRIAL_SOUPS {
             let code = worker.count(soup)?;

@@ -9,6 +9,7 @@ use super::census::{KEPT, tidy};
 use super::migration::rename_objects;
 use super::run::DEFAULT_MAX_GENERATIONS;
 use super::{Census, Find, LongLived};
+use crate::Control;
 use crate::rule::RuleDigest;
 
 #[derive(Serialize, Deserialize)]
@@ -171,7 +172,8 @@ fn restore(mut stored: Stored) -> Result<Census, Box<dyn std::error::Error>> {
         census.rank(LongLived { soup, generations });
     }
     if stored.apgcodes.is_none() {
-        rename_objects(&mut census)?;
+        // Serde calls this and can pass nothing, so it is a door.
+        rename_objects(&mut census, &Control::current())?;
     }
     Ok(census)
 }

@@ -1,13 +1,13 @@
 //! Counting memory against one limit, whoever uses it.
 
-use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
 use super::pages::{Source, can_map};
-use crate::Error;
+use super::shared::{SharedHeap, shed_until};
+use crate::{Control, Error};
 
 /// [`Reservation::grow`] asks the system each time that it passes a multiple of this.
 const PROBE_BYTES: usize = 256 << 10;
@@ -20,17 +20,6 @@ pub(crate) fn can_double(bytes: usize) -> bool {
     can_map(bytes.saturating_add(PROBE_MARGIN))
 }
 
-thread_local! {
-    /// Whether this thread may pass the limit.
-    static OVERDRAWING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// A holder of memory that it could do without, such as garbage and memoized results.
-pub(super) trait Cache: Send + Sync {
-    /// Gives back what it can.
-    fn shed(&self);
-}
-
 /// A limit, and how much of it is reserved.
 pub(crate) struct Account {
     limit: usize,
@@ -39,7 +28,8 @@ pub(crate) struct Account {
     used: AtomicUsize,
     /// What was in use when the system last refused more, or `usize::MAX`.
     refused_at: AtomicUsize,
-    caches: Mutex<Vec<Weak<dyn Cache>>>,
+    /// Those whose garbage and memoized results can give way, the oldest first.
+    heaps: Mutex<Vec<Weak<SharedHeap>>>,
 }
 
 impl Account {
@@ -53,7 +43,7 @@ impl Account {
             limit: usize::try_from(limit).unwrap_or(usize::MAX),
             used: AtomicUsize::new(0),
             refused_at: AtomicUsize::new(usize::MAX),
-            caches: Mutex::default(),
+            heaps: Mutex::default(),
         })
     }
 
@@ -69,17 +59,17 @@ impl Account {
         self.used.load(Relaxed)
     }
 
-    /// The most that may be reserved at the moment.
-    fn ceiling(&self) -> usize {
-        match OVERDRAWING.get() {
+    /// The most that may be reserved at the moment, by a call under this control.
+    fn ceiling(&self, control: &Control) -> usize {
+        match control.may_overdraw() {
             false => self.limit.min(self.refused_at.load(Relaxed)),
             true => isize::MAX as usize,
         }
     }
 
-    /// What can be reserved without taking it from a cache.
-    pub(crate) fn spare(&self) -> usize {
-        self.ceiling().saturating_sub(self.used())
+    /// What can be reserved without taking it from a heap.
+    pub(crate) fn spare(&self, control: &Control) -> usize {
+        self.ceiling(control).saturating_sub(self.used())
     }
 
     /// What was in use when the system refused memory that the limit allows, if it has.
@@ -96,13 +86,11 @@ impl Account {
         self.refused_at.store(usize::MAX, Relaxed);
     }
 
-    /// Runs `work` with no limit on this thread, and then sheds what it can of any excess. It is for
-    /// a call that must not fail.
-    pub(crate) fn overdraw<T>(&self, work: impl FnOnce() -> T) -> T {
-        let outer = OVERDRAWING.replace(true);
-        let outcome = work();
-        OVERDRAWING.set(outer);
-        self.make_room(1);
+    /// Gives `work` a control that may pass the limit, and then sheds what it can of any excess. It
+    /// is for a call that must not fail.
+    pub(crate) fn overdraw<T>(&self, control: &Control, work: impl FnOnce(&Control) -> T) -> T {
+        let outcome = work(&control.overdrawing());
+        self.make_room(1, control);
         outcome
     }
 
@@ -115,23 +103,16 @@ impl Account {
         }
     }
 
-    pub(super) fn add_cache(&self, cache: Weak<dyn Cache>) {
-        let mut caches = self.caches.lock();
-        caches.retain(|cache| cache.strong_count() > 0);
-        caches.push(cache);
+    pub(super) fn add_heap(&self, heap: &Arc<SharedHeap>) {
+        let mut heaps = self.heaps.lock();
+        heaps.retain(|heap| heap.strong_count() > 0);
+        heaps.push(Arc::downgrade(heap));
     }
 
-    /// Has the caches shed, the oldest first, until `bytes` are spare. Says whether they are.
-    pub(crate) fn make_room(&self, bytes: usize) -> bool {
-        let caches = self.caches.lock().clone();
-        let mut caches = caches.iter().filter_map(Weak::upgrade);
-        while self.spare() < bytes {
-            match caches.next() {
-                Some(cache) => cache.shed(),
-                None => return false,
-            }
-        }
-        true
+    /// Has the heaps drop their garbage and results until `bytes` are spare. Says whether they are.
+    pub(crate) fn make_room(&self, bytes: usize, control: &Control) -> bool {
+        let heaps = Vec::from_iter(self.heaps.lock().iter().filter_map(Weak::upgrade));
+        shed_until(&heaps, control, || self.spare(control) >= bytes)
     }
 
     /// A reservation of nothing yet.
@@ -142,9 +123,13 @@ impl Account {
         }
     }
 
-    pub(crate) fn reserve(self: &Arc<Self>, bytes: u64) -> Result<Reservation, Error> {
+    pub(crate) fn reserve(
+        self: &Arc<Self>,
+        bytes: u64,
+        control: &Control,
+    ) -> Result<Reservation, Error> {
         let mut reservation = self.open();
-        reservation.resize(bytes)?;
+        reservation.resize_under(bytes, control)?;
         Ok(reservation)
     }
 }
@@ -165,25 +150,39 @@ impl Reservation {
     /// Changes the amount. To make room, garbage and memoized results are dropped.
     ///
     /// # Errors
-    /// [`Error::OutOfMemory`] if that is not enough. The reservation then stays as it was.
+    /// [`Error::OutOfMemory`] if that is not enough, or [`Error::Cancelled`] if a [`Control::scope`]
+    /// cut it short. The reservation then stays as it was.
     pub fn resize(&mut self, bytes: u64) -> Result<(), Error> {
+        self.resize_under(bytes, &Control::current())
+    }
+
+    pub(crate) fn resize_under(&mut self, bytes: u64, control: &Control) -> Result<(), Error> {
         let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
         let Some(more) = bytes.checked_sub(self.bytes).filter(|&more| more > 0) else {
             self.force(bytes);
             return Ok(());
         };
-        let possible = bytes <= self.account.ceiling();
-        if self.try_add(more) || (possible && self.account.make_room(more) && self.try_add(more)) {
+        if self.try_add(more, control) {
             return Ok(());
         }
+        let could_fit = bytes <= self.account.ceiling(control);
+        if could_fit && self.account.make_room(more, control) && self.try_add(more, control) {
+            return Ok(());
+        }
+        // A cancelled call stops shedding, so the memory might have been there.
+        control.check()?;
         Err(self.account.out_of_memory())
     }
 
     /// Sets `more` bytes aside for lists that are about to grow. A list aborts the process if it is
     /// refused memory, so this also asks the system, now and then, whether they could double.
     pub fn grow(&mut self, more: u64) -> Result<(), Error> {
+        self.grow_under(more, &Control::current())
+    }
+
+    pub(crate) fn grow_under(&mut self, more: u64, control: &Control) -> Result<(), Error> {
         let before = self.bytes;
-        self.resize(self.bytes().saturating_add(more))?;
+        self.resize_under(self.bytes().saturating_add(more), control)?;
         let is_due = self.bytes / PROBE_BYTES > before / PROBE_BYTES;
         if is_due && !can_double(self.bytes) {
             self.force(before);
@@ -193,8 +192,8 @@ impl Reservation {
     }
 
     /// The same, up to `bytes` in all. It never gives any back.
-    pub(crate) fn grow_to(&mut self, bytes: u64) -> Result<(), Error> {
-        self.grow(bytes.saturating_sub(self.bytes()))
+    pub(crate) fn grow_to(&mut self, bytes: u64, control: &Control) -> Result<(), Error> {
+        self.grow_under(bytes.saturating_sub(self.bytes()), control)
     }
 
     /// The error for an allocation that the system has refused.
@@ -205,8 +204,8 @@ impl Reservation {
     }
 
     /// Takes `more` if they are spare.
-    pub(super) fn try_add(&mut self, more: usize) -> bool {
-        let ceiling = self.account.ceiling();
+    pub(super) fn try_add(&mut self, more: usize, control: &Control) -> bool {
+        let ceiling = self.account.ceiling(control);
         let within = |used: usize| used.checked_add(more).filter(|&sum| sum <= ceiling);
         let taken = (self.account.used.fetch_update(Relaxed, Relaxed, within)).is_ok();
         self.bytes += if taken { more } else { 0 };

@@ -103,7 +103,7 @@ impl Arena {
         Bitmap(vec![0; self.slots.lock().0.used().0.len()])
     }
 
-    pub(super) fn take_chunk(&self, store: &Store) -> Result<Cursor, Lack> {
+    pub(super) fn take_chunk(&self, store: &Store, control: &Control) -> Result<Cursor, Lack> {
         let (slots, memory) = &mut *self.slots.lock();
         if slots.count() + CHUNK > self.capacity() {
             return Err(Lack::Index);
@@ -111,7 +111,7 @@ impl Arena {
         let mut refilled = None;
         let cursor = slots.take_chunk(|first, was_released| {
             let before = memory.bytes() as usize;
-            if first + CHUNK > self.max_slots || !memory.try_add(CHUNK * self.slot_bytes) {
+            if first + CHUNK > self.max_slots || !memory.try_add(CHUNK * self.slot_bytes, control) {
                 return false;
             } else if !store.extend_to(self.kind, first) {
                 memory.force(before);

@@ -20,12 +20,11 @@ const LEAST_SHARE: f64 = 1.0 / 4096.0;
 /// A node and its level, taken as centred on the origin. It is valid while its builder lives.
 pub(crate) type Square = (NodeId, Level);
 
-/// Makes nodes, under the thread's [`Control`]. It never collects, so all that it has made stays
+/// Makes nodes, under its heap's [`Control`]. It never collects, so all that it has made stays
 /// valid while it lives.
 pub(crate) struct Builder<'a> {
     heap: &'a mut Heap,
     cursors: Cursors,
-    control: Control,
     /// The part of the progress bar that the present walk fills: its start and its length.
     progress: (f64, f64),
 }
@@ -35,21 +34,19 @@ impl Heap {
         &mut self,
         make: impl FnOnce(&mut Builder) -> Result<T, E>,
     ) -> Result<T, E> {
-        let control = Control::current();
         if self.is_due() {
-            self.collect(&[], Keep::FewResults, &control)?;
+            self.collect(&[], Keep::FewResults)?;
         }
-        self.settle(None, &control)?;
+        self.settle(None)?;
         make(&mut Builder {
             heap: self,
             cursors: Cursors::default(),
-            control,
             progress: (0.0, 0.0),
         })
     }
 
     /// The tree that `make` builds. It has one try, so garbage that may be in its way goes first.
-    pub(crate) fn build<E: From<Error>>(
+    pub(super) fn build<E: From<Error>>(
         &mut self,
         make: impl FnOnce(&mut Builder) -> Result<Square, E>,
     ) -> Result<Tree, E> {
@@ -83,7 +80,7 @@ impl Heap {
         for keep in [Keep::UsefulResults, Keep::Little] {
             match self.with_builder(&make) {
                 Err(error) if error.is_lack_of_memory() => {
-                    self.collect(&[], keep, &Control::current())?;
+                    self.collect(&[], keep)?;
                 }
                 outcome => return outcome,
             }
@@ -114,6 +111,11 @@ impl Builder<'_> {
         self.heap.account()
     }
 
+    #[inline(always)]
+    pub(crate) fn control(&self) -> &Control {
+        self.heap.control()
+    }
+
     /// Makes the walks from here on report to the control. Their number is not known, so each
     /// fills three quarters of what is left.
     pub(crate) fn report_progress(&mut self) {
@@ -133,7 +135,7 @@ impl Builder<'_> {
         &mut self,
         walk: impl FnOnce(&mut Self, &mut Memo<K, NodeId>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let ((start, share), mut memo) = (self.progress, Memo::new(self.account()));
+        let ((start, share), mut memo) = (self.progress, Memo::new(self.account(), self.control()));
         let outcome = walk(self, &mut memo);
         self.progress = (start + share, share / 4.0);
         outcome
@@ -144,7 +146,7 @@ impl Builder<'_> {
         &mut self,
         attempt: impl Fn(&Heap, &mut Cursors) -> Result<NodeId, Full>,
     ) -> Result<NodeId, Error> {
-        self.control.check()?;
+        self.control().check()?;
         loop {
             match attempt(self.heap, &mut self.cursors) {
                 Ok(node) => return Ok(node),
@@ -157,9 +159,10 @@ impl Builder<'_> {
     fn make_room(&mut self, full: Full) -> Result<(), Error> {
         self.heap.give_back(&mut self.cursors);
         if !self.heap.grow(full) {
+            self.control().check()?;
             return Err(self.account().out_of_memory());
         }
-        self.heap.settle(None, &self.control)
+        self.heap.settle(None)
     }
 
     /// The node with these children, which are all of one level.
@@ -274,11 +277,15 @@ impl Builder<'_> {
         let bytes = 2 * size_of_val(&nodes[..]);
         let _memory = self
             .account()
-            .reserve(bytes.saturating_sub(FREE_BYTES) as u64)?;
+            .reserve(bytes.saturating_sub(FREE_BYTES) as u64, self.control())?;
         let central = |(row, column): (i64, i64)| matches!((row, column), (-1..=0, -1..=0));
         while !nodes.iter().all(|&(place, _)| central(place)) {
             let parent = |&((row, column), _): &((i64, i64), NodeId)| (row >> 1, column >> 1);
-            sort_by(&mut nodes, &|a, b| parent(a).cmp(&parent(b)), &self.control)?;
+            sort_by(
+                &mut nodes,
+                &|a, b| parent(a).cmp(&parent(b)),
+                self.control(),
+            )?;
             let mut parents = Vec::with_capacity(nodes.len() / 2);
             for siblings in nodes.chunk_by(|a, b| parent(a) == parent(b)) {
                 let mut quad = [NodeId::EMPTY; 4];
@@ -313,7 +320,7 @@ impl Builder<'_> {
         let node = self.draw_node([0, 0], level, size, &mut |builder, x, y| {
             done += 1_u64 << (2 * builder.store().leaf_level());
             builder
-                .control
+                .control()
                 .set_progress(start + share * (done as f64 / area).min(1.0));
             builder.leaf(&leaf(x, y))
         })?;
@@ -354,7 +361,7 @@ impl Builder<'_> {
         for (corner, child) in quad.iter_mut().enumerate() {
             if share > LEAST_SHARE {
                 self.progress = (start + corner as f64 * share / 4.0, share / 4.0);
-                self.control.set_progress(self.progress.0);
+                self.control().set_progress(self.progress.0);
             }
             *child = super::deeper(level, || make(self, corner))?;
         }

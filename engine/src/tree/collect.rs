@@ -11,7 +11,7 @@ use super::mark::Marker;
 use super::slots::{Bitmap, CHUNK};
 use super::store::hash_leaf;
 use super::{Full, Heap, Heat, NodeId};
-use crate::{Control, Error};
+use crate::Error;
 
 /// Below this capacity an index quadruples, since its memory matters less than rebuilding it.
 const SMALL_INDEX: usize = 1 << 20;
@@ -67,7 +67,7 @@ impl Heap {
     pub(crate) fn room(&self) -> usize {
         let (used, allowed) = (
             self.used_bytes() as f64,
-            self.resident_bytes().saturating_add(self.account().spare()),
+            self.resident_bytes().saturating_add(self.spare()),
         );
         let at_last_slot = |arena: &Arena| match arena.count() {
             0 => usize::MAX,
@@ -102,15 +102,14 @@ impl Heap {
     /// Finds a full arena more room without collecting it, if the limit allows: from the caches of
     /// other heaps, and by enlarging its index.
     pub(crate) fn grow(&mut self, Full(kind, lack): Full) -> bool {
-        let (account, share) = (self.account(), self.account().limit() / 8);
-        let spare = account.spare();
-        if spare < share && account.used() > self.resident_bytes() + share / 2 {
-            account.make_room(share);
+        let account = self.account();
+        let share = account.limit() / 8;
+        let spare_before = self.spare();
+        if spare_before < share && account.used() > self.resident_bytes() + share / 2 {
+            account.make_room(share, self.control());
         }
-        let (gained, spare) = (
-            account.spare() > spare.saturating_add(share / 8),
-            account.spare(),
-        );
+        let spare = self.spare();
+        let gained = spare > spare_before.saturating_add(share / 8);
         let arena = &self.arenas()[kind as usize];
         if lack == Lack::Slots {
             self.parts().arenas.iter_mut().for_each(Arena::rewind);
@@ -138,16 +137,12 @@ impl Heap {
     }
 
     /// Frees what neither a tree nor the `busy` nodes and their results can reach.
-    pub(crate) fn collect(
-        &mut self,
-        busy: &[NodeId],
-        keep: Keep,
-        control: &Control,
-    ) -> Result<(), Error> {
-        self.settle(None, control)?;
+    pub(crate) fn collect(&mut self, busy: &[NodeId], keep: Keep) -> Result<(), Error> {
+        self.settle(None)?;
         let (room, target, used) = (self.room(), self.history().target(), self.used_bytes());
         let Parts {
             store,
+            control,
             arenas,
             roots,
             history,
@@ -196,7 +191,7 @@ impl Heap {
 
     /// Gives back all but the trees.
     pub(super) fn shed(&mut self) -> Result<(), Error> {
-        self.collect(&[], Keep::Little, &Control::current())?;
+        self.collect(&[], Keep::Little)?;
         self.trim();
         let resident = self.resident_bytes();
         self.parts().history.note_shedding(resident);
@@ -207,11 +202,11 @@ impl Heap {
     /// If the other arena is sitting on the memory, this takes it back.
     pub(crate) fn has_room(&mut self, Full(kind, _): Full) -> bool {
         let free = |heap: &Heap| {
-            let (arena, spare) = (&heap.arenas()[kind as usize], heap.account().spare());
+            let arena = &heap.arenas()[kind as usize];
             let count = arena.count();
             let unindexed = (count + count / 8 + CHUNK).saturating_sub(arena.capacity());
             let numbered = (arena.max_slots() - count).saturating_mul(arena.entry_bytes());
-            match spare.checked_sub(unindexed * INDEX_BYTES_PER_ENTRY) {
+            match heap.spare().checked_sub(unindexed * INDEX_BYTES_PER_ENTRY) {
                 Some(spare) => arena.vacant_bytes().saturating_add(spare).min(numbered),
                 None => 0,
             }
@@ -223,16 +218,13 @@ impl Heap {
     }
 
     /// Finishes the work that `grow` or `collect` began. Nothing may be interned before this.
-    pub(crate) fn settle(
-        &mut self,
-        pool: Option<&ThreadPool>,
-        control: &Control,
-    ) -> Result<(), Error> {
+    pub(crate) fn settle(&mut self, pool: Option<&ThreadPool>) -> Result<(), Error> {
         if self.arenas().iter().all(Arena::is_indexed) {
             return Ok(());
         }
         let Parts {
             store,
+            control,
             arenas: [records, leaves],
             history,
             ..

@@ -79,13 +79,14 @@ impl Components {
         tree: &Tree,
         reach: u32,
         mut memory: Reservation,
+        control: &Control,
     ) -> Result<Components, Error> {
-        let (control, level) = (Control::current(), tree.level().min(REGION_LEVEL));
+        let level = tree.level().min(REGION_LEVEL);
         let mut regions: Vec<(Point, NodeId)> = Vec::new();
         let region_bytes = 256 + u64::from(tree.level()) / 2;
         for (corner, node) in tree.occupied(level) {
             control.check()?;
-            memory.grow(region_bytes)?;
+            memory.grow_under(region_bytes, control)?;
             regions.push((
                 Point {
                     y: corner.y - 1,
@@ -95,8 +96,8 @@ impl Components {
             ));
         }
         let lines = [
-            Lines::new(regions.iter().map(|region| &region.0.x).collect(), &control)?,
-            Lines::new(regions.iter().map(|region| &region.0.y).collect(), &control)?,
+            Lines::new(regions.iter().map(|region| &region.0.x).collect(), control)?,
+            Lines::new(regions.iter().map(|region| &region.0.y).collect(), control)?,
         ];
         let mut runs = Vec::new();
         for (corner, node) in &regions {
@@ -106,7 +107,7 @@ impl Components {
                 let rows = tree.store().bits(leaf);
                 add_runs(&mut runs, rows, (left + x, top + y), reach > 0);
                 control.check()?;
-                memory.grow(BYTES_PER_RUN * (runs.len() - before) as u64)
+                memory.grow_under(BYTES_PER_RUN * (runs.len() - before) as u64, control)
             };
             let visited = tree.store().visit(
                 (*node, level),
@@ -127,7 +128,7 @@ impl Components {
                 limit: u32::MAX.into(),
             });
         }
-        sort_by(&mut runs, &Run::cmp, &control)?;
+        sort_by(&mut runs, &Run::cmp, control)?;
         let mut sets = Sets::new(runs.len());
         join_near_runs(&runs, reach.into(), &mut sets, |done| {
             if done % 1024 == 0 {
@@ -142,7 +143,7 @@ impl Components {
         }
         let leaf_level = tree.store().leaf_level();
         let order = |(part, run): &(u32, Run)| (*part, run.leaf(leaf_level));
-        sort_by(&mut labelled, &|a, b| order(a).cmp(&order(b)), &control)?;
+        sort_by(&mut labelled, &|a, b| order(a).cmp(&order(b)), control)?;
         Ok(Components {
             runs: labelled,
             lines,
@@ -160,9 +161,9 @@ impl Components {
 
     fn build(&self, builder: &mut Builder, runs: &[(u32, Run)]) -> Result<Square, Error> {
         let level = builder.store().leaf_level();
-        let (control, mut leaves) = (Control::current(), Vec::new());
+        let mut leaves = Vec::new();
         for runs in runs.chunk_by(|a, b| a.1.leaf(level) == b.1.leaf(level)) {
-            control.check()?;
+            builder.control().check()?;
             let (mut block, within) = (Block::EMPTY, (1 << level) - 1);
             for (_, run) in runs {
                 block.planes[0][(run.y & within) as usize] |=

@@ -12,8 +12,8 @@ use super::history::History;
 use super::slots::Cursor;
 use super::store::{Kind, Roots, hash_leaf};
 use super::{Account, Key, Layout, Level, NodeId, Store, Tag, Tree};
-use crate::Error;
 use crate::kernel::prefetch;
+use crate::{Control, Error};
 
 /// An arena or its index has no room. [`Heap::grow`] or [`Heap::collect`] makes some.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,8 @@ pub(crate) struct Cursors([Cursor; 2]);
 pub(crate) struct Heap {
     store: Arc<Store>,
     account: Arc<Account>,
+    /// The control of the call whose turn it is. It cancels collections, and may lift the limit.
+    control: Control,
     arenas: [Arena; 2],
     roots: Roots,
     history: History,
@@ -36,6 +38,7 @@ pub(crate) struct Heap {
 /// A heap taken apart for its collector.
 pub(super) struct Parts<'a> {
     pub(super) store: &'a Store,
+    pub(super) control: &'a Control,
     pub(super) arenas: &'a mut [Arena; 2],
     pub(super) roots: &'a mut Roots,
     pub(super) history: &'a mut History,
@@ -55,6 +58,7 @@ impl Heap {
                 arenas: [arena(Kind::Records)?, arena(Kind::Leaves)?],
                 store: Arc::new(store),
                 account: Arc::clone(account),
+                control: Control::default(),
                 roots: Roots::default(),
                 history: History::default(),
                 shared: false,
@@ -74,6 +78,20 @@ impl Heap {
         &self.account
     }
 
+    #[inline(always)]
+    pub(crate) fn control(&self) -> &Control {
+        &self.control
+    }
+
+    pub(super) fn set_control(&mut self, control: Control) {
+        self.control = control;
+    }
+
+    /// What this turn can still take from the account.
+    pub(super) fn spare(&self) -> usize {
+        self.account.spare(&self.control)
+    }
+
     pub(super) fn arenas(&self) -> &[Arena; 2] {
         &self.arenas
     }
@@ -85,6 +103,7 @@ impl Heap {
     pub(super) fn parts(&mut self) -> Parts<'_> {
         Parts {
             store: &self.store,
+            control: &self.control,
             arenas: &mut self.arenas,
             roots: &mut self.roots,
             history: &mut self.history,
@@ -118,7 +137,7 @@ impl Heap {
 
     #[cold]
     fn refill(&self, kind: Kind, cursor: &mut Cursor) -> Result<u32, Lack> {
-        *cursor = self.arenas[kind as usize].take_chunk(&self.store)?;
+        *cursor = self.arenas[kind as usize].take_chunk(&self.store, &self.control)?;
         cursor.peek().ok_or(Lack::Slots)
     }
 

@@ -37,7 +37,7 @@ impl Builder<'_> {
             places,
             tile,
             pitch,
-            known: Memo::new(self.account()),
+            known: Memo::new(self.account(), self.control()),
         };
         let level = places.level();
         let copies =

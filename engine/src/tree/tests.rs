@@ -1,7 +1,8 @@
 //! The store by itself: its segments, its index, its collector and its account.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Barrier};
+use std::time::Duration;
 
 use super::store::Kind;
 use super::*;
@@ -31,7 +32,9 @@ fn numbered_row(builder: &mut Builder, numbers: std::ops::Range<u32>) -> Result<
 }
 
 fn row(heap: &SharedHeap, numbers: std::ops::Range<u32>) -> Result<Tree, Error> {
-    heap.edit(|builder| numbered_row(builder, numbers.clone()))
+    heap.edit(&Control::default(), |builder| {
+        numbered_row(builder, numbers.clone())
+    })
 }
 
 fn numbers(tree: &Tree) -> Vec<u32> {
@@ -49,7 +52,7 @@ fn equal_squares_are_one_node_across_segments_and_collections() {
     for heap in [heap(1 << 30), heap_on_allocated_pages(1 << 30)] {
         drop(row(&heap, count..count + 5000));
         let tree = row(&heap, 1..count).unwrap();
-        heap.lock().unwrap().shed().unwrap();
+        heap.lock(&Control::default()).unwrap().shed().unwrap();
         assert_eq!(row(&heap, 1..count).unwrap().root(), tree.root());
         assert_eq!(numbers(&tree), Vec::from_iter(1..count));
     }
@@ -64,7 +67,7 @@ fn allocated_pages_are_used_again_and_counted_until_their_heap_goes() {
         let tree = row(&heap, first..first + 10_000).unwrap();
         assert_eq!(numbers(&tree), Vec::from_iter(first..first + 10_000));
     }
-    account.make_room(usize::MAX);
+    account.make_room(usize::MAX, &Control::default());
     assert!(heap.collections() > 2);
     assert!((2 << 20..=4 << 20).contains(&account.used()));
     assert_eq!(numbers(&kept), Vec::from_iter(1..1000));
@@ -78,9 +81,9 @@ fn a_collection_keeps_what_trees_reach_and_gives_the_rest_back() {
     let account = heap.account();
     let kept = row(&heap, 1..1000).unwrap();
     let (small, dropped) = (account.used(), row(&heap, 1000..60_000).unwrap());
-    assert!(!account.make_room(usize::MAX) && account.used() > 20 * small);
+    assert!(!account.make_room(usize::MAX, &Control::default()) && account.used() > 20 * small);
     drop(dropped);
-    account.make_room(usize::MAX);
+    account.make_room(usize::MAX, &Control::default());
     assert!(
         account.used() < 2 * small,
         "{} after {small}",
@@ -100,10 +103,9 @@ fn a_result_that_is_freed_is_forgotten() {
     let (node, result) = (row(&heap, 1..9).unwrap(), row(&heap, 11..19).unwrap());
     let record = node.store().record(node.root());
     let collect = || {
-        let mut heap = heap.lock().unwrap();
-        heap.collect(&[], Keep::Little, &Control::default())
-            .unwrap();
-        heap.settle(None, &Control::default()).unwrap();
+        let mut heap = heap.lock(&Control::default()).unwrap();
+        heap.collect(&[], Keep::Little).unwrap();
+        heap.settle(None).unwrap();
     };
     record.set_result(result.root());
     collect();
@@ -118,7 +120,7 @@ fn threads_that_intern_at_once_agree_on_every_node() {
     let shared = heap(1 << 30);
     // It leaves an index with room enough.
     let _large = row(&shared, 100_000..105_000).unwrap();
-    let mut heap = shared.lock().unwrap();
+    let mut heap = shared.lock(&Control::default()).unwrap();
     heap.set_shared(true);
     let intern = |heap: &Heap| {
         let mut cursors = Cursors::default();
@@ -189,14 +191,14 @@ fn what_does_not_fit_is_refused_and_leaves_the_heap_usable() {
 #[test]
 fn a_refusal_by_the_system_is_named_and_not_taken_for_the_limit() {
     let account = Account::new(1 << 30);
-    let held = account.reserve(5000).unwrap();
+    let held = account.reserve(5000, &Control::default()).unwrap();
     account.note_refusal();
     assert_eq!(
-        account.reserve(1).err(),
+        account.reserve(1, &Control::default()).err(),
         Some(Error::MemoryRefused { used: 5000 })
     );
     account.ask_again();
-    drop((held, account.reserve(1 << 29).unwrap()));
+    drop((held, account.reserve(1 << 29, &Control::default()).unwrap()));
     assert_eq!(account.used(), 0);
 }
 
@@ -204,12 +206,102 @@ fn a_refusal_by_the_system_is_named_and_not_taken_for_the_limit() {
 fn a_build_with_one_try_first_gets_the_room_of_a_dropped_tree() {
     let heap = heap(1 << 20);
     let build = |numbers: std::ops::Range<u32>| {
-        let mut heap = heap.lock().unwrap();
-        heap.build(|builder| numbered_row(builder, numbers))
+        heap.build(&Control::default(), |builder| {
+            numbered_row(builder, numbers)
+        })
     };
     let (large, _small) = (build(1..4500).unwrap(), build(1..3).unwrap());
     drop(large);
     assert_eq!(numbers(&build(5000..9500).unwrap()).len(), 4500);
+}
+
+/// Heaps of one account of 4 MiB. Together they hold over a quarter of that in garbage.
+fn heaps_of_garbage<const COUNT: usize>() -> (Arc<Account>, [Arc<SharedHeap>; COUNT]) {
+    let account = Account::new(4 << 20);
+    let heaps = [(); COUNT].map(|()| SharedHeap::new(Layout::Planes(1), &account).unwrap());
+    for heap in &heaps {
+        row(heap, 1..7500 / COUNT as u32).unwrap();
+    }
+    assert!(account.used() > 1 << 20);
+    (account, heaps)
+}
+
+#[test]
+fn a_ring_of_holders_that_want_each_others_memory_is_no_deadlock() {
+    let (account, heaps) = heaps_of_garbage::<3>();
+    let all_hold_a_heap = Barrier::new(heaps.len());
+    let ask_for_memory = |own: &SharedHeap| {
+        let control = &Control::default();
+        for _ in 0..20 {
+            all_hold_a_heap.wait();
+            let _turn = own.lock(control).unwrap();
+            all_hold_a_heap.wait();
+            assert!(!account.make_room(usize::MAX, control));
+        }
+    };
+    std::thread::scope(|scope| {
+        for heap in &heaps {
+            scope.spawn(|| ask_for_memory(heap));
+        }
+    });
+}
+
+#[test]
+fn the_memory_of_a_working_heap_is_waited_for_however_long_that_takes() {
+    let (account, [heap]) = heaps_of_garbage();
+    let turn = heap.lock(&Control::default()).unwrap();
+    std::thread::scope(|scope| {
+        let asker = scope.spawn(|| account.reserve(7 << 19, &Control::default()));
+        std::thread::sleep(Duration::from_millis(400));
+        drop(turn);
+        assert!(asker.join().unwrap().is_ok());
+    });
+}
+
+#[test]
+fn a_wait_for_memory_ends_when_its_call_is_cancelled() {
+    let (account, [heap]) = heaps_of_garbage();
+    let turn = heap.lock(&Control::default()).unwrap();
+    let control = Control::default();
+    std::thread::scope(|scope| {
+        let asker = scope.spawn(|| account.reserve(7 << 19, &control));
+        while turn.waiting().load(Relaxed) == 0 {
+            std::thread::yield_now();
+        }
+        control.cancel();
+        assert_eq!(asker.join().unwrap().err(), Some(Error::Cancelled));
+    });
+}
+
+#[test]
+fn nobody_waits_for_the_memory_of_a_heap_whose_holder_reads() {
+    let (account, [heap]) = heaps_of_garbage();
+    let control = &Control::default();
+    let ask_for_memory = || account.make_room(usize::MAX, control);
+    let read = |builder: &mut Builder| {
+        let square = numbered_row(builder, 1..99)?;
+        // As if the asker were what writes to the reader's pipe, and then the reader itself.
+        std::thread::scope(|scope| scope.spawn(ask_for_memory).join().unwrap());
+        ask_for_memory();
+        Ok::<_, Error>(square)
+    };
+    assert_eq!(
+        numbers(&heap.build(control, read).unwrap()),
+        Vec::from_iter(1..99)
+    );
+}
+
+#[test]
+fn leave_to_pass_the_limit_goes_with_the_control_and_not_with_the_thread() {
+    let heap = heap(300 << 10);
+    let large_row =
+        |control: &Control| heap.edit(control, |builder| numbered_row(builder, 1..9000));
+    heap.account().overdraw(&Control::default(), |overdrawing| {
+        assert!(large_row(&Control::default()).is_err());
+        let built = std::thread::scope(|scope| scope.spawn(|| large_row(overdrawing)).join());
+        assert!(built.unwrap().is_ok());
+    });
+    assert!(heap.account().used() <= 300 << 10);
 }
 
 #[cfg(debug_assertions)]
@@ -232,9 +324,8 @@ mod stale_ids {
     }
 
     fn collect(heap: &SharedHeap, busy: &[NodeId]) {
-        let mut heap = heap.lock().unwrap();
-        heap.collect(busy, Keep::Little, &Control::default())
-            .unwrap();
+        let mut heap = heap.lock(&Control::default()).unwrap();
+        heap.collect(busy, Keep::Little).unwrap();
     }
 
     #[test]

@@ -31,7 +31,7 @@ pub(super) fn with_context<T>(
         clock,
         allowance: meter.allow(f64::INFINITY),
     };
-    control.scope(|| with_stack(|| work(context)))
+    with_stack(|| work(context))
 }
 
 impl Universe {
@@ -117,34 +117,47 @@ impl Universe {
     ///
     /// This takes constant time, except for the first call after an advance that ended on another
     /// engine than Hashlife: that turns the engine's cells into a tree.
+    ///
+    /// Since it may not fail, that first call cannot be cancelled, passes the memory limit if it
+    /// must, and computes the cells again if a graphics card has lost them.
+    /// [`try_snapshot`](Self::try_snapshot) returns an error in place of each of these.
+    ///
+    /// # Panics
+    /// If the system has no memory for the tree.
     pub fn snapshot(&self) -> Snapshot {
         if let Some(snapshot) = self.present.as_tree() {
             return snapshot.clone();
         }
-        let (account, control) = (self.present.home().store().account(), Control::default());
-        let convert = || control.scope(|| self.try_snapshot());
+        let account = self.present.home().store().account();
+        let uncancelled = &Control::default();
         // The advance left room for this, but another user of the budget may have taken it since.
-        // Only this thread may then pass the limit.
-        let alone = self.config.clone().engine(Engine::Hash).threads(1);
-        let replay = || self.replay(alone, &control);
-        let snapshot = convert().or_else(|_| account.overdraw(|| convert().or_else(|_| replay())));
-        snapshot.expect("the system has memory for the pattern")
+        // Only this call may then pass the limit.
+        let past_limit = |control: &Control| {
+            let alone = self.config.clone().engine(Engine::Hash).threads(1);
+            (self.snapshot_under(control)).or_else(|_| self.replay(alone, control))
+        };
+        self.snapshot_under(uncancelled)
+            .or_else(|_| account.overdraw(uncancelled, past_limit))
+            .expect("the system has memory for the pattern")
     }
 
     /// Like [`snapshot`](Self::snapshot), but it can be cancelled by a [`Control::scope`], and never
     /// passes the memory limit.
     pub fn try_snapshot(&self) -> Result<Snapshot, Error> {
+        self.snapshot_under(&Control::current())
+    }
+
+    pub(crate) fn snapshot_under(&self, control: &Control) -> Result<Snapshot, Error> {
         if let Some(snapshot) = self.present.as_tree() {
             return Ok(snapshot.clone());
         }
-        let control = Control::current();
-        let converted = with_context(self.present.latest(), &*self.clock, &control, |context| {
+        let converted = with_context(self.present.latest(), &*self.clock, control, |context| {
             self.present.convert(&context).cloned()
         });
         match converted {
             // Whoever did not ask for a card is not troubled with its failures.
             Err(Error::Gpu { .. }) if self.config.chosen_engine() == Engine::Auto => {
-                self.replay(self.config.clone(), &control)
+                self.replay(self.config.clone(), control)
             }
             converted => converted,
         }
@@ -154,9 +167,9 @@ impl Universe {
     fn replay(&self, config: Config, control: &Control) -> Result<Snapshot, Error> {
         let latest = self.present.latest();
         let config = config.budget(latest.home().budget());
-        let mut universe = Universe::from_snapshot(latest, &config)?;
+        let mut universe = Universe::from_snapshot_under(latest, &config, control)?;
         universe.advance_with(&(self.generation() - latest.generation()), control)?;
-        let tree = universe.try_snapshot()?.tree().clone();
+        let tree = universe.snapshot_under(control)?.tree().clone();
         Ok(self
             .present
             .accept(latest.with_tree(tree, self.generation().clone()))

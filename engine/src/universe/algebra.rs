@@ -51,7 +51,11 @@ impl Snapshot {
         config: &Config,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
     ) -> Result<Snapshot, Error> {
-        Snapshot::empty(rule, config)?.with_cells(&Point::default(), cells)
+        Snapshot::empty(rule, config)?.with_cells_under(
+            &Point::default(),
+            cells,
+            &Control::current(),
+        )
     }
 
     /// No cells, at generation 0.
@@ -76,6 +80,15 @@ impl Snapshot {
         origin: &Point,
         cells: impl IntoIterator<Item = (i64, i64, u8)>,
     ) -> Result<Snapshot, Error> {
+        self.with_cells_under(origin, cells, &Control::current())
+    }
+
+    pub(crate) fn with_cells_under(
+        &self,
+        origin: &Point,
+        cells: impl IntoIterator<Item = (i64, i64, u8)>,
+        control: &Control,
+    ) -> Result<Snapshot, Error> {
         let states = self.rule().states();
         let mut cells = cells.into_iter();
         let mut tree = self.tree().clone();
@@ -84,52 +97,66 @@ impl Snapshot {
             if let Some(&(_, _, state)) = batch.iter().find(|cell| u16::from(cell.2) >= states) {
                 return Err(Error::BadState { state, states });
             }
-            tree = self
-                .home()
-                .edit(|builder| builder.set_cells(tree.square(), (&origin.x, &origin.y), &batch))?;
+            tree = self.home().edit(control, |builder| {
+                builder.set_cells(tree.square(), (&origin.x, &origin.y), &batch)
+            })?;
             if batch.len() < BATCH_CELLS {
                 // Only now, since a later cell may erase one that is outside the grid.
                 return self
                     .with_tree(tree, self.generation().clone())
-                    .within_grid();
+                    .within_grid(control);
             }
-            Control::current().check()?;
+            control.check()?;
         }
     }
 
     /// The pattern this many generations later.
     pub fn advance(&self, generations: impl Into<BigUint>) -> Result<Snapshot, Error> {
+        self.advance_under(&generations.into(), &Control::current())
+    }
+
+    pub(crate) fn advance_under(
+        &self,
+        generations: &BigUint,
+        control: &Control,
+    ) -> Result<Snapshot, Error> {
         let mut universe = Universe::at(self.clone(), self.config());
-        universe.advance(generations)?;
-        universe.try_snapshot()
+        universe.advance_with(generations, control)?;
+        universe.snapshot_under(control)
     }
 
     /// The cells that live in either. Where both do, the state is that of `other`.
     pub fn union(&self, other: &Snapshot) -> Result<Snapshot, Error> {
-        self.merged(other, Merge::Replace)
+        self.merged(other, Merge::Replace, &Control::current())
     }
 
     /// The cells of `self` where `other` lives too.
     pub fn intersection(&self, other: &Snapshot) -> Result<Snapshot, Error> {
-        self.merged(other, Merge::Mask)
+        self.merged(other, Merge::Mask, &Control::current())
     }
 
     /// The cells of `self` where `other` is dead.
     pub fn difference(&self, other: &Snapshot) -> Result<Snapshot, Error> {
-        self.merged(other, Merge::Erase)
+        self.merged(other, Merge::Erase, &Control::current())
     }
 
     /// The cells that live in just one of the two.
     pub fn xor(&self, other: &Snapshot) -> Result<Snapshot, Error> {
-        self.merged(other, Merge::Toggle)
+        self.merged(other, Merge::Toggle, &Control::current())
     }
 
-    fn merged(&self, other: &Snapshot, how: Merge) -> Result<Snapshot, Error> {
+    /// The four operations above, for the engine's own use.
+    pub(crate) fn merged(
+        &self,
+        other: &Snapshot,
+        how: Merge,
+        control: &Control,
+    ) -> Result<Snapshot, Error> {
         let takes_states = matches!(how, Merge::Replace | Merge::Toggle);
         if takes_states {
             other.check_states(self.rule())?;
         }
-        self.edited(|builder, own| {
+        self.edited(control, |builder, own| {
             let other = match takes_states || other.rule().states() <= self.rule().states() {
                 true => builder.import(other.tree())?,
                 false => builder.recolour(other.tree(), &LIVE)?,
@@ -140,17 +167,29 @@ impl Snapshot {
 
     /// The cells moved right and down.
     pub fn shift(&self, by: &Point) -> Result<Snapshot, Error> {
-        self.edited(|builder, own| builder.shift(own, &by.x, &by.y))
+        self.shift_under(by, &Control::current())
+    }
+
+    pub(crate) fn shift_under(&self, by: &Point, control: &Control) -> Result<Snapshot, Error> {
+        self.edited(control, |builder, own| builder.shift(own, &by.x, &by.y))
     }
 
     /// The cells in a rectangle, where they are.
     pub fn crop(&self, rect: &Rect) -> Result<Snapshot, Error> {
-        self.edited(|builder, own| builder.crop(own, rect))
+        self.crop_under(rect, &Control::current())
+    }
+
+    pub(crate) fn crop_under(&self, rect: &Rect, control: &Control) -> Result<Snapshot, Error> {
+        self.edited(control, |builder, own| builder.crop(own, rect))
     }
 
     /// The cells outside a rectangle.
     pub fn erase(&self, rect: &Rect) -> Result<Snapshot, Error> {
-        self.edited(|builder, own| {
+        self.erase_under(rect, &Control::current())
+    }
+
+    pub(crate) fn erase_under(&self, rect: &Rect, control: &Control) -> Result<Snapshot, Error> {
+        self.edited(control, |builder, own| {
             let inside = builder.crop(own, rect)?;
             builder.merge(own, inside, Merge::Erase)
         })
@@ -160,7 +199,9 @@ impl Snapshot {
     /// (`x * pitch.x`, `y * pitch.y`). Copies may overlap, as metacells do. The result has the
     /// tile's rule.
     pub fn kronecker(&self, tile: &Snapshot, pitch: &Point) -> Result<Snapshot, Error> {
-        let product = tile.edited(|builder, tile| builder.product(self.tree(), tile, pitch))?;
+        let product = tile.edited(&Control::current(), |builder, tile| {
+            builder.product(self.tree(), tile, pitch)
+        })?;
         Ok(product.with_generation(self.generation().clone()))
     }
 
@@ -169,14 +210,23 @@ impl Snapshot {
     ///
     /// The cost follows the number of cells, but not the distances between them.
     pub fn components(&self, halo: u32) -> Result<Vec<Snapshot>, Error> {
+        self.components_under(halo, &Control::current())
+    }
+
+    pub(crate) fn components_under(
+        &self,
+        halo: u32,
+        control: &Control,
+    ) -> Result<Vec<Snapshot>, Error> {
         let heap = self.home().heap();
-        let (mut parts, mut memory) = (Vec::new(), heap.account().open());
-        for mask in Components::of(self.tree(), halo, heap.account().open())?.iter() {
-            let tree = heap.edit(|builder| match mask(builder)? {
+        let mut parts = Vec::new();
+        let mut memory = heap.account().open();
+        for mask in Components::of(self.tree(), halo, heap.account().open(), control)?.iter() {
+            let tree = heap.edit(control, |builder| match mask(builder)? {
                 mask if self.rule().states() == 2 => Ok(mask),
                 mask => builder.merge(self.tree().square(), mask, Merge::Mask),
             })?;
-            memory.grow(SNAPSHOT_BYTES)?;
+            memory.grow_under(SNAPSHOT_BYTES, control)?;
             parts.push(self.with_tree(tree, self.generation().clone()));
         }
         Ok(parts)
@@ -189,9 +239,18 @@ impl Snapshot {
     /// # Errors
     /// [`Error::TooLarge`] if `sought` with its halo is over 1,024 cells across.
     pub fn matches(&self, sought: &Snapshot, halo: u32) -> Result<Snapshot, Error> {
+        self.matches_under(sought, halo, &Control::current())
+    }
+
+    fn matches_under(
+        &self,
+        sought: &Snapshot,
+        halo: u32,
+        control: &Control,
+    ) -> Result<Snapshot, Error> {
         sought.check_states(self.rule())?;
         let (corner, wanted) = surroundings(sought, halo)?;
-        let tree = self.home().edit(|builder| {
+        let tree = self.home().edit(control, |builder| {
             let places = builder.matches(self.tree().square(), &wanted)?;
             builder.shift(places, &-&corner.x, &-&corner.y)
         })?;
@@ -208,8 +267,10 @@ impl Snapshot {
         halo: u32,
     ) -> Result<Snapshot, Error> {
         replacement.check_states(self.rule())?;
-        let (places, pitch) = (self.matches(sought, halo)?, Point::new(1, 1));
-        self.edited(|builder, own| {
+        let control = &Control::current();
+        let places = self.matches_under(sought, halo, control)?;
+        let pitch = Point::new(1, 1);
+        self.edited(control, |builder, own| {
             let changes = [(sought, Merge::Erase), (replacement, Merge::Replace)];
             changes.into_iter().try_fold(own, |own, (cells, how)| {
                 let cells = builder.import(cells.tree())?;
@@ -221,14 +282,27 @@ impl Snapshot {
 
     /// The same cells under another rule, whose states and grid they must fit.
     pub fn with_rule(&self, rule: Rule) -> Result<Snapshot, Error> {
+        self.with_rule_under(rule, &Control::current())
+    }
+
+    pub(crate) fn with_rule_under(&self, rule: Rule, control: &Control) -> Result<Snapshot, Error> {
         self.check_states(&rule)?;
         let home = self.home().for_rule(&rule)?;
-        let tree = home.adopt(self.tree())?;
-        Snapshot::new(home, tree, rule, self.generation().clone()).within_grid()
+        let tree = home.adopt(self.tree(), control)?;
+        Snapshot::new(home, tree, rule, self.generation().clone()).within_grid(control)
     }
 
     /// The cells under `rule`, with each live state changed by `map`. Dead cells stay dead.
     pub fn map_states(&self, rule: Rule, map: impl Fn(u8) -> u8) -> Result<Snapshot, Error> {
+        self.map_states_under(rule, map, &Control::current())
+    }
+
+    pub(crate) fn map_states_under(
+        &self,
+        rule: Rule,
+        map: impl Fn(u8) -> u8,
+        control: &Control,
+    ) -> Result<Snapshot, Error> {
         let (mut table, states) = ([0; 256], rule.states());
         for state in 1..self.rule().states() {
             table[usize::from(state)] = map(state as u8);
@@ -244,28 +318,29 @@ impl Snapshot {
             }
         }
         let home = self.home().for_rule(&rule)?;
-        let tree = home.edit(|builder| builder.recolour(self.tree(), &table))?;
-        Snapshot::new(home, tree, rule, self.generation().clone()).within_grid()
+        let tree = home.edit(control, |builder| builder.recolour(self.tree(), &table))?;
+        Snapshot::new(home, tree, rule, self.generation().clone()).within_grid(control)
     }
 
     /// What `make` builds from the cells, if that fits the grid.
     pub(super) fn edited(
         &self,
+        control: &Control,
         make: impl Fn(&mut Builder, Square) -> Result<Square, Error>,
     ) -> Result<Snapshot, Error> {
         let tree = self
             .home()
-            .edit(|builder| make(builder, self.tree().square()))?;
+            .edit(control, |builder| make(builder, self.tree().square()))?;
         self.with_tree(tree, self.generation().clone())
-            .within_grid()
+            .within_grid(control)
     }
 
-    pub(super) fn within_grid(self) -> Result<Snapshot, Error> {
+    pub(super) fn within_grid(self, control: &Control) -> Result<Snapshot, Error> {
         let (tree, Some(grid)) = (self.tree(), self.rule().grid()) else {
             return Ok(self);
         };
-        let inside =
-            (self.home().heap()).edit(|builder| builder.crop_to_grid(tree.square(), grid))?;
+        let inside = (self.home().heap())
+            .edit(control, |builder| builder.crop_to_grid(tree.square(), grid))?;
         if inside.same_cells(tree) {
             return Ok(self);
         }

@@ -1,7 +1,7 @@
 //! A pattern under another form of its rule.
 
 use super::Snapshot;
-use crate::{Error, Rule};
+use crate::{Control, Error, Rule};
 
 impl Snapshot {
     /// The pattern under `rule`, with each state changed as [`Rule::convert_state`] says. Between
@@ -17,11 +17,15 @@ impl Snapshot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn convert(&self, rule: Rule) -> Result<Snapshot, Error> {
+        self.convert_under(rule, &Control::current())
+    }
+
+    pub(crate) fn convert_under(&self, rule: Rule, control: &Control) -> Result<Snapshot, Error> {
         let own = self.rule();
         let map = |state| own.convert_state(state, &rule);
         match (0..own.states()).all(|state| map(state as u8) == state as u8) {
-            true => self.with_rule(rule),
-            false => self.map_states(rule.clone(), map),
+            true => self.with_rule_under(rule, control),
+            false => self.map_states_under(rule.clone(), map, control),
         }
     }
 }

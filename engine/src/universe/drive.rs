@@ -171,7 +171,10 @@ impl<'a> Drive<'a> {
             return Ok(());
         };
         let now = self.snapshot()?;
-        if let Some(later) = self.recurrence.visit(now, grid, &self.target)? {
+        if let Some(later) = self
+            .recurrence
+            .visit(now, grid, &self.target, self.context.control)?
+        {
             *self.present = Present::new(later);
         }
         Ok(())
@@ -182,7 +185,8 @@ impl<'a> Drive<'a> {
     pub(super) fn finish(&mut self) -> Result<(), Error> {
         self.present.drop_paused_jump();
         let bytes = self.present.conversion_bytes();
-        let is_tight = bytes > 0 && 2 * bytes + SLACK > self.context.store.account().spare();
+        let is_tight = bytes > 0
+            && 2 * bytes + SLACK > self.context.store.account().spare(self.context.control);
         if is_tight && !self.context.control.is_cancelled() {
             self.snapshot()?;
         }

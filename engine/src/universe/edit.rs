@@ -2,7 +2,7 @@
 //! result.
 
 use super::{Snapshot, Universe};
-use crate::{Error, Point, Rect};
+use crate::{Control, Error, Point, Rect};
 
 impl Universe {
     /// Replaces the pattern by what `change` makes of it, with the methods of [`Snapshot`]. If that
@@ -22,8 +22,9 @@ impl Universe {
         &mut self,
         change: impl FnOnce(&Snapshot) -> Result<Snapshot, Error>,
     ) -> Result<(), Error> {
-        let changed = change(&self.try_snapshot()?)?;
-        self.restore(&changed)
+        let control = &Control::current();
+        let changed = change(&self.snapshot_under(control)?)?;
+        self.restore_under(&changed, control)
     }
 
     /// Sets one cell. State 0 is dead.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::backends::RuleStore;
 use crate::tree::{Builder, SharedHeap, Square, Tree};
-use crate::{Budget, Config, Error, Rule};
+use crate::{Budget, Config, Control, Error, Rule};
 
 pub(super) struct Home {
     /// It names the budget.
@@ -56,22 +56,23 @@ impl Home {
         self.store.heap()
     }
 
-    /// The tree that `make` builds, with its progress shown on the thread's control.
+    /// The tree that `make` builds, with its progress shown on `control`.
     pub(super) fn edit(
         &self,
+        control: &Control,
         make: impl Fn(&mut Builder) -> Result<Square, Error>,
     ) -> Result<Tree, Error> {
-        self.heap().edit(|builder| {
+        self.heap().edit(control, |builder| {
             builder.report_progress();
             make(builder)
         })
     }
 
     /// A tree of any store as one of ours. Its states must fit our leaves.
-    pub(super) fn adopt(&self, tree: &Tree) -> Result<Tree, Error> {
+    pub(super) fn adopt(&self, tree: &Tree, control: &Control) -> Result<Tree, Error> {
         match tree.is_in(self.heap().empty_tree().store()) {
             true => Ok(tree.clone()),
-            false => self.edit(|builder| builder.import(tree)),
+            false => self.edit(control, |builder| builder.import(tree)),
         }
     }
 }

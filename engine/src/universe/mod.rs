@@ -30,7 +30,7 @@ pub use transform::Transform;
 
 use crate::backends::{self, Backend, Counts};
 use crate::clock::{Clock, WallClock};
-use crate::{Config, Engine, Error, Kernel, Rule};
+use crate::{Config, Control, Engine, Error, Kernel, Rule};
 use present::Present;
 use selector::Selector;
 
@@ -104,7 +104,8 @@ impl Universe {
         Ok(Universe::at(Snapshot::empty(rule, config)?, config))
     }
 
-    fn at(snapshot: Snapshot, config: &Config) -> Universe {
+    /// A universe that starts at a snapshot, which was made with `config`.
+    pub(crate) fn at(snapshot: Snapshot, config: &Config) -> Universe {
         Universe {
             present: Present::new(snapshot),
             config: config.clone(),
@@ -119,8 +120,16 @@ impl Universe {
     /// A universe of its own with a snapshot's cells, rule and generation. Within the snapshot's
     /// budget that takes constant time.
     pub fn from_snapshot(snapshot: &Snapshot, config: &Config) -> Result<Universe, Error> {
+        Universe::from_snapshot_under(snapshot, config, &Control::current())
+    }
+
+    pub(crate) fn from_snapshot_under(
+        snapshot: &Snapshot,
+        config: &Config,
+        control: &Control,
+    ) -> Result<Universe, Error> {
         let mut universe = Universe::new(snapshot.rule().clone(), config)?;
-        universe.restore(snapshot)?;
+        universe.restore_under(snapshot, control)?;
         Ok(universe)
     }
 
@@ -140,21 +149,32 @@ impl Universe {
     }
 
     /// Renumbers the present generation. Some rules with B0 depend on its parity.
+    ///
+    /// It takes a [`snapshot`](Self::snapshot), at the cost of that.
     pub fn set_generation(&mut self, generation: BigUint) {
         self.set(self.snapshot().with_generation(generation));
     }
 
     /// Changes the rule and keeps the cells, which must fit its states and its grid.
     pub fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        let change = |universe: &mut Universe| universe.edit(|now| now.with_rule(rule.clone()));
-        match change(self) {
+        self.set_rule_under(rule, &Control::current())
+    }
+
+    pub(crate) fn set_rule_under(&mut self, rule: Rule, control: &Control) -> Result<(), Error> {
+        let change = |universe: &mut Universe, control: &Control| {
+            let changed = universe
+                .snapshot_under(control)?
+                .with_rule_under(rule.clone(), control)?;
+            universe.restore_under(&changed, control)
+        };
+        match change(self, control) {
             // The cells move to the new rule's store, and are in both for a moment. A limit of the
             // universe's own need hold them only once.
             Err(Error::OutOfMemory { .. })
                 if !self.config.shares_budget() && rule.states() <= self.rule().states() =>
             {
                 let account = Arc::clone(self.present.home().store().account());
-                account.overdraw(|| change(self))
+                account.overdraw(control, |control| change(self, control))
             }
             outcome => outcome,
         }
@@ -163,6 +183,14 @@ impl Universe {
     /// Takes a snapshot's cells, rule and generation. For a snapshot of the same budget, such as one
     /// of this universe's own, that takes constant time.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        self.restore_under(snapshot, &Control::current())
+    }
+
+    pub(crate) fn restore_under(
+        &mut self,
+        snapshot: &Snapshot,
+        control: &Control,
+    ) -> Result<(), Error> {
         let (rule, home) = (
             snapshot.rule(),
             self.present.home().for_rule(snapshot.rule())?,
@@ -170,7 +198,7 @@ impl Universe {
         self.set(match Arc::ptr_eq(&home, snapshot.home()) {
             true => snapshot.clone(),
             false => {
-                let tree = home.adopt(snapshot.tree())?;
+                let tree = home.adopt(snapshot.tree(), control)?;
                 Snapshot::new(home, tree, rule.clone(), snapshot.generation().clone())
             }
         });

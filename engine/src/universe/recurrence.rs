@@ -12,7 +12,7 @@ use super::Snapshot;
 use crate::geometry::Topology;
 use crate::objects::Anchors;
 use crate::tree::{Builder, Merge, Square};
-use crate::{Error, Grid, Point};
+use crate::{Control, Error, Grid, Point};
 
 pub(super) struct Recurrence(Anchors<Snapshot>);
 
@@ -27,8 +27,9 @@ impl Recurrence {
         now: Snapshot,
         grid: &Grid,
         target: &BigUint,
+        control: &Control,
     ) -> Result<Option<Snapshot>, Error> {
-        let later = self.last_return(&now, grid, target)?;
+        let later = self.last_return(&now, grid, target, control)?;
         self.0.offer(|| now);
         Ok(later)
     }
@@ -38,6 +39,7 @@ impl Recurrence {
         now: &Snapshot,
         grid: &Grid,
         target: &BigUint,
+        control: &Control,
     ) -> Result<Option<Snapshot>, Error> {
         let Some(then) = self.0.iter().next() else {
             return Ok(None);
@@ -76,14 +78,18 @@ impl Recurrence {
             || !is_free
             || !rule.ignores_shift(dx.is_odd(), dy.is_odd())
             || !heap
-                .edit(|builder| builder.shift(then.tree().square(), &dx, &dy))?
+                .edit(control, |builder| {
+                    builder.shift(then.tree().square(), &dx, &dy)
+                })?
                 .same_cells(now.tree())
         {
             return Ok(None);
         }
         let laps = BigInt::from(laps);
         let by = Point::new(dx * &laps, dy * laps);
-        let tree = heap.edit(|builder| roll(builder, now.tree().square(), grid, by.clone()))?;
+        let tree = heap.edit(control, |builder| {
+            roll(builder, now.tree().square(), grid, by.clone())
+        })?;
         Ok(Some(now.with_tree(tree, generation)))
     }
 }

@@ -119,10 +119,14 @@ impl Snapshot {
 
     /// Like [`population`](Self::population), but a [`Control::scope`] can cancel the count.
     pub fn try_population(&self) -> Result<&BigUint, Error> {
+        self.population_under(&Control::current())
+    }
+
+    pub(crate) fn population_under(&self, control: &Control) -> Result<&BigUint, Error> {
         if let Some(population) = self.0.population.get() {
             return Ok(population);
         }
-        let population = self.tree().count_cells(&Control::current())?;
+        let population = self.tree().count_cells(control)?;
         Ok(self.0.population.get_or_init(|| population))
     }
 

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::Snapshot;
 use crate::tree::{Block, Merge};
-use crate::{Error, Rect};
+use crate::{Control, Error, Rect};
 
 /// The most cells in a random fill: 65536 by 65536.
 const MAX_CELLS: u64 = 1 << 32;
@@ -69,7 +69,7 @@ impl Snapshot {
             }
             block
         };
-        self.edited(|builder, now| {
+        self.edited(&Control::current(), |builder, now| {
             let soup = builder.draw([left + width, top + height], &draw)?;
             let soup = builder.shift(soup, &(&corner[0] - left), &(&corner[1] - top))?;
             let old = builder.crop(now, rect)?;

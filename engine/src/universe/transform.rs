@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::Snapshot;
-use crate::{Error, Point, Rect};
+use crate::{Control, Error, Point, Rect};
 
 /// A symmetry of a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,7 +82,7 @@ impl Snapshot {
         let mirrors = Mirrors::of(transform);
         let axes = [mirrors.transpose, mirrors.flip_x, mirrors.flip_y];
         let corner = mirrors.corner_of(rect);
-        self.edited(|builder, own| {
+        self.edited(&Control::current(), |builder, own| {
             let mirrored = builder.mirror(own, axes)?;
             builder.shift(mirrored, &(&rect.x - &corner.x), &(&rect.y - &corner.y))
         })

@@ -5,22 +5,25 @@ use std::sync::Arc;
 
 use super::Snapshot;
 use crate::tree::{Builder, Square};
-use crate::{Error, Point, Rule};
+use crate::{Control, Error, Point, Rule};
 
 impl Snapshot {
     /// The square that `make` builds, in place of the cells.
     pub(crate) fn build_unchecked<E: From<Error>>(
         &self,
+        control: &Control,
         make: impl FnOnce(&mut Builder) -> Result<Square, E>,
     ) -> Result<Snapshot, E> {
-        let tree = self.home().heap().lock()?.build(make)?;
+        let tree = self.home().heap().build(control, make)?;
         Ok(self.with_tree(tree, self.generation().clone()))
     }
 
     /// The cells moved right and down.
-    pub(crate) fn shift_unchecked(&self, by: &Point) -> Result<Snapshot, Error> {
+    pub(crate) fn shift_unchecked(&self, by: &Point, control: &Control) -> Result<Snapshot, Error> {
         let heap = self.home().heap();
-        let tree = heap.edit(|builder| builder.shift(self.tree().square(), &by.x, &by.y))?;
+        let tree = heap.edit(control, |builder| {
+            builder.shift(self.tree().square(), &by.x, &by.y)
+        })?;
         Ok(self.with_tree(tree, self.generation().clone()))
     }
 
@@ -32,10 +35,12 @@ impl Snapshot {
     }
 
     /// Refuses live cells outside the grid or, with `clip`, kills them.
-    pub(crate) fn fit_to_grid(&self, clip: bool) -> Result<Snapshot, Error> {
+    pub(crate) fn fit_to_grid(&self, clip: bool, control: &Control) -> Result<Snapshot, Error> {
         match self.rule().grid() {
-            Some(grid) if clip => self.edited(|builder, own| builder.crop_to_grid(own, grid)),
-            _ => self.clone().within_grid(),
+            Some(grid) if clip => {
+                self.edited(control, |builder, own| builder.crop_to_grid(own, grid))
+            }
+            _ => self.clone().within_grid(control),
         }
     }
 }

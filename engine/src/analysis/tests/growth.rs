@@ -86,7 +86,7 @@ fn a_rhythm_that_leaves_out_or_misplaces_a_part_is_not_proved() {
     draw(&mut universe, (-40, -40), LWSS);
     let cells = universe.snapshot().advance(512_u32).unwrap();
     let (from, control) = (Moment { time: 512, cells }, Control::default());
-    let mut timeline = Timeline::new(&mut universe, &control);
+    let mut timeline = Timeline::new(&mut universe, &from.cells, &control);
     let mut rhythm = Rhythm::find(&mut timeline, &from, 256).unwrap().unwrap();
     assert_eq!(rhythm.period, 60);
     assert_eq!(rhythm.shifts, [(-30, 0), (0, 0), (15, 15)]);

@@ -78,7 +78,7 @@ impl Field {
             let states = cast_slice(tree.store().words(leaf));
             let added = context
                 .spend(LEAF_WORK)
-                .and_then(|()| field.add_leaf(corner + x, corner + y, states));
+                .and_then(|()| field.add_leaf(corner + x, corner + y, states, context.control));
             added.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         visited.break_value().map_or(Ok(field), Err)
@@ -89,12 +89,18 @@ impl Field {
         self.waiting
     }
 
-    fn add_leaf(&mut self, left: i64, top: i64, states: &[u8]) -> Result<(), Error> {
+    fn add_leaf(
+        &mut self,
+        left: i64,
+        top: i64,
+        states: &[u8],
+        control: &Control,
+    ) -> Result<(), Error> {
         for (at, &state) in (0..).zip(states).filter(|(_, state)| **state != 0) {
             let (x, y) = (left + at % LEAF, top + at / LEAF);
-            let page = self.page((y.div_euclid(OWN), x.div_euclid(OWN)))? as usize;
+            let page = self.page((y.div_euclid(OWN), x.div_euclid(OWN)), control)? as usize;
             let place = page * PAGE + within_page(x, y);
-            self.link_around(place)?;
+            self.link_around(place, control)?;
             self.make_room(1);
             // A live cell may change even under a rule that never reads the centre.
             self.wake(place);
@@ -103,14 +109,14 @@ impl Field {
         Ok(())
     }
 
-    fn page(&mut self, at: (i64, i64)) -> Result<u32, Error> {
+    fn page(&mut self, at: (i64, i64), control: &Control) -> Result<u32, Error> {
         if let Some(&page) = self.index.get(&at) {
             return Ok(page);
         }
         // The cells, their flags, the lists, and the tree.
         let (pages, lists) = (self.pages.len() + 1, 4 * self.due.len());
-        self.memory
-            .resize((pages * (2 * PAGE + 100) + 3 * lists + self.tree_bytes()) as u64)?;
+        let bytes = pages * (2 * PAGE + 100) + 3 * lists + self.tree_bytes();
+        self.memory.resize_under(bytes as u64, control)?;
         let refused =
             self.cells.try_reserve(PAGE).is_err() || self.is_due.try_reserve(PAGE).is_err();
         if refused || pages * PAGE > u32::MAX as usize {
@@ -126,13 +132,13 @@ impl Field {
 
     /// Finds or makes the pages that hold a copy of the cell at `place`.
     #[cold]
-    fn link_around(&mut self, place: usize) -> Result<(), Error> {
+    fn link_around(&mut self, place: usize, control: &Control) -> Result<(), Error> {
         let page = place / PAGE;
         for (side, _) in copies(place) {
             if self.links[page][side] == u32::MAX {
                 let (row, column) = self.pages[page];
-                let other = self.page((row + side as i64 / 3 - 1, column + side as i64 % 3 - 1))?;
-                self.links[page][side] = other;
+                let beside = (row + side as i64 / 3 - 1, column + side as i64 % 3 - 1);
+                self.links[page][side] = self.page(beside, control)?;
             }
         }
         Ok(())
@@ -205,6 +211,7 @@ impl Field {
         &mut self,
         changes: &[(u32, u8)],
         likeness: &[[u8; 9]; 256],
+        control: &Control,
     ) -> Result<(), Error> {
         let is_inner = |place: usize| {
             [place % SIDE, place / SIDE % SIDE]
@@ -212,7 +219,7 @@ impl Field {
                 .all(|at| (2..SIDE - 2).contains(at))
         };
         for &(place, _) in changes.iter().filter(|change| !is_inner(change.0 as usize)) {
-            self.link_around(place as usize)?;
+            self.link_around(place as usize, control)?;
         }
         self.make_room(changes.len());
         let viewers: [usize; READ] = std::array::from_fn(|i| offset(self.viewers[i]));

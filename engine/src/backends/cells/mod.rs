@@ -144,8 +144,11 @@ impl List {
                 };
                 offsets.iter().fold(0, read) as u8
             });
-            self.field
-                .apply::<LAYERS>(&self.changes[..count], &self.chain.likeness)?;
+            self.field.apply::<LAYERS>(
+                &self.changes[..count],
+                &self.chain.likeness,
+                context.control,
+            )?;
             *done += 1;
             work += CHANGE_WORK * count as f64;
         }
@@ -187,10 +190,9 @@ impl State for List {
     }
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
-        context
-            .store
-            .heap()
-            .edit(|builder| self.field.to_tree(builder, context.control))
+        context.store.heap().edit(context.control, |builder| {
+            self.field.to_tree(builder, context.control)
+        })
     }
 
     fn tree_bytes(&self) -> usize {

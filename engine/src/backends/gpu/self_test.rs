@@ -70,7 +70,7 @@ fn soup(context: &Context, grid: &Grid) -> Result<Tree, Error> {
         }
         block
     };
-    context.store.heap().edit(|builder| {
+    context.store.heap().edit(context.control, |builder| {
         let square = builder.draw(size, &leaf)?;
         let square = builder.shift(square, &grid.left().into(), &(grid.top() - 1).into())?;
         builder.crop_to_grid(square, grid)

@@ -216,7 +216,7 @@ impl OnCard {
         let mut memory = context.store.account().open();
         let mut allow = |tiles: usize| {
             context.control.check()?;
-            memory.resize(host_bytes(card, tiles, tile_bytes))
+            memory.resize_under(host_bytes(card, tiles, tile_bytes), context.control)
         };
         let occupied = occupied_places(tree, (&origin, &window), &geometry, &mut allow)?;
         let places = with_room(&geometry, &occupied);
@@ -236,9 +236,10 @@ impl OnCard {
         }))
     }
 
-    fn reserve(&mut self, tiles: usize, tree_bytes: usize) -> Result<(), Error> {
+    fn reserve(&mut self, tiles: usize, tree_bytes: usize, context: &Context) -> Result<(), Error> {
         let bytes = host_bytes(&self.card, tiles, self.field.tile_bytes);
-        self.memory.resize(bytes + tree_bytes as u64)
+        self.memory
+            .resize_under(bytes + tree_bytes as u64, context.control)
     }
 
     /// Makes room around the cells, and advances by some of the generations.
@@ -247,12 +248,12 @@ impl OnCard {
         let field = &self.field;
         if field.layout.rim.iter().any(|&tile| field.is_occupied(tile)) {
             let places = with_room(&self.geometry, &field.occupied());
-            self.reserve(places.len(), self.tree_bytes())?;
+            self.reserve(places.len(), self.tree_bytes(), context)?;
             // Its buffers go first, so that there are never more than two generations' worth.
             self.stepper = None;
             self.field = self.field.moved(&self.card, &self.geometry, places)?;
         }
-        self.reserve(self.field.layout.places.len(), self.tree_bytes())?;
+        self.reserve(self.field.layout.places.len(), self.tree_bytes(), context)?;
         let stepper = match &mut self.stepper {
             Some(stepper) => stepper,
             none => none.insert(Stepper::new(
@@ -299,8 +300,8 @@ impl State for OnCard {
     }
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
-        self.reserve(self.field.layout.places.len(), 0)?;
-        context.store.heap().edit(|builder| {
+        self.reserve(self.field.layout.places.len(), 0, context)?;
+        context.store.heap().edit(context.control, |builder| {
             let square = self.field.read((&self.card, &self.geometry), builder)?;
             builder.shift(square, &self.origin.x, &self.origin.y)
         })

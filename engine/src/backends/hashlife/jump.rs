@@ -8,11 +8,11 @@ use super::job::{Job, Stop, Task};
 use super::plan::{Plan, Tags};
 use super::teamwork::Teamwork;
 use super::worker::IdleWorkers;
+use crate::Error;
 use crate::backends::backend::{Context, Counts};
 use crate::backends::compiled::CompiledRule;
 use crate::clock::Deadline;
 use crate::tree::{Full, Heap, Keep, NodeId, Tree, level_for};
-use crate::{Control, Error};
 
 /// A jump runs on the caller's thread for this many seconds: most are over before threads would help.
 const SERIAL_TIME: f64 = 0.005;
@@ -87,11 +87,12 @@ impl Jump {
         odd: bool,
     ) -> Result<Jump, Error> {
         let shared = context.store.compiled(Shared::default);
-        let (mut heap, mut tags) = (context.store.heap().lock()?, shared.tags.lock());
+        let mut heap = context.store.heap().lock(context.control)?;
+        let mut tags = shared.tags.lock();
         // The cells fill at most the central quarter, and have the ring around that to grow into.
         let level = (tree.level() + 2).max(level_for(generations.bits()) + 3);
         if tags.are_running_out() {
-            heap.collect(&[], Keep::NoResults, context.control)?;
+            heap.collect(&[], Keep::NoResults)?;
             tags.start_again();
         }
         let (top, plan) = {
@@ -146,7 +147,7 @@ impl Jump {
             context.store.compiled(Shared::default),
             CompiledRule::of(context),
         );
-        let mut heap = context.store.heap().lock()?;
+        let mut heap = context.store.heap().lock(context.control)?;
         let (clock, turn) = (
             context.clock,
             TURN + TURN_PER_LEVEL * f64::from(self.top.level()),
@@ -157,7 +158,7 @@ impl Jump {
             let threaded = context.threads.count() > 1 && self.batch > 1;
             let is_large = threaded && self.spent >= self.serial_time;
             let pool = is_large.then(|| context.threads.pool()).flatten();
-            heap.settle(pool, context.control)?;
+            heap.settle(pool)?;
             let (mut teamwork, spell) = (shared.teamwork.lock(), TURNS_PER_SPELL * turn);
             let before = pool.map(|_| (heap.used_bytes(), clock.now()));
             let until = match before {
@@ -208,11 +209,11 @@ impl Jump {
                     turn_end = Deadline::after(clock, turn);
                 }
                 Err(Stop::Full(_)) if heap.is_due() => {
-                    heap.collect(&busy, Keep::FewResults, context.control)?;
+                    heap.collect(&busy, Keep::FewResults)?;
                 }
                 Err(Stop::Full(full)) if heap.grow(full) => {}
                 Err(Stop::Full(full)) => {
-                    self.make_room(&mut heap, full, &busy, context.control)?;
+                    self.make_room(&mut heap, full, &busy)?;
                     self.kept_bytes = heap.used_bytes();
                     if terms.may_split && self.collections == 2 && self.counts.show_chaos() {
                         return Ok(Reached::TooLong);
@@ -224,13 +225,7 @@ impl Jump {
     }
 
     /// Collects, and gives up more of the memo and of the batch the less that has helped.
-    fn make_room(
-        &mut self,
-        heap: &mut Heap,
-        full: Full,
-        busy: &[NodeId],
-        control: &Control,
-    ) -> Result<(), Error> {
+    fn make_room(&mut self, heap: &mut Heap, full: Full, busy: &[NodeId]) -> Result<(), Error> {
         let futile =
             self.collections > 0 && heap.used_bytes() < self.kept_bytes + heap.room() / FUTILE;
         self.futile_collections = if futile {
@@ -240,15 +235,15 @@ impl Jump {
         };
         self.collections += 1;
         if self.collections == THRASHING {
-            control.set_thrashing();
+            heap.control().set_thrashing();
         }
         if !futile {
-            heap.collect(busy, Keep::UsefulResults, control)?;
+            heap.collect(busy, Keep::UsefulResults)?;
             if heap.has_room(full) {
                 return Ok(());
             }
         }
-        heap.collect(busy, Keep::Little, control)?;
+        heap.collect(busy, Keep::Little)?;
         if futile {
             heap.trim();
         }
@@ -258,6 +253,6 @@ impl Jump {
             return Err(heap.account().out_of_memory());
         }
         (self.batch, self.futile_collections) = (1, 0);
-        heap.collect(&[], Keep::Little, control)
+        heap.collect(&[], Keep::Little)
     }
 }

@@ -108,7 +108,9 @@ impl Jumps {
             Reached::End(mut tree) => {
                 if let Some(grid) = context.rule.grid() {
                     let heap = context.store.heap();
-                    tree = heap.edit(|builder| builder.crop_to_grid(tree.square(), grid))?;
+                    tree = heap.edit(context.control, |builder| {
+                        builder.crop_to_grid(tree.square(), grid)
+                    })?;
                 }
                 self.tree = tree;
                 (self.stride).adapt(
@@ -136,7 +138,7 @@ impl Jumps {
         };
         let hop = match context.rule.grid() {
             Some(grid) => Hop::plan(
-                &mut *context.store.heap().lock()?,
+                &mut *context.store.heap().lock(context.control)?,
                 &self.tree,
                 grid,
                 &generations,

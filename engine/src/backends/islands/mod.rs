@@ -118,7 +118,7 @@ impl Backend for Islands {
         for (index, part) in parts.iter().enumerate() {
             let island = set.island(part).ok_or(UNSUITED)?;
             set.memory
-                .resize(set.memory.bytes() + island.bytes() as u64)?;
+                .resize_under(set.memory.bytes() + island.bytes() as u64, context.control)?;
             set.sweeps.set(index, &island.envelope);
             set.meetings.push(0);
             set.restless.push(index);
@@ -265,7 +265,7 @@ impl IslandSet {
                 context.control.check()?;
                 if looks.is_power_of_two() {
                     let bytes: usize = self.islands.iter().flatten().map(Island::bytes).sum();
-                    self.memory.resize(bytes as u64)?;
+                    self.memory.resize_under(bytes as u64, context.control)?;
                 }
                 if context.must_pause(request.deadline) {
                     break;
@@ -317,7 +317,7 @@ impl State for IslandSet {
             Ok::<(), Error>(())
         })?;
         let heap = context.store.heap();
-        heap.edit(|builder| {
+        heap.edit(context.control, |builder| {
             let mut groups = groups.iter().filter(|group| !group.1.is_empty());
             groups.try_fold(
                 (NodeId::EMPTY, heap.empty_tree().level()),

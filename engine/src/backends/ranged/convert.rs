@@ -56,7 +56,7 @@ impl Patches {
         }));
         let tiling = tiling.centred_on(&Area { start, end });
         let now = lay_out(tree, (&bounds, start), tiling, context, |bytes| {
-            memory.resize(bytes as u64)
+            memory.resize_under(bytes as u64, context.control)
         })?;
         Ok(Patches {
             now,

@@ -8,7 +8,6 @@ use super::step::{Moment, Scratch, Step};
 use super::{Patches, rule_of};
 use crate::Error;
 use crate::backends::Context;
-use crate::rule::ranged::Ranged;
 
 /// With fewer cells to compute, a generation is over before another thread could join it.
 const PARALLEL_CELLS: u64 = 1 << 18;
@@ -48,7 +47,7 @@ impl Patches {
             .then(|| context.threads.pool())
             .flatten();
         let threads = pool.map_or(1, |pool| pool.current_num_threads());
-        self.make_room(&jobs, threads, rule)?;
+        self.make_room(&jobs, threads, context)?;
 
         let moment = Moment {
             rule,
@@ -100,7 +99,8 @@ impl Patches {
     }
 
     /// Reserves the memory for so many threads to do these jobs.
-    fn make_room(&mut self, jobs: &[Job], threads: usize, rule: &Ranged) -> Result<(), Error> {
+    fn make_room(&mut self, jobs: &[Job], threads: usize, context: &Context) -> Result<(), Error> {
+        let rule = rule_of(context);
         let areas = jobs.iter().filter_map(|job| job.area);
         let scratch = areas.map(|area| Scratch::bytes_for(&area, rule)).max();
         let scratch = (scratch.unwrap_or(0) * threads).max(self.scratch_bytes);
@@ -108,7 +108,10 @@ impl Patches {
             let next = job.area.as_ref().map_or(0, Patch::bytes_for);
             next.max(job.patch.bytes()) + size_of::<Job>()
         });
-        self.claim(self.bytes() - self.scratch_bytes + scratch + patches.sum::<usize>())?;
+        self.claim(
+            self.bytes() - self.scratch_bytes + scratch + patches.sum::<usize>(),
+            context,
+        )?;
         self.scratch_bytes = scratch;
         (self.scratch).resize_with(self.scratch.len().max(threads), Default::default);
         Ok(())

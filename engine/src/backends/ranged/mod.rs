@@ -85,8 +85,9 @@ impl Patches {
     }
 
     /// Reserves this much, and room for the tree that the cells will become.
-    fn claim(&mut self, bytes: usize) -> Result<(), Error> {
-        self.memory.resize((bytes + self.tree_bytes()) as u64)
+    fn claim(&mut self, bytes: usize, context: &Context) -> Result<(), Error> {
+        self.memory
+            .resize_under((bytes + self.tree_bytes()) as u64, context.control)
     }
 
     /// Keeps nothing but the present.
@@ -163,7 +164,7 @@ impl Patches {
         }
         if self.age >= FIRST_ANCHOR && self.age.is_power_of_two() {
             self.anchor = None;
-            if self.claim(self.bytes() + self.now.bytes()).is_ok() {
+            if self.claim(self.bytes() + self.now.bytes(), context).is_ok() {
                 self.anchor = Some(Anchor::new(&self.now, self.age));
             }
         }
@@ -208,7 +209,8 @@ impl Patches {
         let held = self.bytes();
         self.now = self.now.relaid(tiling, by, |bytes| {
             context.control.check()?;
-            self.memory.resize((held + bytes) as u64)
+            self.memory
+                .resize_under((held + bytes) as u64, context.control)
         })?;
         Ok(())
     }

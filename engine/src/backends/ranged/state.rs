@@ -44,8 +44,11 @@ impl State for Patches {
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
         // That gives back the room that was kept for the tree.
-        self.memory.resize(self.bytes() as u64)?;
-        (context.store.heap()).edit(|builder| self.build(builder, context.control))
+        self.memory
+            .resize_under(self.bytes() as u64, context.control)?;
+        (context.store.heap()).edit(context.control, |builder| {
+            self.build(builder, context.control)
+        })
     }
 
     fn tree_bytes(&self) -> usize {

@@ -1,9 +1,9 @@
 //! Putting gliders into a tree, and taking them out.
 
 use super::glider::Glider;
-use crate::Error;
 use crate::kernel::{LEAF_WORDS, leaf_word};
 use crate::tree::{Block, Builder, Level, NodeId, SharedHeap, Square, Tree};
+use crate::{Control, Error};
 
 /// Gliders drawn at a time, which bounds their list.
 const GROUP: usize = 4096;
@@ -17,6 +17,7 @@ pub(super) fn toggle(
     heap: &SharedHeap,
     tree: &Tree,
     mut gliders: impl Iterator<Item = Glider>,
+    control: &Control,
 ) -> Result<Tree, Error> {
     let mut tree = tree.clone();
     loop {
@@ -31,7 +32,9 @@ pub(super) fn toggle(
         if pieces.is_empty() {
             return Ok(tree);
         }
-        tree = heap.edit(|builder| toggle_square(builder, tree.square(), pieces.clone()))?;
+        tree = heap.edit(control, |builder| {
+            toggle_square(builder, tree.square(), pieces.clone())
+        })?;
     }
 }
 

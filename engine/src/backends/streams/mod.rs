@@ -23,9 +23,9 @@ mod zones;
 
 use ahash::AHashMap;
 
-use crate::Error;
 use crate::backends::Context;
 use crate::tree::{Block, Level, SharedHeap, Tree};
+use crate::{Control, Error};
 use draw::toggle;
 use glider::Glider;
 use lanes::ClearLanes;
@@ -74,8 +74,8 @@ impl StreamState {
     }
 
     /// The whole pattern.
-    pub(crate) fn land(&self, heap: &SharedHeap) -> Result<Tree, Error> {
-        toggle(heap, &self.tree, self.transit.iter())
+    pub(crate) fn land(&self, heap: &SharedHeap, control: &Control) -> Result<Tree, Error> {
+        toggle(heap, &self.tree, self.transit.iter(), control)
     }
 
     /// Before a stride of `2^exponent`, brings in the gliders that are near a busy zone, and takes
@@ -95,7 +95,7 @@ impl StreamState {
             return Ok(());
         }
         let Some(lanes) = self.clear_lanes(&gliders) else {
-            (self.tree, self.transit) = (self.land(heap)?, InTransit::default());
+            (self.tree, self.transit) = (self.land(heap, context.control)?, InTransit::default());
             return self.exchange(context, exponent, least);
         };
         let wild = gliders.extract_if(.., |glider| !lanes.contains(glider.lane()));
@@ -110,7 +110,8 @@ impl StreamState {
         context.spend(MOVE_WORK * gliders.len() as f64)?;
         let arriving = self.transit.take_bound_for(&near, flown);
         (context.allowance.meter).charge(MOVE_WORK * arriving.len() as f64);
-        match toggle(heap, &self.tree, gliders.iter().chain(&arriving).copied()) {
+        let flipped = gliders.iter().chain(&arriving).copied();
+        match toggle(heap, &self.tree, flipped, context.control) {
             Ok(tree) => self.tree = tree,
             Err(error) => {
                 self.transit.add(arriving);
@@ -149,7 +150,7 @@ impl StreamState {
             });
         }
         let wide = {
-            let mut heap = heap.lock()?;
+            let mut heap = heap.lock(context.control)?;
             let wide = heap.retry(|builder| builder.widen(self.tree.square(), zone_level + 1))?;
             heap.pin(wide)
         };

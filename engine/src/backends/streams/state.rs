@@ -83,7 +83,7 @@ impl StreamState {
         if EXPONENTS.contains(&exponent) {
             self.exchange(context, exponent, 0)?;
         } else {
-            self.tree = self.land(context.store.heap())?;
+            self.tree = self.land(context.store.heap(), context.control)?;
             self.transit = Default::default();
         }
         let generations = 1_u64 << exponent;
@@ -170,7 +170,7 @@ impl State for StreamState {
     }
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
-        self.land(context.store.heap())
+        self.land(context.store.heap(), context.control)
     }
 
     fn tree_bytes(&self) -> usize {

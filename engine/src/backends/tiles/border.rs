@@ -9,7 +9,7 @@ use super::HALO;
 use super::map::{Place, Rows, TileMap, VOID, area, places};
 use crate::geometry::{Area, Motion, Topology, intersect};
 use crate::kernel::{Plane, TILE_WORDS, tile_word};
-use crate::{Error, Grid, Rule};
+use crate::{Control, Error, Grid, Rule};
 
 pub(super) struct Border {
     is_dead: bool,
@@ -89,12 +89,13 @@ impl Border {
         map: &mut TileMap,
         phase: usize,
         tiles: Vec<u32>,
+        control: &Control,
     ) -> Result<(), Error> {
         for tile in tiles {
             let own = area(map.places[tile as usize], phase);
             for (motion, seen) in &self.copies {
                 if let Some(cells) = intersect(&own, seen) {
-                    copy(map, phase, tile, &cells, motion)?;
+                    copy(map, phase, tile, &cells, motion, control)?;
                 }
             }
         }
@@ -109,6 +110,7 @@ fn copy(
     tile: u32,
     cells: &Area,
     motion: &Motion,
+    control: &Control,
 ) -> Result<(), Error> {
     let (from, image) = (area(map.places[tile as usize], phase), motion.area(cells));
     for plane in 0..map.planes {
@@ -123,7 +125,7 @@ fn copy(
                 if moved == [0; TILE_WORDS] {
                     continue;
                 }
-                target = map.find_or_add(place)?;
+                target = map.find_or_add(place, control)?;
             }
             let mask = bit_range(columns.start - to[0].start, columns.end - to[0].start);
             let turn = (image[0].start - to[0].start).rem_euclid(64) as u32;
@@ -138,7 +140,7 @@ fn copy(
                 changes |= change;
             }
             if changes != 0 {
-                map.wake_around(phase, target)?;
+                map.wake_around(phase, target, control)?;
             }
         }
     }

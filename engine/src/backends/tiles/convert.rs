@@ -40,7 +40,7 @@ impl Tiles {
                 };
                 let mask = bit_range(columns.start - to[0].start, columns.end - to[0].start);
                 let turn = (x - to[0].start).rem_euclid(64) as u32;
-                let tile = map.find_or_add(place)? as usize;
+                let tile = map.find_or_add(place, context.control)? as usize;
                 for (plane, words) in map.cells[0][tile * words.len()..].iter_mut().zip(words) {
                     for row in rows.clone() {
                         let bits = u64::from(words[leaf_word((row - y) as usize)]);
@@ -61,7 +61,7 @@ impl Tiles {
         let border = rule.grid().map(|grid| Border::new(grid, rule));
         if let Some(border) = &border {
             let tiles = map.tiles().collect();
-            border.mirror(&mut map, 0, tiles)?;
+            border.mirror(&mut map, 0, tiles, context.control)?;
         }
         let awake = map.places.len();
         Ok(Tiles {

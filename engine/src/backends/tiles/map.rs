@@ -7,7 +7,7 @@ use ahash::AHashMap;
 use super::{HALO, SIDE};
 use crate::geometry::Area;
 use crate::kernel::TILE_WORDS;
-use crate::{Error, Reservation};
+use crate::{Control, Error, Reservation};
 
 /// The row and column of a tile.
 pub(super) type Place = (i64, i64);
@@ -92,9 +92,14 @@ impl TileMap {
     }
 
     /// Reserves what the tiles take, with or without what their tree would.
-    pub(super) fn keep_room_for_tree(&mut self, wanted: bool) -> Result<(), Error> {
+    pub(super) fn keep_room_for_tree(
+        &mut self,
+        wanted: bool,
+        control: &Control,
+    ) -> Result<(), Error> {
         let tree = if wanted { self.tree_bytes() } else { 0 };
-        self.memory.resize((self.bytes() + tree) as u64)
+        self.memory
+            .resize_under((self.bytes() + tree) as u64, control)
     }
 
     pub(super) fn tile(&self, phase: usize, tile: u32) -> &[Rows] {
@@ -127,7 +132,7 @@ impl TileMap {
         self.places.len() as u32 - 1
     }
 
-    pub(super) fn find_or_add(&mut self, place: Place) -> Result<u32, Error> {
+    pub(super) fn find_or_add(&mut self, place: Place, control: &Control) -> Result<u32, Error> {
         if let Some(&tile) = self.index.get(&place) {
             return Ok(tile);
         }
@@ -142,7 +147,7 @@ impl TileMap {
         if !reserved || self.places.len() == u32::MAX as usize {
             return Err(self.memory.account().out_of_memory());
         }
-        self.keep_room_for_tree(true)?;
+        self.keep_room_for_tree(true, control)?;
         let tile = self.push(place);
         self.index.insert(place, tile);
         for phase in 0..2 {
@@ -166,14 +171,19 @@ impl TileMap {
     }
 
     /// Wakes a tile whose cells have changed, and all that is computed from it.
-    pub(super) fn wake_around(&mut self, phase: usize, tile: u32) -> Result<(), Error> {
+    pub(super) fn wake_around(
+        &mut self,
+        phase: usize,
+        tile: u32,
+        control: &Control,
+    ) -> Result<(), Error> {
         self.wake(phase, tile);
         for (side, place) in neighbours(self.places[tile as usize], phase)
             .into_iter()
             .enumerate()
         {
             let other = match self.links[phase][tile as usize][side] {
-                VOID => self.find_or_add(place)?,
+                VOID => self.find_or_add(place, control)?,
                 other => other,
             };
             self.wake(phase, other);
@@ -182,10 +192,10 @@ impl TileMap {
     }
 
     /// Makes every tile that a live cell of the buffer can reach.
-    pub(super) fn add_dependents(&mut self, phase: usize) -> Result<(), Error> {
+    pub(super) fn add_dependents(&mut self, phase: usize, control: &Control) -> Result<(), Error> {
         for tile in self.tiles() {
             if self.links[phase][tile as usize].contains(&VOID) && !self.is_empty(phase, tile) {
-                self.wake_around(phase, tile)?;
+                self.wake_around(phase, tile, control)?;
             }
         }
         Ok(())

@@ -156,7 +156,7 @@ impl Tiles {
     fn pass(&mut self, stride: u32, setting: &Setting, parallel: bool) -> Result<(), Error> {
         if stride != self.stride {
             (self.stride, self.restless) = (stride, 2);
-            self.map.add_dependents(self.phase)?;
+            self.map.add_dependents(self.phase, setting.control)?;
         }
         if self.restless > 0 {
             self.map.wake_all(self.phase);
@@ -187,11 +187,16 @@ impl Tiles {
         self.uncharged += PASS_WORK + SLEEPING_WORK * self.map.places.len() as f64;
         self.uncharged += report.work + plane_work * self.map.planes as f64;
         for place in report.missing {
-            let tile = self.map.find_or_add(place)?;
+            let tile = self.map.find_or_add(place, setting.control)?;
             self.map.wake(self.phase, tile);
         }
         match &self.border {
-            Some(border) => border.mirror(&mut self.map, self.phase, report.changed_edges),
+            Some(border) => border.mirror(
+                &mut self.map,
+                self.phase,
+                report.changed_edges,
+                setting.control,
+            ),
             None => Ok(()),
         }
     }

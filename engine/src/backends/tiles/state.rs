@@ -88,7 +88,7 @@ impl Backend for Tiling {
 
 impl State for Tiles {
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
-        if let Err(error) = self.map.keep_room_for_tree(true) {
+        if let Err(error) = self.map.keep_room_for_tree(true, context.control) {
             return Outcome::new(0_u8, End::Failed(error));
         }
         let (compiled, asked) = (CompiledRule::of(context), request.generations);
@@ -127,8 +127,8 @@ impl State for Tiles {
     }
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
-        self.map.keep_room_for_tree(false)?;
-        (context.store.heap()).edit(|builder| Tiles::to_tree(self, builder))
+        self.map.keep_room_for_tree(false, context.control)?;
+        (context.store.heap()).edit(context.control, |builder| Tiles::to_tree(self, builder))
     }
 
     fn tree_bytes(&self) -> usize {

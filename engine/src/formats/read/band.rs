@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 
 use super::strips::Strip;
-use crate::tree::{Block, Builder, Store};
+use crate::tree::{Block, Builder};
 use crate::{Control, Error, Reservation};
 
 /// Leaves this close to the left edge are found by indexing, and the others by search.
@@ -57,10 +57,12 @@ pub(super) struct Band {
     /// The most that any band has taken, which the vectors and the strips may still hold.
     charged: usize,
     room: Reservation,
+    control: Control,
 }
 
 impl Band {
-    pub fn new(store: &Store, room: Reservation) -> Band {
+    pub fn new(builder: &Builder) -> Band {
+        let store = builder.store();
         Band {
             side: 1 << store.leaf_level(),
             planes: store.planes(),
@@ -71,7 +73,8 @@ impl Band {
             marks: Vec::new(),
             bytes: 0,
             charged: 0,
-            room,
+            room: builder.account().open(),
+            control: builder.control().clone(),
         }
     }
 
@@ -146,7 +149,7 @@ impl Band {
                     limit: 4 * MAX_WORDS as u64,
                 });
             }
-            self.room.resize(self.bytes as u64)?;
+            self.room.resize_under(self.bytes as u64, &self.control)?;
             self.charged = self.bytes;
         }
         Ok(())
@@ -158,7 +161,6 @@ impl Band {
         builder: &mut Builder,
         left: &BigInt,
         strip: &mut Strip,
-        control: &Control,
     ) -> Result<(), Error> {
         let (side, planes) = (self.side, self.planes);
         self.near_used.sort_unstable();
@@ -178,7 +180,7 @@ impl Band {
         let (mut filled, mut rows, mut from) = (Block::EMPTY, 0u32, BigInt::ZERO);
         let mut block = Block::EMPTY;
         for (column, mark) in self.marks.drain(..) {
-            control.check()?;
+            self.control.check()?;
             let column = left + BigInt::from(column);
             if rows != 0 && from < column {
                 strip.push(from, column.clone(), builder.leaf(&filled)?);

@@ -16,6 +16,7 @@ const NEAR_BITS: u64 = 62;
 pub(super) fn draw(
     like: &Snapshot,
     corner: &Point,
+    control: &Control,
     draw: impl FnOnce(&mut Canvas) -> Result<(), Fault>,
 ) -> Result<Snapshot, Fault> {
     let near = |n: &BigInt| {
@@ -30,7 +31,7 @@ pub(super) fn draw(
         x: &corner.x - &x,
         y: &corner.y - &y,
     };
-    let cells = like.build_unchecked(|builder| {
+    let cells = like.build_unchecked(control, |builder| {
         // The tree's rows are one above the user's.
         let mut canvas = Canvas::new(builder, &x, &(y - 1u8));
         draw(&mut canvas)?;
@@ -41,7 +42,7 @@ pub(super) fn draw(
     if rest == Point::default() {
         return Ok(cells);
     }
-    Ok(cells.shift_unchecked(&rest)?)
+    Ok(cells.shift_unchecked(&rest, control)?)
 }
 
 /// `n` modulo `2^bits`, for `bits` from 1 to 32.
@@ -82,7 +83,6 @@ pub(super) struct Canvas<'a, 'b> {
     passed: Extent,
     band: Band,
     strips: Strips,
-    control: Control,
 }
 
 impl<'a, 'b> Canvas<'a, 'b> {
@@ -99,11 +99,15 @@ impl<'a, 'b> Canvas<'a, 'b> {
             bit: low_bits(x, level),
             ones: 0,
             passed: Extent::default(),
-            band: Band::new(builder.store(), builder.account().open()),
+            band: Band::new(builder),
             strips: Strips::default(),
-            control: Control::current(),
             builder,
         }
+    }
+
+    #[inline(always)]
+    pub fn control(&self) -> &Control {
+        self.builder.control()
     }
 
     /// Draws `count` cells, fewer than 2^63, in a state that the rule has.
@@ -172,7 +176,7 @@ impl<'a, 'b> Canvas<'a, 'b> {
 
     /// Goes to the start of the row that is `count` further down; `count` is at least 1.
     pub fn next_rows(&mut self, count: &BigUint) -> Result<(), Error> {
-        self.control.check()?;
+        self.control().check()?;
         self.put_down()?;
         let rows = u64::try_from(count).unwrap_or(u64::MAX);
         self.passed.width = self.passed.width.max(self.row_length());
@@ -218,8 +222,7 @@ impl<'a, 'b> Canvas<'a, 'b> {
             return Ok(());
         }
         let mut strip = Strip::new(self.level, self.band_row.clone());
-        self.band
-            .drain(self.builder, &self.left, &mut strip, &self.control)?;
+        self.band.drain(self.builder, &self.left, &mut strip)?;
         self.strips.push(self.builder, strip)
     }
 }

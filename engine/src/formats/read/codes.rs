@@ -3,18 +3,21 @@
 use num_bigint::BigInt;
 
 use super::comments::Notes;
-use super::context::{Context, centre_on_grid, off_grid};
+use super::context::{Context, centre_on_grid};
 use super::fault::Fault;
 use super::number;
 use super::scatter::Scatter;
 use super::text::{Document, words};
 use crate::formats::layer_mark::{MARK, is_apg_file, unmarked_layers};
 use crate::objects::{layers::Layers, wechsler};
-use crate::{Error, Point, Reservation, Rule, Universe};
+use crate::{Error, Point, Reservation, Rule, Snapshot};
 
 /// The code in lower case, joined again if it was wrapped, and the comments around it.
 fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Reservation), Fault> {
-    let room = context.options.config.reserve(document.text.len() as u64)?;
+    let room = context
+        .options
+        .config
+        .reserve_under(document.text.len() as u64, &context.control)?;
     let (mut code, mut notes) = (String::new(), context.notes());
     document
         .preamble()
@@ -72,7 +75,7 @@ fn layers_of(
 pub(super) fn read_apgcode(
     document: Document,
     context: &mut Context,
-) -> Result<(Universe, Notes), Fault> {
+) -> Result<(Snapshot, Notes), Fault> {
     let fault = |reason: &str| Fault::at(document.body, reason);
     // Any word is a valid ending of a code, so nothing but the code may follow its prefix.
     let mut texts = document
@@ -95,8 +98,8 @@ pub(super) fn read_apgcode(
     if body.is_empty() || !prefix.bytes().skip(2).all(|byte| byte.is_ascii_digit()) {
         return Err(fault("expected an apgcode such as xq4_153"));
     }
-    let mut universe = context.universe(None)?;
-    let rule = universe.rule();
+    let empty = context.empty(None)?;
+    let rule = empty.rule();
     let states = rule.states();
     let (layers, advice) = match layers_of(document, rule, context)? {
         // A two-state code has only the layer of the live cells.
@@ -115,68 +118,61 @@ pub(super) fn read_apgcode(
         )),
         None => fault("the apgcode is cut short after a y"),
     };
-    off_grid(&mut universe, |universe| {
-        let mut cells = Scatter::new(universe);
-        // Each layer lists its cells by strip, column and row, so they merge like sorted lists.
-        let order = |&(x, y): &(i64, i64)| (y / 5, x, y);
-        let mut rest: Vec<_> = body.split('_').map(wechsler::decode).collect();
-        let pull = |layer: &mut _| {
-            Iterator::next(layer)
-                .map(|cell| Option::ok_or_else(cell, flaw))
-                .transpose()
-        };
-        let mut heads = rest.iter_mut().map(pull).collect::<Result<Vec<_>, _>>()?;
-        while let Some((x, y)) = heads.iter().flatten().copied().min_by_key(order) {
-            let mut value = 0;
-            for (bit, (head, layer)) in heads.iter_mut().zip(&mut rest).enumerate() {
-                if *head == Some((x, y)) {
-                    (value, *head) = (value | 1 << bit, pull(layer)?);
-                }
+    let mut cells = Scatter::new(&empty, &context.control);
+    // Each layer lists its cells by strip, column and row, so they merge like sorted lists.
+    let order = |&(x, y): &(i64, i64)| (y / 5, x, y);
+    let mut rest: Vec<_> = body.split('_').map(wechsler::decode).collect();
+    let pull = |layer: &mut _| {
+        Iterator::next(layer)
+            .map(|cell| Option::ok_or_else(cell, flaw))
+            .transpose()
+    };
+    let mut heads = rest.iter_mut().map(pull).collect::<Result<Vec<_>, _>>()?;
+    while let Some((x, y)) = heads.iter().flatten().copied().min_by_key(order) {
+        let mut value = 0;
+        for (bit, (head, layer)) in heads.iter_mut().zip(&mut rest).enumerate() {
+            if *head == Some((x, y)) {
+                (value, *head) = (value | 1 << bit, pull(layer)?);
             }
-            let state = layers
-                .state(value)
-                .filter(|&state| u16::from(state) < states);
-            let state = state.ok_or_else(|| match u8::try_from(value) {
-                Ok(state) if layers == Layers::States => {
-                    fault(&format!("{}{advice}", Error::BadState { state, states }))
-                }
-                _ => fault(&format!(
-                    "the rule has no state for Catagolue's value {value}{advice}"
-                )),
-            })?;
-            cells.push(x, y, state)?;
         }
-        Ok(cells.flush()?)
-    })?;
-    centre_on_grid(&mut universe)?;
-    Ok((universe, notes))
+        let state = layers
+            .state(value)
+            .filter(|&state| u16::from(state) < states);
+        let state = state.ok_or_else(|| match u8::try_from(value) {
+            Ok(state) if layers == Layers::States => {
+                fault(&format!("{}{advice}", Error::BadState { state, states }))
+            }
+            _ => fault(&format!(
+                "the rule has no state for Catagolue's value {value}{advice}"
+            )),
+        })?;
+        cells.push(x, y, state)?;
+    }
+    Ok((centre_on_grid(cells.finish()?, &context.control)?, notes))
 }
 
 pub(super) fn read_coordinates(
     document: Document,
     context: &mut Context,
-) -> Result<(Universe, Notes), Fault> {
+) -> Result<(Snapshot, Notes), Fault> {
     let at = document.body;
     let (code, notes, _room) = read_code(document, context)?;
-    let mut universe = context.universe(None)?;
-    let (left, top) = crate::formats::format::first_coordinates(universe.rule());
-    off_grid(&mut universe, |universe| {
-        let mut cells = Scatter::new(universe);
-        let pairs = code.strip_suffix('b').unwrap_or(&code).split('b');
-        for (index, pair) in pairs.enumerate() {
-            let fault = |problem| Fault::at(at, format!("pair {} {problem}", index + 1));
-            let (row, column) = pair
-                .split_once('a')
-                .ok_or_else(|| fault("is not a row, an a and a column, as in 2a3"))?;
-            let row = number::integer(row.as_bytes(), "a row", at)?;
-            let column = number::integer(column.as_bytes(), "a column", at)?;
-            if row <= BigInt::ZERO || column <= BigInt::ZERO {
-                return Err(fault("is outside the grid: rows and columns count from 1"));
-            }
-            cells.move_to(&Point::new(column + (left - 1), row + (top - 1)))?;
-            cells.push(0, 0, 1)?;
+    let empty = context.empty(None)?;
+    let (left, top) = crate::formats::format::first_coordinates(empty.rule());
+    let mut cells = Scatter::new(&empty, &context.control);
+    let pairs = code.strip_suffix('b').unwrap_or(&code).split('b');
+    for (index, pair) in pairs.enumerate() {
+        let fault = |problem| Fault::at(at, format!("pair {} {problem}", index + 1));
+        let (row, column) = pair
+            .split_once('a')
+            .ok_or_else(|| fault("is not a row, an a and a column, as in 2a3"))?;
+        let row = number::integer(row.as_bytes(), "a row", at)?;
+        let column = number::integer(column.as_bytes(), "a column", at)?;
+        if row <= BigInt::ZERO || column <= BigInt::ZERO {
+            return Err(fault("is outside the grid: rows and columns count from 1"));
         }
-        Ok(cells.flush()?)
-    })?;
-    Ok((universe, notes))
+        cells.move_to(&Point::new(column + (left - 1), row + (top - 1)))?;
+        cells.push(0, 0, 1)?;
+    }
+    Ok((cells.finish()?, notes))
 }

@@ -6,7 +6,7 @@ use super::text::{self, strip_prefix};
 use crate::formats::metadata::{AUTHOR_LABEL, NAME_LABEL, printable};
 use crate::formats::{Format, Metadata};
 use crate::room::Room;
-use crate::{Config, Error, Point};
+use crate::{Config, Control, Error, Point};
 
 /// Comment lines that are kept; the rest are skipped, so that blank ones cannot fill the memory.
 const MAX_COMMENT_LINES: usize = 100_000;
@@ -51,9 +51,9 @@ pub(super) fn tagged(line: &[u8]) -> Option<(u8, &[u8])> {
 }
 
 impl Notes {
-    pub fn new(config: &Config) -> Notes {
+    pub fn new(config: &Config, control: &Control) -> Notes {
         Notes {
-            room: config.room(FREE_BYTES),
+            room: config.room(FREE_BYTES, control),
             ..Notes::default()
         }
     }

@@ -1,4 +1,4 @@
-//! What every reader needs: a universe under the right rule, and a place on its grid.
+//! What every reader needs: an empty pattern under the right rule, and a place on its grid.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use super::rule_blocks::Blocks;
 use super::{ReadOptions, fault::Fault, text, zip::Archive};
 use crate::formats::metadata::printable;
 use crate::rule::{FREE_RULE_BYTES, is_later_name};
-use crate::{Grid, Point, Rule, RuleError, Universe, Variant};
+use crate::{Control, Grid, Point, Rule, RuleError, Snapshot, Universe, Variant};
 
 /// A rule with room for every state, for cells whose own rule is still to come.
 const ANY_STATES: &str = "//256";
@@ -49,6 +49,8 @@ enum Change {
 
 pub(super) struct Context {
     pub options: ReadOptions,
+    /// The control of the call that is reading now.
+    pub control: Control,
     /// The file or stream, for messages.
     pub name: String,
     /// The folder that the file is in.
@@ -66,8 +68,14 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub fn new(options: &ReadOptions, name: &str, folder: Option<&Path>) -> Context {
+    pub fn new(
+        options: &ReadOptions,
+        name: &str,
+        folder: Option<&Path>,
+        control: &Control,
+    ) -> Context {
         Context {
+            control: control.clone(),
             options: options.clone(),
             name: name.to_owned(),
             folder: folder.map(|folder| Path::new(".").join(folder)),
@@ -89,7 +97,7 @@ impl Context {
 
     /// Empty notes, whose comments count against the memory limit.
     pub fn notes(&self) -> Notes {
-        Notes::new(&self.options.config)
+        Notes::new(&self.options.config, &self.control)
     }
 
     pub fn learn(&mut self, blocks: Blocks) {
@@ -98,8 +106,8 @@ impl Context {
         }
     }
 
-    /// An empty universe for a file that names this rule, or none.
-    pub fn universe(&mut self, named: Option<RuleName>) -> Result<Universe, Fault> {
+    /// An empty pattern for a file that names this rule, or none.
+    pub fn empty(&mut self, named: Option<RuleName>) -> Result<Snapshot, Fault> {
         let rule = match (self.options.rule.clone(), named) {
             (Some(wanted), named) => {
                 // Every state of a History rule has a meaning under its relatives.
@@ -118,18 +126,18 @@ impl Context {
             (None, Some(named)) => self.find_rule(&named)?,
             (None, None) => self.options.default_rule.clone().unwrap_or_default(),
         };
-        Ok(Universe::new(rule, &self.options.config)?)
+        Ok(Snapshot::empty(rule, &self.options.config)?)
     }
 
-    /// Like [`Context::universe`], for a rule that a block below the cells may yet define.
+    /// Like [`Context::empty`], for a rule that a block below the cells may yet define.
     /// `has_many_states` is whether the cells are spelled as those of such a rule are.
-    pub fn provisional_universe(
+    pub fn provisional_empty(
         &mut self,
         named: RuleName,
         has_many_states: bool,
-    ) -> Result<Universe, Fault> {
+    ) -> Result<Snapshot, Fault> {
         if self.options.rule.is_some() {
-            return self.universe(Some(named));
+            return self.empty(Some(named));
         }
         let rule = match self.find_rule(&named) {
             Err(Fault::Rule {
@@ -149,7 +157,7 @@ impl Context {
             outcome => outcome?,
         };
         self.change = Some(Change::LookUp(RuleName { at: None, ..named }));
-        Ok(Universe::new(rule, &self.options.config)?)
+        Ok(Snapshot::empty(rule, &self.options.config)?)
     }
 
     /// Gives a pattern that has been read to its end the rule that it is to have.
@@ -158,10 +166,14 @@ impl Context {
             Some(Change::LookUp(named)) => {
                 let rule = self.find_rule(&named)?;
                 if rule != *universe.rule() {
-                    universe.set_rule(rule)?;
+                    universe.set_rule_under(rule, &self.control)?;
                 }
             }
-            Some(Change::Convert(rule)) => universe.edit(|cells| cells.convert(rule))?,
+            Some(Change::Convert(rule)) => {
+                let cells = universe.snapshot_under(&self.control)?;
+                let converted = cells.convert_under(rule, &self.control)?;
+                universe.restore_under(&converted, &self.control)?;
+            }
             None => {}
         }
         Ok(())
@@ -197,7 +209,7 @@ impl Context {
             &self.name,
             self.blocks.first_line,
             &dirs,
-            &self.options.config.room(FREE_RULE_BYTES),
+            &self.options.config.room(FREE_RULE_BYTES, &self.control),
         );
         let zipped = match &found {
             Ok(rule) if rule.is_embedded() => None,
@@ -216,7 +228,7 @@ impl Context {
         };
         let (name, grid) = named.text.split_once(':').unzip();
         let name = name.unwrap_or(&named.text).trim();
-        let mut room = self.options.config.room(FREE_RULE_BYTES);
+        let mut room = self.options.config.room(FREE_RULE_BYTES, &self.control);
         let Some((file_name, file)) = archive.rule_file(name, &mut room)? else {
             return Ok(None);
         };
@@ -231,27 +243,14 @@ impl Context {
     }
 }
 
-/// Edits the cells as if there were no grid. Whether they fit it is judged once, at the end.
-pub(super) fn off_grid(
-    universe: &mut Universe,
-    edit: impl FnOnce(&mut Universe) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    let rule = universe.rule().clone();
-    universe.edit(|cells| Ok(cells.with_rule_unchecked(rule.with_grid(None))))?;
-    edit(universe)?;
-    Ok(universe.edit(|cells| Ok(cells.with_rule_unchecked(rule)))?)
-}
-
 /// Moves a pattern whose file gives no position to the middle of its grid, if it has one.
-pub(super) fn centre_on_grid(universe: &mut Universe) -> Result<(), Fault> {
-    if universe.rule().grid().is_some()
-        && let Some(bounds) = universe.snapshot().bounds()
-    {
-        let x = -BigInt::from(&bounds.width >> 1u8) - &bounds.x;
-        let y = -BigInt::from(&bounds.height >> 1u8) - &bounds.y;
-        let start = Point::new(bounds.x.clone(), bounds.y.clone());
-        let by = universe.rule().centring_move(&start, Point { x, y });
-        universe.edit(|cells| cells.shift_unchecked(&by))?;
-    }
-    Ok(())
+pub(super) fn centre_on_grid(cells: Snapshot, control: &Control) -> Result<Snapshot, Fault> {
+    let Some(bounds) = cells.rule().grid().and_then(|_| cells.bounds()) else {
+        return Ok(cells);
+    };
+    let x = -BigInt::from(&bounds.width >> 1u8) - &bounds.x;
+    let y = -BigInt::from(&bounds.height >> 1u8) - &bounds.y;
+    let start = Point::new(bounds.x.clone(), bounds.y.clone());
+    let by = cells.rule().centring_move(&start, Point { x, y });
+    Ok(cells.shift_unchecked(&by, control)?)
 }

@@ -39,7 +39,11 @@ pub(super) struct Input<'a> {
 
 impl<'a> Input<'a> {
     /// The bytes as they are.
-    pub fn binary(source: Source<'a>, config: &Config) -> Result<Input<'a>, Fault> {
+    pub fn binary(
+        source: Source<'a>,
+        config: &Config,
+        control: &Control,
+    ) -> Result<Input<'a>, Fault> {
         Ok(Input {
             bytes: source.bytes,
             length: source.length,
@@ -48,17 +52,21 @@ impl<'a> Input<'a> {
             start: 0,
             has_ended: false,
             lines_consumed: 0,
-            room: config.reserve(0)?,
-            gauge: Gauge::new(Control::current()),
+            room: config.empty_reservation(),
+            gauge: Gauge::new(control.clone()),
         })
     }
 
     /// The bytes as UTF-8, unless a byte-order mark says that they are something else.
-    pub fn text_of(mut source: Source<'a>, config: &Config) -> Result<Input<'a>, Fault> {
+    pub fn text_of(
+        mut source: Source<'a>,
+        config: &Config,
+        control: &Control,
+    ) -> Result<Input<'a>, Fault> {
         text::refuse_known_binary(&source.magic)?;
         let mut decoder = DecodeReaderBytesBuilder::new();
         source.bytes = Box::new(decoder.utf8_passthru(true).build(source.bytes));
-        let mut input = Input::binary(source, config)?;
+        let mut input = Input::binary(source, config, control)?;
         input.fill()?;
         text::refuse_binary(input.text())?;
         Ok(input)
@@ -87,9 +95,9 @@ impl<'a> Input<'a> {
         &self.gauge
     }
 
-    /// Answers from now on to the control of the present scope.
-    pub fn watch(&mut self) {
-        self.gauge.control = Control::current();
+    /// Answers from now on to this control.
+    pub fn watch(&mut self, control: &Control) {
+        self.gauge.control = control.clone();
     }
 
     /// Widens the window. False if the stream had ended.
@@ -109,7 +117,8 @@ impl<'a> Input<'a> {
         if self.buffer.capacity() > FREE_BYTES.max(4 * held) {
             self.buffer.shrink_to(held + CHUNK_BYTES);
         }
-        self.room.resize(held.saturating_sub(FREE_BYTES) as u64)?;
+        self.room
+            .resize_under(held.saturating_sub(FREE_BYTES) as u64, &self.gauge.control)?;
         if held > 0 {
             self.buffer.try_reserve(CHUNK_BYTES)?;
         }

@@ -2,15 +2,15 @@
 //! Files mix the two and mislabel them, so one reader takes both.
 
 use super::comments::{Notes, tagged};
-use super::context::{Context, RuleName, off_grid};
+use super::context::{Context, RuleName};
 use super::fault::Fault;
 use super::plaintext::is_live;
 use super::scatter::Scatter;
 use super::text::{Document, strip_prefix, words};
 use super::{number, xlife, xlife_includes};
-use crate::{Point, Universe};
+use crate::{Point, Snapshot};
 
-pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
+pub(super) fn read(document: Document, context: &mut Context) -> Result<(Snapshot, Notes), Fault> {
     if xlife::is_used_in(document) {
         if xlife::has_rows_that_golly_skips(document) {
             context.warn("a blank line in a picture is a row, as in Xlife; Golly would skip it");
@@ -28,13 +28,13 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
             _ => notes.read_line(line.text),
         }
     }
-    let mut universe = context.universe(rule)?;
-    off_grid(&mut universe, |universe| draw(document, universe))?;
-    Ok((universe, notes))
+    let empty = context.empty(rule)?;
+    let cells = draw(document, Scatter::new(&empty, &context.control))?;
+    Ok((cells, notes))
 }
 
-fn draw(document: Document, universe: &mut Universe) -> Result<(), Fault> {
-    let (mut cells, mut y) = (Scatter::new(universe), 0);
+fn draw(document: Document, mut cells: Scatter) -> Result<Snapshot, Fault> {
+    let mut y = 0;
     for line in document.lines_to_draw() {
         match (line.text, block_position(line.text)) {
             ([], _) | (_, Some([])) | ([b'#', ..], None) => {}
@@ -58,7 +58,7 @@ fn draw(document: Document, universe: &mut Universe) -> Result<(), Fault> {
             }
         }
     }
-    Ok(cells.flush()?)
+    Ok(cells.finish()?)
 }
 
 /// What follows `#P`, unless that is just how a comment's first word starts.

@@ -13,7 +13,7 @@ use super::text::{LONGEST_LINE_END, Line, strip_prefix, trim_start};
 use super::{boundary, number};
 use crate::formats::metadata::RULE_TEXT_MARK;
 use crate::tree::{Level, MAX_LEVEL};
-use crate::{Control, Error, Reservation, Universe};
+use crate::{Control, Error, Reservation, Snapshot};
 
 /// Nodes in one file, so that eight planes of each can be indexed by a `u32`.
 const MAX_NODES: usize = (1 << 29) - NODES_BETWEEN_CHECKS;
@@ -66,11 +66,11 @@ pub(super) fn read(
     input: &mut Input,
     body: usize,
     context: &mut Context,
-) -> Result<(Universe, Notes), Fault> {
+) -> Result<(Snapshot, Notes), Fault> {
     let document = input.document(body, input.text().len());
     let mut header = Header {
         notes: context.notes(),
-        blocks: Blocks::new(&context.options.config),
+        blocks: Blocks::new(&context.options.config, &context.control),
         ..Header::default()
     };
     document
@@ -92,15 +92,15 @@ pub(super) fn read(
         at = line.next;
     }
     context.learn(std::mem::take(&mut header.blocks));
-    let mut universe = context.universe(header.rule.take())?;
-    let states = universe.rule().states();
+    let empty = context.empty(header.rule.take())?;
+    let states = empty.rule().states();
     input.consume(at);
-    let cells = universe.snapshot().build_unchecked(|builder| {
+    let cells = empty.build_unchecked(&context.control, |builder| {
         let mut tree = Growing {
             states,
             room: builder.account().open(),
             nodes: Nodes::new(builder),
-            control: Control::current(),
+            control: &context.control,
             last: None,
             highest: (0, 0),
             order: NodeOrder::default(),
@@ -108,15 +108,13 @@ pub(super) fn read(
         tree.read_all(input, &mut header)?;
         Ok::<_, Fault>(tree.nodes.finish()?)
     })?;
-    universe.restore(&cells)?;
     if header.has_unused_nodes {
         context.warn(
             "the last node is taken for the root, as in Golly, but leaves some nodes unused; \
              if the file was cut short, cells are missing",
         );
     }
-    universe.set_generation(header.generation);
-    Ok((universe, header.notes))
+    Ok((cells.with_generation(header.generation), header.notes))
 }
 
 /// The nodes so far, which outlive the window that they were read from.
@@ -124,7 +122,7 @@ struct Growing<'a, 'b> {
     states: u16,
     nodes: Nodes<'a, 'b>,
     room: Reservation,
-    control: Control,
+    control: &'a Control,
     /// The children of the last node, unless it is an 8x8 leaf.
     last: Option<Children>,
     /// The highest level, and the first node that has it.
@@ -168,7 +166,7 @@ impl Growing<'_, '_> {
             return Err(Error::TooLarge { what, limit }.into());
         }
         let bytes = self.nodes.bytes().saturating_sub(FREE_BYTES);
-        self.room.resize(bytes as u64)?;
+        self.room.resize_under(bytes as u64, self.control)?;
         Ok(self.nodes.make_room(NODES_BETWEEN_CHECKS)?)
     }
 

@@ -9,14 +9,14 @@ use super::fault::Fault;
 use super::mcell_rules::{self, Letters};
 use super::number;
 use super::text::{self, Document, Line, strip_prefix, trim_start};
-use crate::{Point, Universe};
+use crate::{Point, Snapshot};
 
 /// What follows `#KEY` on a line that starts so.
 fn value<'a>(line: Line<'a>, key: &str) -> Option<&'a [u8]> {
     strip_prefix(line.text, key).filter(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic))
 }
 
-pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
+pub(super) fn read(document: Document, context: &mut Context) -> Result<(Snapshot, Notes), Fault> {
     let mut notes = context.notes();
     document
         .preamble()
@@ -42,18 +42,17 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
             }
         }
     }
-    let mut universe = context.universe(rule)?;
+    let empty = context.empty(rule)?;
     let mut reader = Reader {
-        states: universe.rule().states(),
+        states: empty.rule().states(),
         letters,
         count: 0,
         high: 0,
         stray: None,
     };
-    let drawn = canvas::draw(&universe.snapshot(), &Point::default(), |canvas| {
+    let mut cells = canvas::draw(&empty, &Point::default(), &context.control, |canvas| {
         reader.read_cells(document, &mut notes, canvas)
     })?;
-    universe.restore(&drawn)?;
     if let Some(state) = reader.stray {
         context.warn(format_args!(
             "the rule has no state {state}; as in MCell, such cells are read as state 1"
@@ -61,8 +60,7 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
     }
 
     // Golly starts in the board's corner, then moves by half of the room that the cells leave.
-    let snapshot = universe.snapshot();
-    if let (Some(grid), Some(bounds)) = (snapshot.rule().grid(), snapshot.bounds()) {
+    if let (Some(grid), Some(bounds)) = (cells.rule().grid(), cells.bounds()) {
         let place = |side: u32, size: &BigUint| {
             let margin = (BigInt::from(side) + 1 - BigInt::from(size.clone())) / 2;
             // Margolus blocks start in the board's corner for MCell, and at even places for us.
@@ -73,9 +71,9 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
             place(grid.width(), &bounds.width),
             place(grid.height(), &bounds.height),
         );
-        universe.edit(|cells| cells.shift_unchecked(&Point { x, y }))?;
+        cells = cells.shift_unchecked(&Point { x, y }, &context.control)?;
     }
-    Ok((universe, notes))
+    Ok((cells, notes))
 }
 
 /// The name and the place of the first `#DIV` line that is switched on, such as

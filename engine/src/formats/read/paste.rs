@@ -5,12 +5,13 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::canvas::Extent;
 use super::comments::Notes;
-use super::context::{Context, off_grid};
+use super::context::Context;
 use super::fault::Fault;
 use super::rle;
 use crate::formats::script::{Mode, Paste, Script, ViewScript};
 use crate::rule::turned;
-use crate::{Point, Rect, Snapshot, Universe};
+use crate::tree::Merge;
+use crate::{Control, Point, Rect, Snapshot};
 
 /// Cells in one paste, which are turned one by one.
 const MAX_PASTED_CELLS: usize = 1 << 18;
@@ -23,7 +24,7 @@ pub(super) const MAX_RUN_ON_READING: u64 = 100_000;
 
 /// Adds the pastes at generation 0, warns of what else would change cells, and returns the view.
 pub(super) fn follow_script(
-    universe: &mut Universe,
+    cells: &mut Snapshot,
     notes: &mut Notes,
     context: &mut Context,
 ) -> Result<ViewScript, Fault> {
@@ -54,7 +55,7 @@ pub(super) fn follow_script(
     if view == ViewScript::default() && pastes.at_start.is_empty() {
         return Ok(view);
     }
-    let bounds = universe.snapshot().bounds().cloned();
+    let bounds = cells.bounds().cloned();
     let corner = bounds
         .as_ref()
         .map(|b| Point::new(b.x.clone(), b.y.clone()));
@@ -70,34 +71,35 @@ pub(super) fn follow_script(
     if pastes.at_start.is_empty() {
         return Ok(view);
     }
-    if !universe.generation().is_zero() {
+    if !cells.generation().is_zero() {
         context.warn(
             "LifeViewer would add the cells of the script's PASTE, but they are left out here: \
              the file is past generation 0, so it may be a saved result that has them already",
         );
     } else {
         notes.metadata.has_pasted = true;
-        off_grid(universe, |universe| {
-            for paste in &pastes.at_start {
-                let pasted =
-                    apply(paste, &view.origin, &universe.snapshot()).map_err(
-                        |fault| match fault {
-                            Fault::Invalid { reason, .. } => {
-                                Fault::whole(format!("in a PASTE: {reason}"))
-                            }
-                            other => other,
-                        },
-                    )?;
-                universe.restore(&pasted)?;
-            }
-            Ok(())
-        })?;
+        // Whether the cells fit the grid is judged once, at the end.
+        let rule = cells.rule().clone();
+        *cells = cells.with_rule_unchecked(rule.with_grid(None));
+        for paste in &pastes.at_start {
+            let pasted = apply(paste, &view.origin, cells, &context.control);
+            *cells = pasted.map_err(|fault| match fault {
+                Fault::Invalid { reason, .. } => Fault::whole(format!("in a PASTE: {reason}")),
+                other => other,
+            })?;
+        }
+        *cells = cells.with_rule_unchecked(rule);
     }
     Ok(view)
 }
 
-fn apply(paste: &Paste, origin: &Point, onto: &Snapshot) -> Result<Snapshot, Fault> {
-    let (drawn, extent) = rle::draw_bare(&paste.rle, onto)?;
+fn apply(
+    paste: &Paste,
+    origin: &Point,
+    onto: &Snapshot,
+    control: &Control,
+) -> Result<Snapshot, Fault> {
+    let (drawn, extent) = rle::draw_bare(&paste.rle, onto, control)?;
     if extent.width.max(extent.height) > MAX_SIDE || paste.age > MAX_RUN_ON_READING {
         return Err(Fault::whole(format!(
             "the cells are over 2^60 apart, or are to be run for over {MAX_RUN_ON_READING} generations"
@@ -108,19 +110,18 @@ fn apply(paste: &Paste, origin: &Point, onto: &Snapshot) -> Result<Snapshot, Fau
     for (x, y, _) in &mut cells {
         (*x, *y) = placed(paste, *x, *y);
     }
-    let cells = onto
-        .cleared()
-        .with_cells(origin, cells)?
-        .advance(paste.age)?;
+    let cells = onto.cleared().with_cells_under(origin, cells, control)?;
+    let cells = cells.advance_under(&paste.age.into(), control)?;
+    let add_to = |under: &Snapshot| under.merged(&cells, Merge::Replace, control);
     let pasted = match (paste.mode, cells.bounds()) {
-        (Mode::Xor, _) => onto.xor(&cells),
-        (Mode::Erase, _) => onto.difference(&cells),
+        (Mode::Xor, _) => onto.merged(&cells, Merge::Toggle, control),
+        (Mode::Erase, _) => onto.merged(&cells, Merge::Erase, control),
         // LifeViewer trims the margins of cells that it has run.
         (Mode::Copy, _) if paste.age == 0 => {
-            onto.erase(&frame(paste, extent, origin))?.union(&cells)
+            add_to(&onto.erase_under(&frame(paste, extent, origin), control)?)
         }
-        (Mode::Copy, Some(bounds)) => onto.erase(bounds)?.union(&cells),
-        _ => onto.union(&cells),
+        (Mode::Copy, Some(bounds)) => add_to(&onto.erase_under(bounds, control)?),
+        _ => add_to(onto),
     };
     Ok(pasted?)
 }

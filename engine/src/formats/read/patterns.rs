@@ -11,6 +11,7 @@ use super::pattern::{Pattern, ReadOptions};
 use super::sequence::Sequence;
 use super::source::Source;
 use super::zip::{self, Archive};
+use crate::Control;
 use crate::formats::FormatError;
 
 type Outcome = Result<Pattern, FormatError>;
@@ -24,7 +25,8 @@ impl Pattern {
     ///
     /// Under [`Control::scope`](crate::Control::scope) it reports progress and can be cancelled.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Pattern, FormatError> {
-        Patterns::open(path, options)?.first()
+        let control = &Control::current();
+        Patterns::of_file(path.as_ref(), options, control)?.first(control)
     }
 
     /// Reads a stream, such as standard input. `source_name` is for messages.
@@ -33,7 +35,8 @@ impl Pattern {
         source_name: &str,
         options: &ReadOptions,
     ) -> Result<Pattern, FormatError> {
-        Patterns::from_reader(reader, source_name, options)?.first()
+        let control = &Control::current();
+        Patterns::of_unnamed(Source::new(reader, 0), source_name, options, control)?.first(control)
     }
 
     /// Reads a file that is already in memory. `source_name` is for messages.
@@ -42,7 +45,17 @@ impl Pattern {
         source_name: &str,
         options: &ReadOptions,
     ) -> Result<Pattern, FormatError> {
-        Patterns::from_bytes(bytes, source_name, options)?.first()
+        Pattern::from_bytes_under(bytes, source_name, options, &Control::current())
+    }
+
+    pub(crate) fn from_bytes_under(
+        bytes: &[u8],
+        source_name: &str,
+        options: &ReadOptions,
+        control: &Control,
+    ) -> Result<Pattern, FormatError> {
+        let source = Source::new(bytes, bytes.len() as u64);
+        Patterns::of_unnamed(source, source_name, options, control)?.first(control)
     }
 }
 
@@ -76,10 +89,14 @@ impl std::fmt::Debug for Patterns<'_> {
 impl<'a> Patterns<'a> {
     /// Opens a file, as [`Pattern::open`] does.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, FormatError> {
-        let name = path.as_ref().display().to_string();
-        let (path, member) = zip::split_path(path.as_ref());
+        Patterns::of_file(path.as_ref(), options, &Control::current())
+    }
+
+    fn of_file(path: &Path, options: &ReadOptions, control: &Control) -> Result<Self, FormatError> {
+        let name = path.display().to_string();
+        let (path, member) = zip::split_path(path);
         let open = || {
-            let context = Context::new(options, &name, path.parent());
+            let context = Context::new(options, &name, path.parent(), control);
             let file = File::open(path)?;
             let facts = file.metadata()?;
             let length = if facts.is_file() { facts.len() } else { 0 };
@@ -98,7 +115,12 @@ impl<'a> Patterns<'a> {
         source_name: &str,
         options: &ReadOptions,
     ) -> Result<Self, FormatError> {
-        Patterns::of_unnamed(Source::new(reader, 0), source_name, options)
+        Patterns::of_unnamed(
+            Source::new(reader, 0),
+            source_name,
+            options,
+            &Control::current(),
+        )
     }
 
     /// Starts on a file that is already in memory. `source_name` is for messages.
@@ -107,7 +129,12 @@ impl<'a> Patterns<'a> {
         source_name: &str,
         options: &ReadOptions,
     ) -> Result<Self, FormatError> {
-        Patterns::of_unnamed(Source::new(bytes, bytes.len() as u64), source_name, options)
+        Patterns::of_unnamed(
+            Source::new(bytes, bytes.len() as u64),
+            source_name,
+            options,
+            &Control::current(),
+        )
     }
 
     /// The names of the pattern files in a zip. Each opens as `path.join(name)`.
@@ -121,26 +148,31 @@ impl<'a> Patterns<'a> {
         source: Result<Source<'a>, Fault>,
         name: &str,
         options: &ReadOptions,
+        control: &Control,
     ) -> Result<Self, FormatError> {
         source
-            .and_then(|source| Patterns::of(source, None, Context::new(options, name, None)))
+            .and_then(|source| {
+                Patterns::of(source, None, Context::new(options, name, None, control))
+            })
             .map_err(|fault| fault.report(name, |_| None))
     }
 
     fn of(source: Source<'a>, member: Option<String>, context: Context) -> Result<Self, Fault> {
         if source.is_zip() || member.is_some() {
-            let archive = Archive::of_stream(source, &context.options.config)?;
+            let archive = Archive::of_stream(source, &context.options.config, &context.control)?;
             return Zipped::open(archive, member, context);
         }
         let sequence = Sequence::new(source, context)?;
         Ok(Patterns(Origin::Stream(Box::new(sequence))))
     }
 
-    fn first(self) -> Outcome {
+    fn first(self, control: &Control) -> Outcome {
         match self.0 {
-            Origin::Stream(mut sequence) => first_of(&mut sequence),
+            Origin::Stream(mut sequence) => first_of(&mut sequence, control),
             Origin::Zip(zipped) if zipped.members.len() == 1 => zipped
-                .read(&zipped.members[0], |sequence| vec![first_of(sequence)])
+                .read(&zipped.members[0], control, |sequence| {
+                    vec![first_of(sequence, control)]
+                })
                 .remove(0),
             Origin::Zip(zipped) => {
                 Err(zip::ask_to_choose(&zipped.members).report(&zipped.context.name, |_| None))
@@ -149,8 +181,8 @@ impl<'a> Patterns<'a> {
     }
 }
 
-fn first_of(sequence: &mut Sequence) -> Outcome {
-    let mut pattern = sequence.read()?;
+fn first_of(sequence: &mut Sequence, control: &Control) -> Outcome {
+    let mut pattern = sequence.read(control)?;
     if sequence.has_more {
         (sequence.context).warn("there are several patterns, and only the first is read");
         pattern.warnings.append(&mut sequence.context.warnings);
@@ -158,21 +190,24 @@ fn first_of(sequence: &mut Sequence) -> Outcome {
     Ok(pattern)
 }
 
-fn next_of(sequence: &mut Sequence) -> Option<Outcome> {
-    sequence.has_more.then(|| sequence.read())
+fn next_of(sequence: &mut Sequence, control: &Control) -> Option<Outcome> {
+    sequence.has_more.then(|| sequence.read(control))
 }
 
 impl Iterator for Patterns<'_> {
     type Item = Result<Pattern, FormatError>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let control = &Control::current();
         match &mut self.0 {
-            Origin::Stream(sequence) => next_of(sequence),
+            Origin::Stream(sequence) => next_of(sequence, control),
             Origin::Zip(zipped) => {
                 if zipped.ready.is_empty() {
                     let member = zipped.members.pop_front()?;
-                    let all = |file: &mut Sequence| std::iter::from_fn(|| next_of(file)).collect();
-                    zipped.ready = zipped.read(&member, all).into();
+                    let all = |file: &mut Sequence| {
+                        std::iter::from_fn(|| next_of(file, control)).collect()
+                    };
+                    zipped.ready = zipped.read(&member, control, all).into();
                 }
                 zipped.ready.pop_front()
             }
@@ -211,12 +246,17 @@ impl Zipped {
     }
 
     /// What `read` makes of one file: at least one pattern or error.
-    fn read(&self, member: &str, read: impl Fn(&mut Sequence) -> Vec<Outcome>) -> Vec<Outcome> {
+    fn read(
+        &self,
+        member: &str,
+        control: &Control,
+        read: impl Fn(&mut Sequence) -> Vec<Outcome>,
+    ) -> Vec<Outcome> {
         let name = match self.is_chosen {
             true => self.context.name.clone(),
             false => format!("{}/{member}", self.context.name),
         };
-        let mut context = Context::new(&self.context.options, &name, None);
+        let mut context = Context::new(&self.context.options, &name, None, control);
         context.folder = self.context.folder.clone();
         context.archive = Some(self.archive.clone());
         let mut archive = self.archive.clone();

@@ -13,7 +13,7 @@ use super::context::{Context, centre_on_grid};
 use super::fault::Fault;
 use super::input::Input;
 use crate::formats::Format;
-use crate::{Config, Control, Error, Point, Universe};
+use crate::{Error, Point, Snapshot};
 
 /// Pixels along one side.
 const MAX_SIDE: usize = 1 << 20;
@@ -33,22 +33,20 @@ pub(super) fn read(
     input: &mut Input,
     format: Format,
     context: &mut Context,
-) -> Result<(Universe, Notes), Fault> {
+) -> Result<(Snapshot, Notes), Fault> {
     input.hold(usize::MAX)?;
-    let mut universe = context.universe(None)?;
-    let (bytes, config) = (input.text(), &context.options.config);
-    let drawn = canvas::draw(&universe.snapshot(), &Point::default(), |canvas| {
+    let empty = context.empty(None)?;
+    let bytes = input.text();
+    let drawn = canvas::draw(&empty, &Point::default(), &context.control, |canvas| {
         let mut rows = Rows { canvas, done: 0 };
         match format {
-            Format::Png => read_png(bytes, config, &mut rows),
-            Format::Gif => read_gif(bytes, config, &mut rows),
-            _ => read_bmp(bytes, config, &mut rows),
+            Format::Png => read_png(bytes, context, &mut rows),
+            Format::Gif => read_gif(bytes, context, &mut rows),
+            _ => read_bmp(bytes, context, &mut rows),
         }
     })?;
-    universe.restore(&drawn)?;
     input.consume(input.text().len());
-    centre_on_grid(&mut universe)?;
-    Ok((universe, Notes::default()))
+    Ok((centre_on_grid(drawn, &context.control)?, Notes::default()))
 }
 
 fn damaged<E: Display>(format: &str) -> impl Fn(E) -> Fault {
@@ -70,16 +68,19 @@ fn check_sides(width: usize, height: usize) -> Result<(), Error> {
 /// Calls `fill` with so many bytes of the budget.
 fn with_pixels(
     length: usize,
-    config: &Config,
+    context: &Context,
     fill: impl FnOnce(&mut [u8]) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    let _room = config.reserve(length as u64)?;
+    let _room = context
+        .options
+        .config
+        .reserve_under(length as u64, &context.control)?;
     // Zeroed pages cost nothing until they are written, so a header that lies is refused at once.
     Vec::<u8>::new().try_reserve_exact(length)?;
     fill(&mut vec![0; length])
 }
 
-fn read_png(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault> {
+fn read_png(bytes: &[u8], context: &Context, rows: &mut Rows) -> Result<(), Fault> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
@@ -91,7 +92,7 @@ fn read_png(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault>
     if reader.info().interlaced {
         return with_pixels(
             reader.output_buffer_size().unwrap_or(usize::MAX),
-            config,
+            context,
             |pixels| {
                 reader.next_frame(pixels).map_err(damaged("PNG"))?;
                 rows.draw_all(pixels, width, channels)
@@ -105,7 +106,7 @@ fn read_png(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault>
 }
 
 /// Reads the first frame.
-fn read_gif(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault> {
+fn read_gif(bytes: &[u8], context: &Context, rows: &mut Rows) -> Result<(), Fault> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     options.set_memory_limit(gif::MemoryLimit::Bytes(NonZeroU64::MAX));
@@ -120,7 +121,7 @@ fn read_gif(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault>
     }
     // The rows of an interlaced frame come out of order, so they are decoded together.
     let batch = if is_interlaced { height } else { 1 };
-    with_pixels(4 * width * batch, config, |pixels| {
+    with_pixels(4 * width * batch, context, |pixels| {
         for _ in (0..height).step_by(batch.max(1)).filter(|_| width > 0) {
             if is_interlaced {
                 decoder.read_into_buffer(pixels).map_err(damaged("GIF"))?;
@@ -136,11 +137,11 @@ fn read_gif(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault>
     })
 }
 
-fn read_bmp(bytes: &[u8], config: &Config, rows: &mut Rows) -> Result<(), Fault> {
+fn read_bmp(bytes: &[u8], context: &Context, rows: &mut Rows) -> Result<(), Fault> {
     let decoder = BmpDecoder::new(Cursor::new(bytes)).map_err(damaged("BMP"))?;
     let (width, channels) = (decoder.dimensions().0, decoder.color_type().channel_count());
     let length = usize::try_from(decoder.total_bytes()).unwrap_or(usize::MAX);
-    with_pixels(length, config, |pixels| {
+    with_pixels(length, context, |pixels| {
         decoder.read_image(pixels).map_err(damaged("BMP"))?;
         rows.draw_all(pixels, width as usize, channels.into())
     })
@@ -166,7 +167,9 @@ impl Rows<'_, '_, '_> {
             self.canvas.run(1, lives.into())?;
         }
         self.done += 1;
-        Control::current().set_progress(self.done as f64 / height as f64);
+        self.canvas
+            .control()
+            .set_progress(self.done as f64 / height as f64);
         Ok(self.canvas.next_rows(&1u8.into())?)
     }
 }

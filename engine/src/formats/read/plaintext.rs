@@ -10,7 +10,7 @@ use super::number;
 use super::text::{self, Document, Line, strip_prefix};
 use crate::formats::Format;
 use crate::formats::metadata::RULE_LABEL;
-use crate::{Point, Universe};
+use crate::{Point, Snapshot};
 
 const CELLS: &str = ". for a dead cell or O for a live one";
 
@@ -50,7 +50,7 @@ fn is_drawn_with_hashes(document: Document) -> bool {
     first.is_none_or(|row| row.text.contains(&b'#')) && document.hashed_lines().next().is_some()
 }
 
-pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
+pub(super) fn read(document: Document, context: &mut Context) -> Result<(Snapshot, Notes), Fault> {
     let text = document.text;
     let (mut notes, mut rule) = (context.notes(), None);
     let has_hashes = is_drawn_with_hashes(document);
@@ -89,11 +89,12 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
     let filled = rows().filter(|row| !row.text.is_empty());
     let margin = spaced.then(|| filled.map(|row| row.indent(text)).min().unwrap_or(0));
 
-    let mut universe = context.universe(rule)?;
-    let pen = Pen::new(marks, universe.rule().states());
+    let empty = context.empty(rule)?;
+    let pen = Pen::new(marks, empty.rule().states());
     let drawn = canvas::draw(
-        &universe.snapshot(),
+        &empty,
         &Point::new(0, top.unwrap_or(0)),
+        &context.control,
         |canvas| {
             for row in document.lines_to_draw().filter(|line| !is_comment(line)) {
                 let indent = margin.map_or(0, |margin| row.indent(text).saturating_sub(margin));
@@ -106,9 +107,7 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
             Ok(())
         },
     )?;
-    universe.restore(&drawn)?;
-    centre_on_grid(&mut universe)?;
-    Ok((universe, notes))
+    Ok((centre_on_grid(drawn, &context.control)?, notes))
 }
 
 /// Turns the characters of rows into cells.

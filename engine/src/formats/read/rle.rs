@@ -12,7 +12,7 @@ use super::number::SMALL_DIGITS;
 use super::rle_header::Header;
 use super::source::Source;
 use super::text;
-use crate::{Error, Point, Snapshot, Universe};
+use crate::{Control, Error, Point, Snapshot};
 
 /// Digits in one run count. Each costs over three levels of tree, and every leaf to its right
 /// carries the number.
@@ -60,7 +60,7 @@ pub(super) fn read(
     input: &mut Input,
     body: usize,
     context: &mut Context,
-) -> Result<(Universe, Notes), Fault> {
+) -> Result<(Snapshot, Notes), Fault> {
     let mut header = Header::read(input.document(body, input.text().len()), context.notes())?;
     if header.cells == input.text().len() && header.size.is_none_or(|size| !size.contains(&0)) {
         return Err(Fault::at(
@@ -73,31 +73,24 @@ pub(super) fn read(
         (None, Some(hint)) => context.rule_or_comment(hint, &mut header.notes),
         (rule, _) => rule,
     };
-    let mut universe = match rule {
+    let empty = match rule {
         Some(rule) if !has_seen_all => {
             let is_two_state = memchr::memchr2(b'b', b'o', &input.text()[header.cells..]).is_some();
-            context.provisional_universe(rule, !is_two_state)?
+            context.provisional_empty(rule, !is_two_state)?
         }
-        rule => context.universe(rule)?,
+        rule => context.empty(rule)?,
     };
-    let stated = universe
+    let stated = empty
         .rule()
         .grid()
         .and_then(|grid| header.corner_on(grid))
-        .map(|corner| universe.rule().centring_move(&Point::default(), corner));
+        .map(|corner| empty.rule().centring_move(&Point::default(), corner));
     let corner = header
         .position
         .clone()
         .or(stated.clone())
         .unwrap_or_default();
-    let drawn = draw(
-        input,
-        header.cells,
-        &universe.snapshot(),
-        &corner,
-        &mut header.notes,
-    )?;
-    universe.restore(&drawn.cells)?;
+    let drawn = draw(input, header.cells, &empty, &corner, &mut header.notes)?;
     if !drawn.has_final_mark {
         let last = input.text()[..drawn.end].trim_ascii_end().len();
         header.check_unmarked_end(drawn.extent, last)?;
@@ -105,19 +98,26 @@ pub(super) fn read(
     input.consume(drawn.end);
 
     // A wrong size in the header must not push the pattern off its grid.
-    let is_on_grid = universe.rule().grid().is_some();
-    if header.position.is_none() && is_on_grid && (stated.is_none() || overhangs(&drawn.cells)?) {
-        centre_on_grid(&mut universe)?;
+    let mut cells = drawn.cells;
+    let is_on_grid = cells.rule().grid().is_some();
+    if header.position.is_none()
+        && is_on_grid
+        && (stated.is_none() || overhangs(&cells, &context.control)?)
+    {
+        cells = centre_on_grid(cells, &context.control)?;
     } else {
         header.notes.corner = Some(corner);
     }
-    universe.set_generation(header.generation);
-    Ok((universe, header.notes))
+    Ok((cells.with_generation(header.generation), header.notes))
 }
 
 /// The cells of RLE that has no header, under the rule of `like`, and the size that it spells out.
-pub(super) fn draw_bare(cells: &str, like: &Snapshot) -> Result<(Snapshot, Extent), Fault> {
-    let mut input = Input::binary(Source::new(cells.as_bytes(), 0)?, like.config())?;
+pub(super) fn draw_bare(
+    cells: &str,
+    like: &Snapshot,
+    control: &Control,
+) -> Result<(Snapshot, Extent), Fault> {
+    let mut input = Input::binary(Source::new(cells.as_bytes(), 0)?, like.config(), control)?;
     input.fill()?;
     let origin = Point::default();
     let drawn = draw(&mut input, 0, like, &origin, &mut Notes::default())?;
@@ -142,6 +142,7 @@ fn draw(
 ) -> Result<Drawn, Fault> {
     let states = like.rule().states();
     let in_capitals = states == 2 && is_in_capitals(&input.text()[at..]);
+    let control = input.gauge().control.clone();
     let mut reader = Reader {
         input,
         at,
@@ -155,7 +156,7 @@ fn draw(
         has_final_mark: false,
     };
     let mut extent = Extent::default();
-    let cells = canvas::draw(like, corner, |canvas| {
+    let cells = canvas::draw(like, corner, &control, |canvas| {
         reader.read_cells(canvas, notes)?;
         extent = canvas.extent();
         Ok(())
@@ -169,12 +170,12 @@ fn draw(
 }
 
 /// Whether the pattern is small enough for its grid and yet lies partly outside it.
-fn overhangs(snapshot: &Snapshot) -> Result<bool, Error> {
+fn overhangs(snapshot: &Snapshot, control: &Control) -> Result<bool, Error> {
     let (Some(grid), Some(bounds)) = (snapshot.rule().grid(), snapshot.bounds()) else {
         return Ok(false);
     };
     let fits = |size: &BigUint, side: u32| side == 0 || *size <= side.into();
-    match snapshot.fit_to_grid(false) {
+    match snapshot.fit_to_grid(false, control) {
         Err(Error::OutsideGrid { .. }) => {
             Ok(fits(&bounds.width, grid.width()) && fits(&bounds.height, grid.height()))
         }

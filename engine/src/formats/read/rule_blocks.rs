@@ -3,9 +3,9 @@
 use super::fault::Fault;
 use super::input::Input;
 use super::text::{self, Line, strip_prefix, words};
-use crate::Config;
 use crate::room::Room;
 use crate::rule::MAX_RULE_FILE_BYTES;
+use crate::{Config, Control};
 
 /// The text of the blocks is cut here, which is past the limit for a rule.
 const MAX_BLOCK_BYTES: usize = MAX_RULE_FILE_BYTES + (1 << 20);
@@ -52,16 +52,17 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    pub fn new(config: &Config) -> Blocks {
+    pub fn new(config: &Config, control: &Control) -> Blocks {
         Blocks {
-            room: config.room(FREE_BYTES),
+            room: config.room(FREE_BYTES, control),
             ..Blocks::default()
         }
     }
 
     /// The blocks among the lines from byte `start` to byte `end`.
     pub fn read(input: &Input, start: usize, end: usize, config: &Config) -> Result<Blocks, Fault> {
-        let (mut blocks, mut place) = (Blocks::new(config), Place::default());
+        let mut blocks = Blocks::new(config, &input.gauge().control);
+        let mut place = Place::default();
         let text = &input.text()[..end];
         for line in text::lines(text, start).filter(|&line| place.takes(line)) {
             if blocks.text.is_empty() {

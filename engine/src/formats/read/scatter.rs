@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::Zero;
 
-use crate::{Control, Error, Point, Universe};
+use crate::{Control, Error, Point, Rule, Snapshot};
 
 /// Cells in a batch: a few megabytes, and a few hundredths of a second to sort.
 const BATCH_CELLS: usize = 1 << 17;
@@ -12,7 +12,11 @@ const BATCH_CELLS: usize = 1 << 17;
 const NEAR_BITS: u64 = 60;
 
 pub(super) struct Scatter<'a> {
-    pub universe: &'a mut Universe,
+    /// The cells of the batches so far. They have no grid: whether they fit it is judged at the end.
+    pattern: Snapshot,
+    /// The rule with its grid.
+    rule: Rule,
+    control: &'a Control,
     origin: Point,
     /// The position last given, and the cells, both from `origin`.
     corner: (i64, i64),
@@ -20,10 +24,12 @@ pub(super) struct Scatter<'a> {
 }
 
 impl<'a> Scatter<'a> {
-    /// Adds cells to a universe that has no grid.
-    pub fn new(universe: &'a mut Universe) -> Scatter<'a> {
+    /// Adds cells to an empty pattern.
+    pub fn new(empty: &Snapshot, control: &'a Control) -> Scatter<'a> {
         Scatter {
-            universe,
+            pattern: empty.with_rule_unchecked(empty.rule().with_grid(None)),
+            rule: empty.rule().clone(),
+            control,
             origin: Point::default(),
             corner: (0, 0),
             cells: Vec::new(),
@@ -58,10 +64,29 @@ impl<'a> Scatter<'a> {
         Ok(())
     }
 
-    /// Puts the cells so far into the universe.
-    pub fn flush(&mut self) -> Result<(), Error> {
-        Control::current().check()?;
+    /// Runs the cells so far, before more are added.
+    pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
+        self.flush()?;
+        self.pattern = (self.pattern).advance_under(&generations.into(), self.control)?;
+        Ok(())
+    }
+
+    /// All the cells, at generation 0. Some may lie outside the grid.
+    pub fn finish(mut self) -> Result<Snapshot, Error> {
+        self.flush()?;
+        Ok(self
+            .pattern
+            .with_rule_unchecked(self.rule)
+            .with_generation(0_u8))
+    }
+
+    /// Puts the batch into the pattern.
+    fn flush(&mut self) -> Result<(), Error> {
+        self.control.check()?;
         // The edit's own progress is not that of the read.
-        Control::default().scope(|| self.universe.set_cells(&self.origin, self.cells.drain(..)))
+        let unwatched = &Control::default();
+        let batch = self.cells.drain(..);
+        self.pattern = (self.pattern).with_cells_under(&self.origin, batch, unwatched)?;
+        Ok(())
     }
 }

@@ -13,7 +13,7 @@ use super::{
     boundary, codes, life, macrocell, mcell, paste, picture, plaintext, rle, sniff, xlife_includes,
 };
 use crate::formats::{Format, FormatError};
-use crate::{Point, Universe};
+use crate::{Control, Point, Snapshot, Universe};
 
 pub(super) struct Sequence<'a> {
     input: Input<'a>,
@@ -25,10 +25,11 @@ pub(super) struct Sequence<'a> {
 
 impl<'a> Sequence<'a> {
     pub fn new(source: Source<'a>, context: Context) -> Result<Sequence<'a>, Fault> {
-        let (picture, config) = (picture::format(&source.magic), &context.options.config);
+        let picture = picture::format(&source.magic);
+        let config = &context.options.config;
         let input = match picture {
-            Some(_) => Input::binary(source, config)?,
-            None => Input::text_of(source, config)?,
+            Some(_) => Input::binary(source, config, &context.control)?,
+            None => Input::text_of(source, config, &context.control)?,
         };
         Ok(Sequence {
             input,
@@ -39,11 +40,12 @@ impl<'a> Sequence<'a> {
     }
 
     /// Reads the next pattern. After a failure there is no telling where another would start.
-    pub fn read(&mut self) -> Result<Pattern, FormatError> {
-        self.input.watch();
+    pub fn read(&mut self, control: &Control) -> Result<Pattern, FormatError> {
+        self.input.watch(control);
+        self.context.control = control.clone();
         let outcome = self.read_pattern();
         // A cancelled reader may have seen only some of its lines.
-        let checked = self.input.gauge().control.check().map_err(Fault::from);
+        let checked = control.check().map_err(Fault::from);
         let outcome = checked.and(outcome);
         self.has_more = outcome.is_ok() && !self.input.text().is_empty();
         if outcome.is_ok() {
@@ -54,7 +56,7 @@ impl<'a> Sequence<'a> {
     }
 
     fn read_pattern(&mut self) -> Result<Pattern, Fault> {
-        let (format, (mut universe, mut notes)) = match self.picture {
+        let (format, (mut cells, mut notes)) = match self.picture {
             Some(format) => (
                 format,
                 picture::read(&mut self.input, format, &mut self.context)?,
@@ -63,13 +65,14 @@ impl<'a> Sequence<'a> {
         };
         notes.check()?;
         let context = &mut self.context;
-        let mut view = paste::follow_script(&mut universe, &mut notes, context)?;
+        let mut view = paste::follow_script(&mut cells, &mut notes, context)?;
         let offset = &context.options.offset;
         if *offset != Point::default() {
-            universe.edit(|cells| cells.shift_unchecked(offset))?;
+            cells = cells.shift_unchecked(offset, &context.control)?;
             view.origin = Point::new(&view.origin.x + &offset.x, &view.origin.y + &offset.y);
         }
-        universe.edit(|cells| cells.fit_to_grid(context.options.clip))?;
+        cells = cells.fit_to_grid(context.options.clip, &context.control)?;
+        let mut universe = Universe::at(cells, &context.options.config);
         context.settle_rule(&mut universe)?;
         Ok(Pattern {
             universe,
@@ -81,7 +84,7 @@ impl<'a> Sequence<'a> {
         })
     }
 
-    fn read_text(&mut self) -> Result<(Format, (Universe, Notes)), Fault> {
+    fn read_text(&mut self) -> Result<(Format, (Snapshot, Notes)), Fault> {
         let (input, context) = (&mut self.input, &mut self.context);
         sniff::hold_top(input)?;
         if embedded::read_leading(input, context)? {
@@ -93,7 +96,7 @@ impl<'a> Sequence<'a> {
         let (format, body) = sniff::sniff(input.text())?;
         let stray = text::lines(&input.text()[..body], 0).find(is_stray);
         warn_of_cells(stray, "above", input, context);
-        let (universe, mut notes) = match format {
+        let (cells, mut notes) = match format {
             Format::Rle => rle::read(input, body, context)?,
             Format::Macrocell => macrocell::read(input, body, context)?,
             _ => read_whole(input, body, format, context)?,
@@ -103,7 +106,7 @@ impl<'a> Sequence<'a> {
         if format != Format::Apgcode || !next.is_some_and(|line| sniff::is_apgcode(line.text)) {
             read_trailer(input, &mut notes, context)?;
         }
-        Ok((format, (universe, notes)))
+        Ok((format, (cells, notes)))
     }
 }
 
@@ -113,7 +116,7 @@ fn read_whole(
     body: usize,
     format: Format,
     context: &mut Context,
-) -> Result<(Universe, Notes), Fault> {
+) -> Result<(Snapshot, Notes), Fault> {
     let read = match format {
         Format::Life105 | Format::Life106 => life::read,
         Format::Xlife => xlife_includes::read,
@@ -167,9 +170,9 @@ fn warn_of_cells(stray: Option<Line>, side: &str, input: &Input, context: &mut C
 }
 
 /// The empty pattern under the first rule of a text that has nothing else.
-fn rule_alone(context: &mut Context) -> Result<Universe, Fault> {
+fn rule_alone(context: &mut Context) -> Result<Snapshot, Fault> {
     if !context.options.rule_alone {
         return Err(Fault::whole("this is a rule file, not a pattern"));
     }
-    context.universe(RuleName::new(context.blocks.name(), 0))
+    context.empty(RuleName::new(context.blocks.name(), 0))
 }

@@ -176,13 +176,15 @@ fn include(text: &[u8], at: usize) -> Option<Include> {
 
 impl File {
     pub fn parse(document: Document, config: &Config) -> Result<File, Fault> {
+        let control = &document.gauge.control;
         let mut parser = Parser {
+            control,
             text: document.text,
             file: File {
                 blocks: HashMap::new(),
-                notes: Notes::new(config),
+                notes: Notes::new(config, control),
                 rule: None,
-                room: config.reserve(0)?,
+                room: config.empty_reservation(),
             },
             open: Block::default(),
             outer: None,
@@ -214,6 +216,7 @@ impl File {
 }
 
 struct Parser<'a> {
+    control: &'a Control,
     text: &'a [u8],
     file: File,
     /// What is being read. Inside a block, `outer` has its name, and what lies outside.
@@ -376,8 +379,9 @@ impl Parser<'_> {
         let before = self.listed / CELLS_BETWEEN_CHARGES;
         self.listed += cells;
         if self.listed / CELLS_BETWEEN_CHARGES > before {
-            Control::current().check()?;
-            (self.file.room).resize((self.listed * size_of::<(i64, i64)>()) as u64)?;
+            self.control.check()?;
+            (self.file.room)
+                .resize_under((self.listed * size_of::<(i64, i64)>()) as u64, self.control)?;
         }
         Ok(())
     }

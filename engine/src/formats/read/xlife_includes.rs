@@ -5,10 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 use super::comments::Notes;
-use super::context::{Context, off_grid};
+use super::context::Context;
 use super::fault::Fault;
 use super::input::Input;
 use super::paste::MAX_RUN_ON_READING;
@@ -18,7 +16,7 @@ use super::text::Document;
 use super::xlife::{File, Include};
 use crate::formats::{Format, FormatError};
 use crate::rule::{Matrix, turned};
-use crate::{Control, Point, Universe};
+use crate::{Point, Snapshot};
 
 /// Includes within includes. A block that includes itself would go on for ever.
 const MAX_DEPTH: usize = 64;
@@ -40,11 +38,11 @@ struct Placed {
     time: u64,
 }
 
-pub(super) fn read(document: Document, context: &mut Context) -> Result<(Universe, Notes), Fault> {
+pub(super) fn read(document: Document, context: &mut Context) -> Result<(Snapshot, Notes), Fault> {
     let mut file = File::parse(document, &context.options.config)?;
     let mut notes = std::mem::take(&mut file.notes);
     notes.dialect = Some(Format::Xlife);
-    let mut universe = context.universe(file.rule.take())?;
+    let empty = context.empty(file.rule.take())?;
     if let (true, Some(name)) = (is_library(&file), file.blocks.keys().max()) {
         context.warn(format_args!(
             "all the cells are in blocks, such as {name:.40?}, and no #I line includes one"
@@ -65,8 +63,8 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Univers
     };
     assembly.place(whole, None, 0)?;
     assembly.placed.sort_by_key(|placed| placed.time);
-    off_grid(&mut universe, |universe| draw(&assembly.placed, universe))?;
-    Ok((universe, notes))
+    let cells = draw(&assembly.placed, Scatter::new(&empty, &context.control))?;
+    Ok((cells, notes))
 }
 
 fn is_library(file: &File) -> bool {
@@ -74,15 +72,14 @@ fn is_library(file: &File) -> bool {
     file.blocks.len() > 1 && outside.cells.is_empty() && outside.includes.is_empty()
 }
 
-fn draw(blocks: &[Placed], universe: &mut Universe) -> Result<(), Fault> {
-    let (mut cells, mut now) = (Scatter::new(universe), 0);
+fn draw(blocks: &[Placed], mut cells: Scatter) -> Result<Snapshot, Fault> {
+    let mut now = 0;
     // All moves up by the row that opens a picture, so that one lies where Life 1.05 would put it.
     let has_rows = |placed: &Placed| placed.file.blocks[&placed.block].has_rows;
     cells.move_to(&Point::new(0, -i8::from(blocks.iter().any(has_rows))))?;
     for placed in blocks {
         if placed.time > now {
-            cells.flush()?;
-            (cells.universe).advance_with(&(placed.time - now).into(), &Control::current())?;
+            cells.advance(placed.time - now)?;
             now = placed.time;
         }
         for &(x, y) in &placed.file.blocks[&placed.block].cells {
@@ -90,9 +87,7 @@ fn draw(blocks: &[Placed], universe: &mut Universe) -> Result<(), Fault> {
             cells.push(placed.offset.0 + x, placed.offset.1 + y, 1)?;
         }
     }
-    cells.flush()?;
-    universe.set_generation(BigUint::ZERO);
-    Ok(())
+    Ok(cells.finish()?)
 }
 
 struct Assembly<'a> {
@@ -184,7 +179,11 @@ impl Assembly<'_> {
     fn open(&self, path: &Path) -> Result<File, FormatError> {
         let (config, name) = (&self.context.options.config, path.display().to_string());
         let hold = || {
-            let mut input = Input::text_of(Source::new(fs::File::open(path)?, 0)?, config)?;
+            let mut input = Input::text_of(
+                Source::new(fs::File::open(path)?, 0)?,
+                config,
+                &self.context.control,
+            )?;
             input.hold(usize::MAX).map(|()| input)
         };
         let input = hold().map_err(|fault| fault.report(&name, |_| None))?;

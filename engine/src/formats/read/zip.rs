@@ -15,7 +15,7 @@ use super::source::{Source, Unpacked, most_unpacked};
 use crate::formats::Format;
 use crate::room::Room;
 use crate::rule::MAX_RULE_FILE_BYTES;
-use crate::{Config, Reservation};
+use crate::{Config, Control, Reservation};
 
 /// How many patterns a message lists when the user has to choose.
 const CHOICES_SHOWN: usize = 12;
@@ -52,8 +52,8 @@ impl Archive {
     }
 
     /// A zip's directory is at its end, so a stream is held whole.
-    pub fn of_stream(source: Source, config: &Config) -> Result<Archive, Fault> {
-        let (bytes, room) = Input::binary(source, config)?.into_bytes()?;
+    pub fn of_stream(source: Source, config: &Config, control: &Control) -> Result<Archive, Fault> {
+        let (bytes, room) = Input::binary(source, config, control)?.into_bytes()?;
         Archive::new(bytes.len() as u64, Cursor::new(bytes), Some(Rc::new(room)))
     }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{
-    Out, Stop,
+    Out, Stop, control_of,
     omissions::{self, Margin},
     rows::{Rows, check_bytes},
 };
@@ -20,7 +20,7 @@ pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), St
     if snapshot.is_empty() {
         return Ok(writeln!(out, "xs0_0")?);
     }
-    let rows = Rows::new(snapshot)?;
+    let rows = Rows::new(snapshot, control_of(out))?;
     if *snapshot.population() > MAX_APGCODE_CELLS.into() {
         return Err(Stop::too_large(format_args!(
             "more than {MAX_APGCODE_CELLS} live cells"
@@ -31,7 +31,7 @@ pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), St
     let layer = &rows.bounds.width / 19u8 * snapshot.population().min(&strips) + &strips;
     check_bytes(layer * snapshot.tree().store().planes())?;
     if (&rows.bounds.width).max(&rows.bounds.height) <= &MAX_NAMED_SIZE.into()
-        && let Some(code) = canonical_code(snapshot)
+        && let Some(code) = canonical_code(snapshot, control_of(out))
     {
         return Ok(writeln!(out, "{code}")?);
     }
@@ -50,24 +50,26 @@ pub(super) fn write_apgcode(snapshot: &Snapshot, out: &mut Out) -> Result<(), St
 }
 
 /// The code of a pattern that is a still life, an oscillator or a spaceship already.
-fn canonical_code(snapshot: &Snapshot) -> Option<String> {
-    let code = snapshot.apgcode(MAX_NAMED_SIZE.into()).ok()??;
+fn canonical_code(snapshot: &Snapshot, control: &Control) -> Option<String> {
+    let code = snapshot
+        .apgcode_under(MAX_NAMED_SIZE.into(), control)
+        .ok()??;
     // A code that starts with `ov_` would lose the cells.
     let has_cells = code.starts_with('x');
-    (has_cells && (snapshot.rule().grid().is_none() || holds_on_grid(&code, snapshot)))
+    (has_cells && (snapshot.rule().grid().is_none() || holds_on_grid(&code, snapshot, control)))
         .then_some(code)
 }
 
 /// Whether the pattern is the object `code` on its grid too, and is so again once the code is read
 /// into the middle of the grid. Turned, it may reach an edge.
-fn holds_on_grid(code: &str, snapshot: &Snapshot) -> bool {
+fn holds_on_grid(code: &str, snapshot: &Snapshot, control: &Control) -> bool {
     let is_the_object = |cells: &Snapshot| {
         let options = IdentifyOptions {
             max_generations: MAX_NAMED_SIZE.into(),
             config: cells.config().clone(),
             ..IdentifyOptions::default()
         };
-        let identity = cells.identify(&options, &Control::current());
+        let identity = cells.identify(&options, control);
         identity.is_ok_and(|identity| {
             identity.since() == Some(cells.generation())
                 && identity.apgcode.as_deref() == Some(code)
@@ -79,12 +81,13 @@ fn holds_on_grid(code: &str, snapshot: &Snapshot) -> bool {
         ..ReadOptions::default()
     };
     is_the_object(snapshot)
-        && Pattern::from_bytes(code.as_bytes(), "the code", &options)
-            .is_ok_and(|read| is_the_object(&read.universe.snapshot()))
+        && Pattern::from_bytes_under(code.as_bytes(), "the code", &options, control).is_ok_and(
+            |read| (read.universe.snapshot_under(control)).is_ok_and(|cells| is_the_object(&cells)),
+        )
 }
 
 pub(super) fn write_coordinates(snapshot: &Snapshot, out: &mut Out) -> Result<(), Stop> {
-    let rows = Rows::new(snapshot)?;
+    let rows = Rows::new(snapshot, control_of(out))?;
     if snapshot.is_empty() {
         return Err(Stop::Refused(
             "it has no way to say that nothing lives; use RLE".into(),

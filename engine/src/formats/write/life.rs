@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Out, Stop, comments, omissions, rows::Rows};
+use super::{Out, Stop, comments, control_of, omissions, rows::Rows};
 use crate::formats::Metadata;
 use crate::{Rect, Rule, Snapshot};
 
@@ -59,7 +59,7 @@ fn start<'a>(
     version: &str,
     out: &mut Out,
 ) -> Result<Rows<'a>, Stop> {
-    let rows = Rows::new(snapshot)?;
+    let rows = Rows::new(snapshot, control_of(out))?;
     let Rect {
         x,
         y,

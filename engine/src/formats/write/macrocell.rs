@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use num_traits::Zero;
 
 use super::numbers::{Number, Numbers};
-use super::{Out, Stop, comments};
+use super::{Out, Stop, comments, control_of};
 use crate::formats::Metadata;
 use crate::formats::metadata::RULE_TEXT_MARK;
 use crate::rule::Dynamics;
 use crate::tree::{Block, Level, NodeId, Store};
-use crate::{Control, Reservation, Snapshot};
+use crate::{Reservation, Snapshot};
 
 /// How often the memory is counted and the progress reported.
 const NODES_BETWEEN_CHECKS: Number = 1 << 13;
@@ -46,7 +46,7 @@ pub(super) fn write(snapshot: &Snapshot, metadata: &Metadata, out: &mut Out) -> 
         nodes: Default::default(),
         parts: Default::default(),
         squares: Default::default(),
-        room: snapshot.config().reserve(0)?,
+        room: snapshot.config().empty_reservation(),
         out,
     };
     writer.tree(tree.root(), tree.level())?;
@@ -109,11 +109,11 @@ impl Writer<'_, '_> {
             }
             if self.last - checked > NODES_BETWEEN_CHECKS {
                 checked = self.last;
-                Control::current().set_progress(progress(&path));
+                control_of(self.out).set_progress(progress(&path));
                 self.charge();
             }
         }
-        Control::current().set_progress(1.0);
+        control_of(self.out).set_progress(1.0);
         Ok(())
     }
 
@@ -122,7 +122,12 @@ impl Writer<'_, '_> {
     fn charge(&mut self) {
         let parts = self.squares.bytes() + self.parts.iter().map(Numbers::bytes).sum::<usize>();
         let bytes = (self.nodes.bytes() + parts).saturating_sub(FREE_BYTES);
-        if self.room.resize(bytes as u64).is_err() && parts > FREE_BYTES / 2 {
+        if self
+            .room
+            .resize_under(bytes as u64, control_of(self.out))
+            .is_err()
+            && parts > FREE_BYTES / 2
+        {
             (self.squares, self.parts) = Default::default();
         }
     }

@@ -27,16 +27,24 @@ const GZIP_LEVEL: u32 = 3;
 type Out<'a> = BufWriter<Watched<'a>>;
 
 /// An output that fails once its call is cancelled.
-struct Watched<'a>(&'a mut dyn Write, Control);
+struct Watched<'a> {
+    sink: &'a mut dyn Write,
+    control: &'a Control,
+}
+
+/// The control of the call that writes to `out`.
+fn control_of<'a>(out: &Out<'a>) -> &'a Control {
+    out.get_ref().control
+}
 
 impl Write for Watched<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.check().map_err(io::Error::other)?;
-        self.0.write(bytes)
+        self.control.check().map_err(io::Error::other)?;
+        self.sink.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.sink.flush()
     }
 }
 
@@ -89,7 +97,8 @@ impl Snapshot {
         format: Format,
         metadata: &Metadata,
     ) -> Result<(), FormatError> {
-        write(self, &mut out, format, metadata).map_err(|stop| stop.report("output".into(), format))
+        write(self, &mut out, format, metadata, &Control::current())
+            .map_err(|stop| stop.report("output".into(), format))
     }
 
     /// Saves the pattern in `format`, or else the one that the extension names, and gzips it if
@@ -105,17 +114,24 @@ impl Snapshot {
         let Some(format) = format.or_else(|| Format::from_path(path)) else {
             return Err(FormatError::UnknownFormat { name });
         };
-        save(self, path, format, metadata).map_err(|stop| stop.report(name, format))
+        save(self, path, format, metadata, &Control::current())
+            .map_err(|stop| stop.report(name, format))
     }
 }
 
-fn save(snapshot: &Snapshot, path: &Path, format: Format, metadata: &Metadata) -> Result<(), Stop> {
+fn save(
+    snapshot: &Snapshot,
+    path: &Path,
+    format: Format,
+    metadata: &Metadata,
+    control: &Control,
+) -> Result<(), Stop> {
     let takes_mark = format == Format::Apgcode || format == Format::Catagolue && is_apg_file(path);
     let fill = |out: &mut dyn Write| {
         if takes_mark && let Some(mark) = snapshot.rule().apgcode_mark() {
             writeln!(out, "{mark}")?;
         }
-        write(snapshot, out, format, metadata)
+        write(snapshot, out, format, metadata, control)
     };
     let mut file = AtomicFile::create(path)?;
     if is_gzip_path(path) {
@@ -130,11 +146,12 @@ fn save(snapshot: &Snapshot, path: &Path, format: Format, metadata: &Metadata) -
 
 fn write(
     snapshot: &Snapshot,
-    out: &mut dyn Write,
+    sink: &mut dyn Write,
     format: Format,
     metadata: &Metadata,
+    control: &Control,
 ) -> Result<(), Stop> {
-    let out = &mut BufWriter::with_capacity(1 << 17, Watched(out, Control::current()));
+    let out = &mut BufWriter::with_capacity(1 << 17, Watched { sink, control });
     let metadata = &script::for_saving(metadata, snapshot, format);
     match format {
         Format::Rle => rle::write(snapshot, metadata, out),

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::{Out, Stop, comments, omissions, rows::Rows};
+use super::{Out, Stop, comments, control_of, omissions, rows::Rows};
 use crate::formats::Metadata;
 use crate::formats::metadata::RULE_LABEL;
 use crate::{Rule, Snapshot};
 
 pub(super) fn write(snapshot: &Snapshot, metadata: &Metadata, out: &mut Out) -> Result<(), Stop> {
-    let rows = Rows::new(snapshot)?;
+    let rows = Rows::new(snapshot, control_of(out))?;
     rows.check_spelled((&rows.bounds.width + 1u8) * &rows.bounds.height)?;
     omissions::check_rule_name(snapshot.rule())?;
     omissions::check_parity(snapshot)?;

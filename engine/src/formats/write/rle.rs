@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use num_traits::Zero;
 
-use super::{Out, Stop, comments, rows::Rows};
+use super::{Out, Stop, comments, control_of, rows::Rows};
 use crate::Snapshot;
 use crate::formats::Metadata;
 
 const LINE_LENGTH: usize = 70;
 
 pub(super) fn write(snapshot: &Snapshot, metadata: &Metadata, out: &mut Out) -> Result<(), Stop> {
-    let rows = Rows::new(snapshot)?;
+    let rows = Rows::new(snapshot, control_of(out))?;
     let (bounds, rule, generation) = (&rows.bounds, snapshot.rule(), snapshot.generation());
     // Golly reads this line only if it is the first. Without it, it centres a pattern on a grid.
     if !(bounds.x.is_zero() && bounds.y.is_zero() && generation.is_zero() && rule.grid().is_none())

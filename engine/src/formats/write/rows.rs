@@ -37,15 +37,16 @@ pub(super) struct Run {
 
 pub(super) struct Rows<'a> {
     snapshot: &'a Snapshot,
+    control: Control,
     /// The bounding box; an empty one at the origin if nothing lives.
     pub bounds: Rect,
 }
 
 impl<'a> Rows<'a> {
     /// Refuses a pattern that is too large to list.
-    pub fn new(snapshot: &'a Snapshot) -> Result<Rows<'a>, Stop> {
+    pub fn new(snapshot: &'a Snapshot, control: &Control) -> Result<Rows<'a>, Stop> {
         // This count can be cancelled, and the later ones find it done.
-        snapshot.try_population()?;
+        snapshot.population_under(control)?;
         let bounds = snapshot
             .bounds()
             .cloned()
@@ -60,7 +61,11 @@ impl<'a> Rows<'a> {
                 "more than {MAX_CELLS} live cells"
             )));
         }
-        Ok(Rows { snapshot, bounds })
+        Ok(Rows {
+            snapshot,
+            control: control.clone(),
+            bounds,
+        })
     }
 
     /// Refuses a pattern that would take about `bytes`, if that is too many, or that has a cell
@@ -90,11 +95,13 @@ impl<'a> Rows<'a> {
         let corner = half_side(tree.level()).wrapping_neg();
         let x = corner.wrapping_sub(wrapped(&self.bounds.x));
         let y = corner.wrapping_add(1).wrapping_sub(wrapped(&self.bounds.y));
-        let (store, control) = (tree.store(), Control::current());
+        let store = tree.store();
+        let control = &self.control;
         let height = self.bounds.height.to_f64().unwrap_or(1.0);
         let node_bytes =
             BYTES_PER_NODE + ((size_of::<u32>() * store.planes()) << store.leaf_level());
-        let (mut room, mut widest) = (self.snapshot.config().reserve(0)?, FREE_NODES_ACROSS);
+        let mut room = self.snapshot.config().empty_reservation();
+        let mut widest = FREE_NODES_ACROSS;
         // The rows of nodes that are still to be split, the topmost last.
         let mut waiting = vec![(tree.level(), y, vec![(x, tree.root())])];
         while let Some((level, y, nodes)) = waiting.pop() {
@@ -117,7 +124,7 @@ impl<'a> Rows<'a> {
                 }
                 if row.len() > widest {
                     widest = row.len();
-                    room.resize((widest * node_bytes) as u64)?;
+                    room.resize_under((widest * node_bytes) as u64, control)?;
                 }
                 if !row.is_empty() {
                     waiting.push((level - 1, y, row));

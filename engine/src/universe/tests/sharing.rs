@@ -1,6 +1,7 @@
 //! Many universes, rules and threads in one budget.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use fastrand::Rng;
 
@@ -8,7 +9,7 @@ use super::*;
 use crate::backends::RuleStore;
 use crate::tree::{Account, Layout, SharedHeap, Source};
 use crate::universe::home::Home;
-use crate::{BigUint, Budget, Control, Engine, Error, Rect};
+use crate::{BigUint, Budget, Control, Engine, Error, Rect, Until};
 
 fn soup(rule_text: &str, config: &Config, seed: u64) -> Universe {
     let mut universe = Universe::new(rule(rule_text), config).unwrap();
@@ -118,13 +119,64 @@ fn an_endless_jump_lets_others_use_its_store() {
     });
 }
 
+#[test]
+fn two_endless_jumps_in_one_store_both_get_turns() {
+    let config = Config::default()
+        .budget(&Budget::new(256 << 20))
+        .engine(Engine::Hash);
+    let controls = [Control::default(), Control::default()];
+    let soups = [1, 2].map(|seed| soup("B34/S34", &config, seed));
+    std::thread::scope(|scope| {
+        let mut jumps = Vec::new();
+        for (mut endless, control) in soups.into_iter().zip(&controls) {
+            jumps.push(scope.spawn(move || endless.advance_with(&(1_u32 << 30).into(), control)));
+            while control.progress() == 0.0 {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        }
+        // The first must get the store back from the second to see that it is cancelled.
+        for (jump, control) in jumps.into_iter().zip(&controls) {
+            control.cancel();
+            assert_eq!(jump.join().unwrap(), Err(Error::Cancelled));
+        }
+    });
+}
+
+#[test]
+fn a_call_that_is_given_a_control_ignores_the_scope_around_it() {
+    let cancelled = Control::default();
+    cancelled.cancel();
+    let own = &Control::default();
+    for engine in [Engine::Auto, Engine::Hash, Engine::Tile] {
+        for rule_text in ["B3/S23", "B3/S23:T340,330", "B2/S345/4:P340,330"] {
+            let mut universe = soup(rule_text, &Config::default().engine(engine), 5);
+            let advanced = cancelled.scope(|| universe.advance_with(&300_u32.into(), own));
+            assert_eq!(advanced, Ok(()), "{rule_text} on {engine:?}");
+        }
+    }
+    for name in ["gosper-gun", "acorn", "pulsar"] {
+        let text = hashlife_patterns::find(name).unwrap().rle;
+        let mut pattern =
+            crate::Pattern::from_bytes(text.as_bytes(), name, &Default::default()).unwrap();
+        let cells = pattern.universe.snapshot();
+        cancelled.scope(|| {
+            cells.identify(&Default::default(), own).unwrap();
+            (pattern.universe)
+                .advance_until(Until::Periodic, &6000_u32.into(), own)
+                .unwrap();
+        });
+    }
+}
+
 /// Runs a soup in this heap, which is too small for its garbage, and in an ordinary one.
 fn check_cramped_heap(heap: Arc<SharedHeap>) {
     let config = Config::default().engine(Engine::Hash);
     let store = RuleStore::on(heap, &Rule::life(), config.chosen_kernel());
     let home = Home::on(store.into(), &config, Budget::new(1 << 40));
     let mut expected = soup("B3/S23", &config, 4);
-    let tree = home.adopt(expected.snapshot().tree()).unwrap();
+    let tree = home
+        .adopt(expected.snapshot().tree(), &Control::default())
+        .unwrap();
     let mut cramped = Universe::at(
         Snapshot::new(home, tree, Rule::life(), BigUint::ZERO),
         &config,

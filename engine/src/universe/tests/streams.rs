@@ -90,7 +90,7 @@ fn streams_give_the_cells_of_hashlife() {
             most_out = most_out.max(state.gliders_out());
         }
         runs_with_streams_out += u64::from(most_out > 40);
-        let landed = state.land(heap).unwrap();
+        let landed = state.land(heap, &Control::default()).unwrap();
         universe.advance(10 * STRIDE).unwrap();
         assert!(landed.same_cells(universe.snapshot().tree()), "seed {seed}");
     }
@@ -124,7 +124,7 @@ fn a_glider_is_back_in_the_tree_before_a_spaceship_meets_it() {
         for _ in 0..6 {
             fly(&first, &mut state, exponent);
         }
-        let landed = state.land(heap).unwrap();
+        let landed = state.land(heap, &Control::default()).unwrap();
         universe.advance(6 * STRIDE).unwrap();
         assert!(
             landed.same_cells(universe.snapshot().tree()),
@@ -201,9 +201,14 @@ fn a_glider_that_is_out_makes_way_for_a_later_stream() {
             [stray, stream].map(|cells| universe(&life, &config, &cells).snapshot());
         let (heap, mut state) = (stray.home().heap(), StreamState::new(stray.tree()));
         assert!(exchange(&stray, &mut state, 7).is_empty());
-        state.tree = heap.edit(|builder| builder.import(stream.tree())).unwrap();
+        state.tree = heap
+            .edit(&Control::default(), |builder| builder.import(stream.tree()))
+            .unwrap();
         assert_eq!(exchange(&stray, &mut state, 7).population(), 5_u8.into());
-        assert_eq!(state.land(heap).unwrap().population(), 1005_u16.into());
+        assert_eq!(
+            state.land(heap, &Control::default()).unwrap().population(),
+            1005_u16.into()
+        );
     }
 }
 

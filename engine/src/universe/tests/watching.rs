@@ -1,11 +1,14 @@
 //! What an advance shows on its way.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::observed::observe;
 use super::selection::{assert_exact, soup};
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
+use crate::clock::Clock;
 use crate::{BigUint, Control, Engine, Error};
 
 #[test]
@@ -26,5 +29,36 @@ fn a_watched_advance_shows_true_generations_and_keeps_its_work_when_cancelled() 
         assert!(seen.is_sorted_by(|a, b| a.generation() < b.generation()));
         assert_eq!(universe.generation(), seen[3].generation());
         seen.iter().for_each(assert_exact);
+    }
+}
+
+/// Goes on by 20 ms at each look, and cancels a call once two seconds have passed.
+#[derive(Default)]
+struct CancellingClock {
+    looks: AtomicU32,
+    control: Control,
+}
+
+impl Clock for CancellingClock {
+    fn now(&self) -> f64 {
+        let seconds = 0.02 * f64::from(self.looks.fetch_add(1, Relaxed));
+        if seconds >= 2.0 {
+            self.control.cancel();
+        }
+        seconds
+    }
+}
+
+#[test]
+fn an_advance_that_is_cancelled_long_before_its_first_showing_keeps_its_work() {
+    for engine in [Engine::Hash, Engine::Tile, Engine::Auto] {
+        let mut universe = soup(engine);
+        let clock = Arc::new(CancellingClock::default());
+        universe.clock = clock.clone();
+        let hour = Duration::from_secs(3600);
+        let generations = BigUint::from(1_u8) << 40;
+        let outcome = universe.advance_watched(&generations, &clock.control, hour, |_| ());
+        assert_eq!(outcome, Err(Error::Cancelled), "{engine:?}");
+        assert!(*universe.generation() > BigUint::ZERO, "{engine:?}");
     }
 }
