@@ -19,8 +19,9 @@ pub struct Report {
 
 impl Report {
     /// `advanced_in` is the time that the universe took to get here, if it was advanced.
-    pub fn new(universe: &Universe, advanced_in: Option<Duration>) -> Report {
-        let (snapshot, stats) = (universe.snapshot(), universe.stats());
+    pub fn new(universe: &Universe, advanced_in: Option<Duration>) -> Result<Report> {
+        let snapshot = universe.try_snapshot()?;
+        let stats = universe.stats();
         let mut report = Report::default();
         report.text("rule", "Rule", snapshot.rule());
         report.text("generation", "Generation", snapshot.generation());
@@ -40,7 +41,7 @@ impl Report {
             report.line("Time", format_args!("{time:.2?}"));
             report.line("Memory", HumanBytes(peak));
         }
-        report
+        Ok(report)
     }
 
     /// Adds a fact to both forms.

@@ -77,7 +77,7 @@ impl<'a, F: ValueEnum> Sink<'a, F> {
     /// Prints the state that the pattern reached, if `--json` asked for it.
     pub fn report(&self, universe: &Universe) -> Result<()> {
         if self.json {
-            Report::new(universe, None).print(true)
+            Report::new(universe, None)?.print(true)
         } else {
             Ok(())
         }

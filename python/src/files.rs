@@ -17,20 +17,18 @@ pub struct Read {
     pub warnings: Vec<String>,
 }
 
-impl From<File> for Read {
-    fn from(pattern: File) -> Read {
-        Read {
-            cells: pattern.universe.snapshot(),
+impl Read {
+    pub fn of(pattern: File) -> Result<Read> {
+        Ok(Read {
+            cells: pattern.universe.try_snapshot()?,
             metadata: pattern.metadata,
             warnings: pattern.warnings,
-        }
+        })
     }
-}
 
-impl Read {
     pub fn text(session: &Session, text: &[u8], rule: Option<Rule>) -> Result<Read> {
         let options = session.read_options(rule);
-        Ok(File::from_bytes(text, "the text", &options)?.into())
+        Read::of(File::from_bytes(text, "the text", &options)?)
     }
 }
 

@@ -27,10 +27,10 @@ pub fn load(py: Python, source: PathBuf, rule: Option<&str>) -> Result<Pattern> 
     let session = Session::current(py);
     let read = session.long(py, |_| {
         let options = read_options(&session, &source, rule)?;
-        Ok(Read::from(match named(&source)? {
+        Read::of(match named(&source)? {
             Some(text) => File::from_bytes(text.as_bytes(), &source.to_string_lossy(), &options),
             None => File::open(&source, &options),
-        }?))
+        }?)
     })?;
     Pattern::from_read(py, &session, read)
 }
@@ -55,7 +55,7 @@ pub fn load_all<'py>(
         let mut memory = session.config.reserve(0)?;
         let mut all = Vec::new();
         for pattern in patterns? {
-            let read = Read::from(pattern?);
+            let read = Read::of(pattern?)?;
             memory.grow(listed_bytes(&read))?;
             all.push(read);
         }

@@ -51,7 +51,7 @@ fn engine_names() -> impl TypedValueParser<Value = Engine> {
 }
 
 impl EngineArgs {
-    pub fn forces_gpu(&self) -> bool {
+    fn forces_gpu(&self) -> bool {
         self.engine == Engine::Gpu
     }
 

@@ -34,7 +34,7 @@ impl<'a> Checkpoint<'a> {
         quiet: bool,
     ) -> Result<Self> {
         paths::check_writable(path)?;
-        let first = pattern.universe.snapshot();
+        let first = pattern.universe.try_snapshot()?;
         let target = first.generation() + generations;
         let job = mark::Job::new(&first, &target);
         let mut metadata = mark::removed(&pattern.metadata);
@@ -82,7 +82,7 @@ impl<'a> Checkpoint<'a> {
         );
         // The rule's name is trusted only this once.
         if is_older {
-            checkpoint.save(&saved.universe.snapshot())?;
+            checkpoint.save(&saved.universe.try_snapshot()?)?;
         }
         if !quiet {
             output::message(format_args!("Resuming from generation {generation}"));
@@ -124,7 +124,7 @@ impl<'a> Checkpoint<'a> {
         let Err(error) = outcome else {
             return Ok(());
         };
-        self.save(&universe.snapshot())?;
+        self.save(&universe.try_snapshot()?)?;
         if !quiet {
             let (generation, path) = (universe.generation(), self.path.display());
             output::message(format_args!(

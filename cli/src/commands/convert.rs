@@ -39,9 +39,9 @@ pub fn run(mut args: Args) -> Result<()> {
     };
     let out = Destination::new(&file, args.format, &args.output)?;
     let pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
-    out.write(&pattern.universe.snapshot(), &pattern.metadata)?;
+    out.write(&pattern.universe.try_snapshot()?, &pattern.metadata)?;
     if args.output.json {
-        Report::new(&pattern.universe, None).print(true)?;
+        Report::new(&pattern.universe, None)?.print(true)?;
     }
     Ok(())
 }

@@ -96,7 +96,7 @@ fn answer(
     pattern: Pattern,
     label: Option<String>,
 ) -> Result<()> {
-    let cells = pattern.universe.snapshot();
+    let cells = pattern.universe.try_snapshot()?;
     let identity = progress::spin(args.output.quiet, |control| {
         cells.identify(options, control)
     })?;

@@ -23,7 +23,7 @@ pub fn run(args: Args) -> Result<()> {
     // They may be many, so they are not copied.
     let comments = std::mem::take(&mut pattern.metadata.comments);
     let metadata = &pattern.metadata;
-    let mut report = Report::new(&pattern.universe, None);
+    let mut report = Report::new(&pattern.universe, None)?;
     report.text("format", "Format", pattern.format);
     for (key, label, text) in [
         ("name", "Name", &metadata.name),

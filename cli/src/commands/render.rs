@@ -111,7 +111,7 @@ pub fn run(args: Args) -> Result<()> {
     progress::watch(quiet, |control| universe.advance_with(&args.gens, control))?;
     sink.write(|out, control| {
         Ok(match sink.format {
-            Format::Png => control.scope(|| view.write_png(&universe.snapshot(), out)),
+            Format::Png => control.scope(|| view.write_png(&universe.try_snapshot()?, out)),
             Format::Gif => view.write_gif(universe, &animation, control, out).map(drop),
             Format::Txt => view.write_text(universe, &animation, control, out),
         }?)

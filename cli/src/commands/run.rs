@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::ValueEnum;
 use hashlife_engine::{
-    BigUint, Error, Format, IdentifyOptions, Pattern, Universe, Until, parse_count,
+    BigUint, Format, IdentifyOptions, Metadata, Snapshot, Universe, Until, parse_count,
 };
 use serde_json::json;
 
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
     });
     if let Some(out) = &out {
         let known_gens = until.is_none().then_some(&gens);
-        out.check_for_run(&pattern.universe.snapshot(), known_gens)?;
+        out.check_for_run(&pattern.universe.try_snapshot()?, known_gens)?;
     }
     let open = |path| Checkpoint::open(path, &mut pattern, &gens, quiet);
     let checkpoint = args.checkpoint.as_deref().map(open).transpose()?;
@@ -108,30 +108,31 @@ pub fn run(args: Args) -> Result<()> {
     }
     let time = started.elapsed();
 
-    // If the card were lost by now, `snapshot` would do all its work again on the processor.
-    if args.engine.forces_gpu()
-        && let Err(loss @ Error::Gpu { .. }) = pattern.universe.try_snapshot()
-    {
-        return Err(loss.into());
-    }
+    let result = pattern.universe.try_snapshot()?;
     // The result may have taken days: one file's failure costs neither the other nor the report.
-    let stored = store(&pattern, out.as_ref(), checkpoint.as_ref());
+    let stored = store(
+        &result,
+        &pattern.metadata,
+        out.as_ref(),
+        checkpoint.as_ref(),
+    );
     let printed = match out {
         Some(out) if out.is_stdout() => Ok(()),
-        _ => report(&pattern.universe, time, reached).print(args.output.json),
+        _ => report(&pattern.universe, time, reached)
+            .and_then(|report| report.print(args.output.json)),
     };
     stored.and(printed)
 }
 
 /// Writes the result to the files that were asked for. If none takes it, it is kept in another.
 fn store(
-    pattern: &Pattern,
+    result: &Snapshot,
+    metadata: &Metadata,
     out: Option<&Destination>,
     checkpoint: Option<&Checkpoint>,
 ) -> Result<()> {
-    let result = pattern.universe.snapshot();
-    let saved = checkpoint.map(|checkpoint| checkpoint.save(&result).map(|()| checkpoint.path()));
-    let written = out.map(|out| out.write(&result, &pattern.metadata));
+    let saved = checkpoint.map(|checkpoint| checkpoint.save(result).map(|()| checkpoint.path()));
+    let written = out.map(|out| out.write(result, metadata));
     let failure = match (written, saved) {
         (None | Some(Ok(())), None | Some(Ok(_))) => return Ok(()),
         (Some(Ok(())), Some(Err(failure))) => return Err(failure),
@@ -139,7 +140,7 @@ fn store(
         (Some(Err(failure)), _) | (None, Some(Err(failure))) => failure,
     };
     let wanted = (out.and_then(Destination::path)).or(checkpoint.map(Checkpoint::path));
-    let metadata = mark::removed(&pattern.metadata);
+    let metadata = mark::removed(metadata);
     Err(rescue::keep(failure, wanted, "mc", |path| {
         let save = || result.save(path, Some(Format::Macrocell), &metadata);
         Ok(progress::file("saving ", save)?)
@@ -147,8 +148,8 @@ fn store(
 }
 
 /// `reached` is whether the state of `--until` was.
-fn report(universe: &Universe, time: Duration, reached: Option<bool>) -> Report {
-    let mut report = Report::new(universe, Some(time));
+fn report(universe: &Universe, time: Duration, reached: Option<bool>) -> Result<Report> {
+    let mut report = Report::new(universe, Some(time))?;
     let stretches = universe.stretches().map(|stretch| {
         json!({
             "name": stretch.engine.name(),
@@ -172,5 +173,5 @@ fn report(universe: &Universe, time: Duration, reached: Option<bool>) -> Report 
         report.key("reached", reached);
         report.line("Reached", words);
     }
-    report
+    Ok(report)
 }

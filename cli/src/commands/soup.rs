@@ -71,9 +71,9 @@ pub fn run(args: Args) -> Result<()> {
     };
     let mut metadata = Metadata::default();
     metadata.comments.push(format!("hashlife soup {flags}"));
-    out.write(&universe.snapshot(), &metadata)?;
+    out.write(&universe.try_snapshot()?, &metadata)?;
     if args.output.json {
-        let mut report = Report::new(&universe, None);
+        let mut report = Report::new(&universe, None)?;
         report.key("seed", seed);
         report.print(true)?;
     }

@@ -56,7 +56,7 @@ impl Document {
         file: Option<PathBuf>,
         revision: u64,
     ) -> Result<Document, Error> {
-        let now = counted(universe.snapshot())?;
+        let now = counted(universe.try_snapshot()?)?;
         Ok(Document {
             timeline: Timeline::new(Mark::new(now.clone(), revision)),
             universe,

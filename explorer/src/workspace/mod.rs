@@ -206,7 +206,7 @@ fn pick_up(
         return Ok(PickedUp::Cells);
     }
     let pattern = opener.read(source, text.as_deref(), document, host.files)?;
-    let cells = pattern.universe.snapshot();
+    let cells = pattern.universe.try_snapshot()?;
     if cells.is_empty() && cells.rule().is_embedded() {
         let grid = document.now().rule().grid().copied();
         return Ok(PickedUp::Rule(cells.rule().with_grid(grid)));

@@ -93,7 +93,11 @@ impl Artist<'_> {
         options.config = self.config.clone();
         options.rule = Some(self.rule.clone().filter(|_| apgcode.starts_with('x'))?);
         let pattern = Pattern::from_bytes(apgcode.as_bytes(), apgcode, &options).ok()?;
-        image(&pattern.universe.snapshot(), PICTURE_SIDE, apgcode)
+        image(
+            &pattern.universe.try_snapshot().ok()?,
+            PICTURE_SIDE,
+            apgcode,
+        )
     }
 
     fn soup(&self, number: u64) -> Option<String> {

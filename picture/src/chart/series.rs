@@ -69,7 +69,7 @@ impl Series {
         for elapsed in times(generations, scale, samples.max(2)) {
             universe.advance_with(&(&elapsed - before), control)?;
             before = elapsed.clone();
-            let cells = universe.snapshot();
+            let cells = control.scope(|| universe.try_snapshot())?;
             let (width, height) = cells
                 .bounds()
                 .map(|b| (b.width.clone(), b.height.clone()))

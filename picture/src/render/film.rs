@@ -106,7 +106,7 @@ impl Animation {
                 universe.advance_with(&step, control)?;
                 elapsed += step;
             }
-            control.scope(|| visit(&universe.snapshot(), &elapsed))?;
+            control.scope(|| visit(&universe.try_snapshot()?, &elapsed))?;
         }
         Ok(())
     }
@@ -127,7 +127,7 @@ impl Repetition {
         longest: u32,
         control: &Control,
     ) -> Result<Option<Repetition>, RenderError> {
-        let start = universe.snapshot();
+        let start = control.scope(|| universe.try_snapshot())?;
         if *start.population() > MAX_LOOP_POPULATION.into() {
             return Ok(None);
         }
@@ -289,7 +289,7 @@ impl View {
         track: &Track,
         control: &Control,
     ) -> Result<Camera, RenderError> {
-        let start = universe.snapshot();
+        let start = control.scope(|| universe.try_snapshot())?;
         let lattice = self.lattice(&start);
         let mut extent = start
             .bounds()

@@ -135,7 +135,10 @@ fn make(
         Ok(pattern) => pattern,
         Err(error) => return none("No preview", &error.to_string()),
     };
-    let snapshot = pattern.universe.snapshot();
+    let snapshot = match pattern.universe.try_snapshot() {
+        Ok(snapshot) => snapshot,
+        Err(error) => return none("No preview", &error.to_string()),
+    };
     let mut camera = Camera::new(width, height);
     camera.set_lattice(snapshot.rule().lattice());
     if let Some(bounds) = snapshot.bounds() {
