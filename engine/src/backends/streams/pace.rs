@@ -15,6 +15,8 @@ const FIRST: u32 = 9;
 const LONGEST: f64 = 50.0 * MILLISECOND;
 /// With more of the work going to exchanges, a longer stride needs no trial.
 const MOST_EXCHANGING: f64 = 0.7;
+/// It then grows until its jump should cost as much as the exchange, but by at most so many doublings.
+const MOST_DOUBLINGS: u32 = 3;
 /// A round has at least so many strides, and so much work.
 const ROUND_STRIDES: u32 = 4;
 const ROUND_WORK: f64 = 3.0 * MILLISECOND;
@@ -74,10 +76,16 @@ impl Pace {
             return;
         }
         self.round = Round::default();
-        if is_too_short && self.before.is_none() {
-            (self.tries_longer, self.rest) = (true, 0);
+        if is_too_short && self.before.is_none() && stride_work < LONGEST {
+            let doublings = (exchanging / (work - exchanging)).log2() as u32;
+            self.exponent =
+                (self.exponent + doublings.clamp(1, MOST_DOUBLINGS)).min(*EXPONENTS.end());
+            self.is_settled = false;
+            self.tries_longer = true;
+            self.rest = 0;
+        } else {
+            self.end_round(stride_work);
         }
-        self.end_round(stride_work);
     }
 
     fn end_round(&mut self, stride_work: f64) {
