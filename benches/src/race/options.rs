@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
+use hashlife_engine::Engine;
 
 /// Races hashlife against the peers that are installed. Paths count from the repository's root.
 #[derive(Parser)]
@@ -30,7 +31,7 @@ pub struct Options {
     streamlife: Vec<String>,
     /// Our engines to race; with no value, none
     #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "auto",
-          value_parser = ["auto", "hash", "tile"])]
+          value_parser = Vec::from_iter(Engine::ALL.iter().map(|engine| engine.name())))]
     pub(super) engines: Vec<String>,
     /// Thread counts, for us and for the parallel engines of gol_engines
     #[arg(long, value_delimiter = ',', default_value = "1")]

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hashlife_engine::internal::Raster;
-use hashlife_engine::{BigUint, Control, Error, Metadata, RepeatWatch, Snapshot, Universe};
+use hashlife_engine::{
+    BigUint, Control, Error, Metadata, RepeatWatch, Snapshot, Stretch, Universe,
+};
 
 use super::batch::Batch;
 use super::editing::Edited;
@@ -230,6 +232,11 @@ impl Document {
         self.revision = mark.revision;
         self.watch = Some(RepeatWatch::default());
         Ok(self.arrive(now, before, gesture))
+    }
+
+    /// The engine that ran last, and why.
+    pub fn last_stretch(&self) -> Option<&Stretch> {
+        self.universe.stretches().next_back()
     }
 
     /// Brings the universe back from a step that failed part of the way.

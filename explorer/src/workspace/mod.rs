@@ -163,7 +163,11 @@ impl Workspace {
                 return Ok(Outcome::Report(reports::identity(&identity)));
             }
             Command::Describe => {
-                let text = reports::description(document.now(), document.metadata());
+                let text = reports::description(
+                    document.now(),
+                    document.last_stretch(),
+                    document.metadata(),
+                );
                 return Ok(Outcome::Report(text));
             }
             Command::Track => return inquiries::velocity(document, control).map(Outcome::Velocity),

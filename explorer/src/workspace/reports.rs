@@ -1,6 +1,6 @@
 //! What the workspace has found out, in words.
 
-use hashlife_engine::{Identity, Metadata, Point, Repeat, Snapshot};
+use hashlife_engine::{Identity, Metadata, Point, Repeat, Snapshot, Stretch};
 
 use crate::words;
 
@@ -24,8 +24,12 @@ pub(super) fn identity(identity: &Identity) -> String {
     text
 }
 
-/// The figures that the status line rounds, then what the file says of itself.
-pub(super) fn description(snapshot: &Snapshot, metadata: &Metadata) -> String {
+/// The figures that the status line rounds, the engine that ran last, then what the file says of itself.
+pub(super) fn description(
+    snapshot: &Snapshot,
+    stretch: Option<&Stretch>,
+    metadata: &Metadata,
+) -> String {
     let mut lines: Vec<String> = metadata.name.iter().cloned().collect();
     lines.extend(metadata.author.iter().map(|author| format!("By {author}")));
     lines.push(format!("Generation: {}", snapshot.generation()));
@@ -36,6 +40,7 @@ pub(super) fn description(snapshot: &Snapshot, metadata: &Metadata) -> String {
             cells.width, cells.height, cells.x, cells.y
         )
     }));
+    lines.extend(stretch.map(|last| format!("Engine: {}, since {}", last.engine, last.reason)));
     lines.extend(metadata.comments.first().map(|_| String::new()));
     lines.extend(metadata.comments.iter().cloned());
     lines
