@@ -9,7 +9,7 @@ use crate::support::{Folder, GLIDER, failed, succeeded};
 fn the_json_report_has_the_promised_keys_and_types() {
     let folder = Folder::new();
     let output = folder
-        .command("run glider --gens 1,024 --threads 2 --json")
+        .command("run glider --gens 1,024 --threads 2 --engine hash --json")
         .output()
         .unwrap();
     assert_eq!(output.stderr, b"");
@@ -17,12 +17,56 @@ fn the_json_report_has_the_promised_keys_and_types() {
     assert!(report["seconds"].take().is_f64());
     assert!(report["peak_memory_bytes"].take().as_u64().unwrap() > 0);
     assert!(report["kernel"].take().is_string());
+    assert!(report["engines"][0]["seconds"].take().is_f64());
+    assert!(report["engines"][0]["work"].take().is_string());
     let expected = json!({
+        "engines": [{"name": "hash", "generations": "1024", "seconds": null, "work": null,
+                     "reason": "it was asked for"}],
         "rule": "B3/S23", "generation": "1024", "population": "5",
         "bounds": {"x": "256", "y": "256", "width": "3", "height": "3"},
         "seconds": null, "peak_memory_bytes": null, "kernel": null, "threads": 2,
     });
     assert_eq!(report, expected);
+}
+
+#[test]
+fn every_engine_can_be_forced_and_is_reported() {
+    let folder = Folder::new();
+    for (engine, pattern) in [
+        ("hash", "acorn"),
+        ("tile", "acorn"),
+        ("streams", "gosper-gun"),
+        ("islands", "pulsar"),
+        ("cells", "acorn --rule WireWorld"),
+        ("ranged", "acorn --rule R2,C2,S2-5,B4-5"),
+    ] {
+        let job = format!("run {pattern} --gens 300");
+        let report = folder.json(&format!("{job} --engine {engine}"));
+        assert_eq!(report["engines"].as_array().unwrap().len(), 1);
+        assert_eq!(report["engines"][0]["name"], engine);
+        assert_eq!(report["engines"][0]["generations"], "300");
+        let usual = folder.json(&job);
+        for key in ["population", "bounds"] {
+            assert_eq!(report[key], usual[key], "{engine}");
+        }
+    }
+}
+
+#[test]
+fn on_one_thread_a_job_takes_the_same_course_every_time() {
+    let folder = Folder::new();
+    folder.json("soup --size 300x300 --seed 1 --rule B34/S34 --out chaos.rle");
+    let course = || {
+        let mut report = folder.json("run chaos.rle --gens 500 --threads 1");
+        let mut stretches = report["engines"].take();
+        for stretch in stretches.as_array_mut().unwrap() {
+            stretch["seconds"].take();
+        }
+        stretches
+    };
+    let first = course();
+    assert_eq!(first[1]["name"], "tile", "{first}");
+    assert_eq!(first, course());
 }
 
 #[test]

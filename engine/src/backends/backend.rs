@@ -202,8 +202,7 @@ pub(crate) struct Outlook {
 /// What a candidate asks of the selector. Work is in the [meter](crate::meter)'s units.
 #[derive(Clone, Copy)]
 pub(crate) struct Estimate {
-    /// The work of loading the pattern. A trial starts only when the job can afford that, and is cut
-    /// short if it then cannot, so too much is better than too little.
+    /// The work of loading the pattern. A trial starts only when the job can afford that.
     pub(crate) load: f64,
     /// The work for which a trial is to run. Its pace is that of the second half.
     pub(crate) run: f64,

@@ -103,7 +103,7 @@ impl Universe {
             drive.watch = Some(Watch::new(&progress, watcher, context.clock));
             self.selector.course.begin_advance(&drive);
             let outcome = self.selector.advance(&mut drive, engine);
-            let outcome = outcome.and(drive.finish());
+            let outcome = outcome.and(drive.present.settle(&context));
             self.selector.course.credit(&drive);
             self.counts += drive.counts;
             self.work += context.allowance.meter.counted();

@@ -1,19 +1,23 @@
 //! What the selector knows of a back end that could take over.
 
-use super::drive::{Drive, Pace};
+use super::drive::Drive;
 use super::trial::Trial;
 use crate::Error;
 use crate::backends::{Estimate, Outlook};
 
 /// A candidate's trials take this share of the job, apart from its latest.
 const TRIAL_SHARE: f64 = 1.0 / 64.0;
+/// It must be so many times as fast to take over, since a count of work is only about right.
+const MARGIN: f64 = 1.3;
 /// The cost of a generation grows at most with the pattern's area, which is with the square of its age.
 const MOST_SLOWING: f64 = 2.0;
+/// But much growth stops, so no forecast is over so many times that of the latest pace.
+const MOST_SLOWDOWN: f64 = 4.0;
 /// Two paces tell how it slows down only if one is at so many times the age of the other.
 const LEAST_AGE_RATIO: f64 = 1.5;
 
 /// The work of a generation, so many generations into the job.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Sample {
     age: f64,
     work: f64,
@@ -21,16 +25,13 @@ struct Sample {
 
 #[derive(Default)]
 pub(super) struct Candidate {
-    /// A trial that waits until the job can afford the rest of it.
-    pub(super) trial: Option<Trial>,
-    pub(super) was_faster: bool,
     /// From its latest [`Estimate`].
     pub(super) patience: f64,
     /// The work of its trials that its share of the job has yet to cover.
     pub(super) debt: f64,
     /// Whether it has run out of memory or lost its cells.
     has_failed: bool,
-    latest: Sample,
+    latest: Option<Sample>,
     earlier: Option<Sample>,
     /// The work of a generation has grown with this power of the age.
     slowing: f64,
@@ -47,10 +48,6 @@ impl Candidate {
 
     pub(super) fn earn(&mut self, job_work: f64) {
         self.debt = (self.debt - TRIAL_SHARE * job_work).max(0.0);
-    }
-
-    pub(super) fn drop_trial(&mut self) {
-        self.debt += self.trial.take().map_or(0.0, |trial| trial.spent);
     }
 
     /// What the back end asks for a trial, if it can run at all. Trials grow with the job.
@@ -70,11 +67,35 @@ impl Candidate {
         Some(estimate)
     }
 
-    /// Takes its pace over the generations up to `age`.
-    pub(super) fn note_pace(&mut self, pace: Pace, age: f64) {
+    /// Goes on with its trial, and owes for that. Says whether the back end was able to run.
+    pub(super) fn run(
+        &mut self,
+        trial: &mut Trial,
+        drive: &Drive,
+        allowed: f64,
+        outlook: &Outlook,
+    ) -> Result<bool, Error> {
+        self.debt -= trial.spent;
+        let outcome = trial.run(drive, allowed);
+        self.debt += trial.spent;
+        if let Err(error) = outcome {
+            if trial.spent < allowed {
+                // A pattern may change its nature, so a refusal is paid off when the job is ninefold.
+                let loading = trial.spent - trial.has_run;
+                self.debt -= (loading - 8.0 * TRIAL_SHARE * outlook.spent).max(0.0);
+            }
+            return self.note_failure(error).map(|()| false);
+        } else if trial.is_over() {
+            self.note_pace(trial, outlook);
+        }
+        Ok(true)
+    }
+
+    fn note_pace(&mut self, trial: &Trial, outlook: &Outlook) {
+        let age = outlook.age + outlook.remaining - trial.remaining;
         let now = Sample {
-            age: (age - pace.generations / 2.0).max(1.0),
-            work: pace.work_per_generation(),
+            age: (age - trial.pace.generations / 2.0).max(1.0),
+            work: trial.forecast() / outlook.remaining,
         };
         let earlier = *self.earlier.get_or_insert(now);
         if now.age > LEAST_AGE_RATIO * earlier.age && now.work.is_finite() {
@@ -82,15 +103,24 @@ impl Candidate {
             self.slowing = power.clamp(0.0, MOST_SLOWING);
             self.earlier = Some(now);
         }
-        self.latest = now;
+        self.latest = Some(now);
+    }
+
+    /// Whether its latest pace would beat the current back end's.
+    pub(super) fn looks_faster(&self, outlook: &Outlook) -> bool {
+        let work = self.latest.map_or(f64::INFINITY, |latest| latest.work);
+        MARGIN * work * outlook.remaining < outlook.forecast
     }
 
     /// Its work for the rest of the job, if it goes on slowing down as it has.
     pub(super) fn forecast(&self, outlook: &Outlook) -> f64 {
-        let Sample { age, work } = self.latest;
+        let Some(Sample { age, work }) = self.latest else {
+            return f64::INFINITY;
+        };
         let power = 1.0 + self.slowing;
         let work_until = |end: f64| work * age * (end / age).powf(power) / power;
-        work_until(outlook.age + outlook.remaining) - work_until(outlook.age)
+        let rest = work_until(outlook.age + outlook.remaining) - work_until(outlook.age);
+        rest.min(MOST_SLOWDOWN * work * outlook.remaining)
     }
 
     /// Gives the error back, unless another back end might do what this one could not.
@@ -101,7 +131,7 @@ impl Candidate {
             Error::EngineUnsuited { .. } => {}
             _ => self.has_failed = true,
         }
-        self.was_faster = false;
+        self.latest = None;
         Ok(())
     }
 }

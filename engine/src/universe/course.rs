@@ -6,6 +6,7 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use super::drive::Drive;
+use super::trial::Trial;
 use crate::{Engine, Error};
 
 /// A universe that runs all day keeps only so many stretches.
@@ -53,6 +54,15 @@ pub enum SwitchReason {
 }
 
 impl SwitchReason {
+    /// Why a candidate takes over. `beaten` is the forecast of the back end that it replaces.
+    pub(super) fn for_trial(trial: &Trial, beaten: f64) -> SwitchReason {
+        let times = beaten / trial.forecast();
+        match trial.has_finished() {
+            true => SwitchReason::Finished,
+            false => SwitchReason::Faster { times },
+        }
+    }
+
     /// Why the default back end gets the job back, after a candidate's failure or without one.
     pub(super) fn for_handing_back(failure: Option<&Error>) -> SwitchReason {
         match failure {

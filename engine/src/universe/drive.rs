@@ -11,9 +11,6 @@ use crate::Error;
 use crate::backends::{Backend, Context, Counts, End, Request, approximate};
 use crate::clock::Deadline;
 
-/// More than a conversion takes beyond its nodes, in part-used chunks and a larger index.
-const SLACK: usize = 4 << 20;
-
 /// The search for a cycle may spend this share of a slice on turning the present into a tree.
 const CYCLE_SHARE: f64 = 1.0 / 16.0;
 
@@ -79,14 +76,8 @@ impl<'a> Drive<'a> {
         *self.present.generation() == self.target
     }
 
-    /// The present as a tree. If that fails for another reason than a cancel, the present goes back
-    /// to the latest generation that was one.
     pub(super) fn snapshot(&mut self) -> Result<Snapshot, Error> {
-        let snapshot = self.present.convert(&self.context).cloned();
-        if matches!(&snapshot, Err(error) if *error != Error::Cancelled) {
-            self.present.fall_back();
-        }
-        snapshot
+        self.present.convert_or_go_back(&self.context)
     }
 
     /// Puts the present in a back end's own form, unless no cell lives. It fails if that would take
@@ -176,19 +167,6 @@ impl<'a> Drive<'a> {
             .visit(now, grid, &self.target, self.context.control)?
         {
             *self.present = Present::new(later);
-        }
-        Ok(())
-    }
-
-    /// Ends the advance. Where memory is short, the present becomes a tree now, while that can
-    /// still fail; a later conversion has no way to.
-    pub(super) fn finish(&mut self) -> Result<(), Error> {
-        self.present.drop_paused_jump();
-        let bytes = self.present.conversion_bytes();
-        let is_tight = bytes > 0
-            && 2 * bytes + SLACK > self.context.store.account().spare(self.context.control);
-        if is_tight && !self.context.control.is_cancelled() {
-            self.snapshot()?;
         }
         Ok(())
     }

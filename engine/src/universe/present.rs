@@ -15,6 +15,8 @@ use crate::backends::{Context, State};
 
 /// The work of turning a state into a tree, for each byte of the tree.
 const CONVERSION_WORK: f64 = 2.0;
+/// More bytes than a conversion takes beyond its nodes, in part-used chunks and a larger index.
+const SLACK: usize = 4 << 20;
 
 /// A back end's form of the present.
 pub(super) struct Loaded {
@@ -90,7 +92,7 @@ impl Present {
     }
 
     /// About the memory that `convert` needs.
-    pub(super) fn conversion_bytes(&self) -> usize {
+    fn conversion_bytes(&self) -> usize {
         let loaded = self.loaded.lock();
         let unconverted = loaded.as_ref().filter(|_| self.as_tree().is_none());
         unconverted.map_or(0, |loaded| loaded.state.tree_bytes())
@@ -106,9 +108,14 @@ impl Present {
         (self.loaded.lock().as_ref()).map_or(0.0, |loaded| loaded.in_flight)
     }
 
-    /// Goes back to the latest generation that is a tree, and drops every other form.
-    pub(super) fn fall_back(&mut self) {
-        *self = Present::new(self.latest().clone());
+    /// As [`convert`](Self::convert). If that fails for another reason than a cancel, the present goes
+    /// back to the latest generation that was a tree.
+    pub(super) fn convert_or_go_back(&mut self, context: &Context) -> Result<Snapshot, Error> {
+        let snapshot = self.convert(context).cloned();
+        if matches!(&snapshot, Err(error) if *error != Error::Cancelled) {
+            *self = Present::new(self.latest().clone());
+        }
+        snapshot
     }
 
     /// The back end whose state is ready to run.
@@ -134,11 +141,17 @@ impl Present {
         }
     }
 
-    /// Drops a state that is no more than the tree and a paused jump, whose nodes it keeps alive.
-    pub(super) fn drop_paused_jump(&mut self) {
+    /// Ends an advance. A paused jump is dropped, since it keeps nodes alive. Where memory is short, the
+    /// present becomes a tree now, while that can still fail; a later conversion has no way to.
+    pub(super) fn settle(&mut self, context: &Context) -> Result<(), Error> {
+        let bytes = self.conversion_bytes();
+        let spare = context.store.account().spare(context.control);
         if self.as_tree().is_some() {
             (self.loaded.get_mut()).take_if(|loaded| loaded.state.tree_bytes() == 0);
+        } else if 2 * bytes + SLACK > spare && !context.control.is_cancelled() {
+            self.convert_or_go_back(context)?;
         }
+        Ok(())
     }
 
     pub(super) fn home(&self) -> &Arc<super::home::Home> {

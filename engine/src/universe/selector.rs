@@ -10,11 +10,12 @@
 //! 2. Each candidate gets a trial, if the job has paid for its last one.
 //! 3. One that was faster takes over, if the default has had its share.
 
-use num_bigint::BigUint;
+use std::collections::BTreeMap;
 
 use super::candidate::Candidate;
 use super::course::{Course, SwitchReason};
 use super::drive::{Drive, Pace};
+use super::present::Present;
 use super::trial::{Trial, latest_cells};
 use crate::backends::{Counts, Estimate, Outlook, approximate, first_able};
 use crate::meter::{MICROSECOND, MILLISECOND, SECOND};
@@ -26,10 +27,11 @@ const FIRST_SLICE: f64 = 500.0 * MICROSECOND;
 const FIRST_SLICE_PER_BIT: f64 = 10.0 * MICROSECOND;
 /// Each later slice is this share of the work so far. Less reacts sooner, and pauses more often.
 const SLICE_SHARE: f64 = 1.0 / 3.0;
-/// No trial takes more work than the job has so far, and this.
-const TRIAL_HEAD_START: f64 = 2.0 * MILLISECOND;
-/// A candidate must be so many times as fast, since a count of work is only about right.
-const MARGIN: f64 = 1.3;
+/// A trial starts when its conversions should take no more than the job's work so far, and this. It
+/// never takes over twice that: it waits for the job to grow, or fails if it is still loading.
+const TRIAL_HEAD_START: f64 = 500.0 * MICROSECOND;
+/// A candidate that looks faster is tried again at once, unless its debt is this share of the job.
+const MOST_DEBT: f64 = 1.0 / 4.0;
 /// The default takes the job back when its share is so many times what it has had.
 const OVERDUE: f64 = 1.5;
 /// Machinery also looks like chaos, until Hashlife has worked about so long on it.
@@ -41,6 +43,8 @@ const REMEMBERED_WORK: f64 = SECOND;
 pub(super) struct Selector {
     /// By the place of each back end in the list.
     candidates: Vec<Candidate>,
+    /// Those of their trials that wait until the job can afford the rest.
+    trials: BTreeMap<usize, Trial>,
     job: Job,
     pub(super) course: Course,
 }
@@ -48,7 +52,8 @@ pub(super) struct Selector {
 /// What is known of the advances since the pattern was last edited.
 #[derive(Default)]
 struct Job {
-    start: Option<BigUint>,
+    /// The generations that it has made.
+    age: f64,
     default: usize,
     /// The candidate that has taken over, if one has.
     chosen: Option<usize>,
@@ -88,12 +93,11 @@ impl Selector {
         if self.job.chosen.is_none() {
             (self.course).switch(drive, self.job.default, SwitchReason::Default);
         }
-        (self.job.start).get_or_insert_with(|| drive.present.generation().clone());
         let fading = (REMEMBERED_WORK / self.job.work()).min(1.0);
         self.job.default_work *= fading;
         self.job.chosen_work *= fading;
         let outcome = self.run_slices(drive);
-        self.drop_trials();
+        self.trials.clear();
         outcome
     }
 
@@ -101,12 +105,12 @@ impl Selector {
         let first_slice = FIRST_SLICE + FIRST_SLICE_PER_BIT * drive.remaining().bits() as f64;
         let earlier_work = self.job.work();
         while !drive.is_done() {
-            if self.job.slice_left.take_if(|left| *left <= 0.0).is_some() {
-                self.review(drive)?;
-            }
             let slice = first_slice.max(SLICE_SHARE * (self.job.work() - earlier_work));
-            let left = *self.job.slice_left.get_or_insert(slice);
-            self.run_current(drive, slice.min(left))?;
+            let outcome = match *self.job.slice_left.get_or_insert(slice) {
+                ..=0.0 => self.review(drive),
+                left => self.run_current(drive, slice.min(left)),
+            };
+            outcome.or_else(|error| self.hand_back(drive, Some(error)))?;
         }
         Ok(())
     }
@@ -114,11 +118,9 @@ impl Selector {
     fn run_current(&mut self, drive: &mut Drive, work: f64) -> Result<(), Error> {
         let job = &mut self.job;
         let earlier_counts = drive.counts;
-        let pace = match drive.run(job.chosen.unwrap_or(job.default), work) {
-            Err(error) => return self.hand_back(drive, Some(error)),
-            Ok(pace) => pace,
-        };
+        let pace = drive.run(job.chosen.unwrap_or(job.default), work)?;
         job.pace.add(0.5, pace);
+        job.age += pace.generations;
         job.slice_left = job.slice_left.map(|left| left - pace.work);
         if job.chosen.is_some() {
             job.chosen_work += pace.work;
@@ -134,58 +136,59 @@ impl Selector {
 
     fn review(&mut self, drive: &mut Drive) -> Result<(), Error> {
         (self.candidates).resize_with(drive.backends.len(), Candidate::default);
-        let start = self.job.start.as_ref().unwrap_or(&BigUint::ZERO);
-        let in_flight = drive.present.in_flight();
-        let remaining = approximate(&drive.remaining()) - in_flight;
+        self.job.slice_left = None;
+        let remaining = approximate(&drive.remaining()) - drive.present.in_flight();
         let mut outlook = Outlook {
             squares: drive.present.latest().tree().occupied_squares(),
-            age: approximate(&(drive.present.generation().max(start) - start)) + in_flight,
+            age: self.job.age,
             remaining,
             spent: self.job.work(),
             forecast: remaining * self.job.pace.work_per_generation(),
             counts: self.job.counts,
         };
-        if let Some(chosen) = self.job.chosen {
-            self.candidates[chosen].note_pace(self.job.pace, outlook.age);
-            if self.share(chosen, &outlook) > OVERDUE * self.job.default_work {
-                return self.hand_back(drive, None);
-            }
+        if let Some(chosen) = self.job.chosen
+            && self.share(chosen, outlook.forecast) > OVERDUE * self.job.default_work
+        {
+            return self.hand_back(drive, None);
         }
         for backend in self.job.default + 1..drive.backends.len() {
-            if self.try_candidate(drive, backend, &mut outlook)? {
+            if self.job.chosen != Some(backend)
+                && self.try_candidate(drive, backend, &mut outlook)?
+            {
                 break;
             }
         }
         Ok(())
     }
 
-    /// The work that the default back end is owed, beside this candidate. It gets that in advance,
-    /// since it may finish at any moment. But in lasting chaos it gains nothing so, and takes turns.
-    fn share(&self, backend: usize, outlook: &Outlook) -> f64 {
-        let candidate = &self.candidates[backend];
-        let share = candidate.patience * (self.job.chosen_work + candidate.forecast(outlook));
-        match outlook.counts.show_chaos() {
+    /// The work that the default back end is owed, beside a candidate with this forecast. It gets that
+    /// in advance, since it may finish at any moment. But in lasting chaos the two take turns.
+    fn share(&self, backend: usize, forecast: f64) -> f64 {
+        let share = self.candidates[backend].patience * (self.job.chosen_work + forecast);
+        match self.job.counts.show_chaos() {
             true => share.min(LEARNING_WORK + self.job.chosen_work / 2.0),
             false => share,
         }
     }
 
     fn may_take_over(&self, backend: usize, outlook: &Outlook) -> bool {
-        self.candidates[backend].was_faster
-            && (self.job.chosen.is_some() || self.job.default_work >= self.share(backend, outlook))
+        let candidate = &self.candidates[backend];
+        let share = self.share(backend, candidate.forecast(outlook));
+        candidate.looks_faster(outlook)
+            && (self.job.chosen.is_some() || self.job.default_work >= share)
     }
 
     /// The candidate's estimate, if it is due for a trial.
     fn due(&mut self, drive: &Drive, backend: usize, outlook: &Outlook) -> Option<Estimate> {
-        if self.job.chosen == Some(backend) {
-            return None;
-        }
         let estimate = self.candidates[backend].estimate(drive, backend, outlook)?;
         let conversions = estimate.load + drive.present.conversion_work();
         let is_affordable =
             conversions < (outlook.spent + TRIAL_HEAD_START).min(outlook.forecast / 4.0);
-        let is_paid_for = self.candidates[backend].debt == 0.0;
-        (is_affordable && (is_paid_for || self.may_take_over(backend, outlook))).then_some(estimate)
+        let most_debt = match self.may_take_over(backend, outlook) {
+            true => MOST_DEBT * outlook.spent + TRIAL_HEAD_START,
+            false => 0.0,
+        };
+        (is_affordable && self.candidates[backend].debt <= most_debt).then_some(estimate)
     }
 
     /// Begins or goes on with a candidate's trial. Says whether it has taken over.
@@ -195,56 +198,53 @@ impl Selector {
         backend: usize,
         outlook: &mut Outlook,
     ) -> Result<bool, Error> {
-        let allowed = outlook.spent + TRIAL_HEAD_START;
-        let mut trial = match self.candidates[backend].trial.take() {
+        let allowed = 2.0 * (outlook.spent + TRIAL_HEAD_START);
+        let mut trial = match self.trials.remove(&backend) {
             Some(trial) => trial,
             None if self.due(drive, backend, outlook).is_none() => return Ok(false),
             None => {
-                let (cells, work) = latest_cells(drive, allowed)?;
-                outlook.squares = cells.tree().occupied_squares();
+                let (cells, work) = latest_cells(drive, self.job.default, allowed)?;
                 // The pattern may have outgrown the first estimate.
-                let Some(estimate) = self.due(drive, backend, outlook) else {
-                    self.candidates[backend].debt += work;
-                    return Ok(false);
-                };
-                Trial::new(backend, cells, estimate.run, work)
+                outlook.squares = cells.tree().occupied_squares();
+                let estimate = self.due(drive, backend, outlook);
+                self.candidates[backend].debt += work;
+                match estimate {
+                    Some(estimate) => Trial::new(backend, cells, estimate.run, work),
+                    None => return Ok(false),
+                }
             }
         };
-        let outcome = trial.run(drive, allowed);
-        let candidate = &mut self.candidates[backend];
-        if let Err(error) = outcome {
-            candidate.debt += trial.spent;
-            return candidate.note_failure(error).map(|()| false);
+        if !self.candidates[backend].run(&mut trial, drive, allowed, outlook)? {
+            return Ok(false);
         } else if !trial.is_over() {
-            candidate.trial = Some(trial);
+            self.trials.insert(backend, trial);
             return Ok(false);
         }
-        candidate.note_pace(
-            trial.pace,
-            outlook.age + outlook.remaining - trial.remaining,
-        );
-        candidate.was_faster = MARGIN * trial.forecast() < outlook.forecast;
         if !trial.has_finished() && !self.may_take_over(backend, outlook) {
-            self.candidates[backend].debt += trial.spent;
             return Ok(false);
         }
         self.job.chosen = Some(backend);
         self.job.chosen_work += trial.spent;
+        self.job.age += outlook.remaining - trial.remaining;
         self.job.pace = trial.pace;
-        self.drop_trials();
-        trial.take_over(drive, &mut self.course, outlook.forecast);
+        self.trials.clear();
+        let reason = SwitchReason::for_trial(&trial, outlook.forecast);
+        *drive.present = Present::new(trial.start);
+        self.course.switch(drive, backend, reason);
+        *drive.present = trial.copy;
         Ok(true)
-    }
-
-    fn drop_trials(&mut self) {
-        self.candidates.iter_mut().for_each(Candidate::drop_trial);
     }
 
     /// Gives the job back to the default back end: for its turn, or after a candidate's `failure`.
     fn hand_back(&mut self, drive: &mut Drive, failure: Option<Error>) -> Result<(), Error> {
         let reason = SwitchReason::for_handing_back(failure.as_ref());
         let Some(chosen) = self.job.chosen else {
-            return failure.map_or(Ok(()), Err);
+            // The default itself has failed. A trial that waits may be what fills the memory.
+            let has_made_room = !std::mem::take(&mut self.trials).is_empty();
+            return match failure {
+                Some(error) if !(has_made_room && error.is_lack_of_memory()) => Err(error),
+                _ => Ok(()),
+            };
         };
         let candidate = &mut self.candidates[chosen];
         failure.map_or(Ok(()), |error| candidate.note_failure(error))?;

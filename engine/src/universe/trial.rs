@@ -3,7 +3,6 @@
 use num_bigint::BigUint;
 
 use super::Snapshot;
-use super::course::{Course, SwitchReason};
 use super::drive::{Drive, Pace};
 use super::present::Present;
 use crate::Error;
@@ -13,15 +12,15 @@ use crate::meter::Allowance;
 /// A paused jump that has done fewer generations has nothing worth keeping.
 const LEAST_KEPT_GENERATIONS: f64 = 32.0;
 /// The share of a trial's allowance that may go to catching up with a paused jump.
-const CATCH_UP_SHARE: f64 = 1.0 / 8.0;
+const CATCH_UP_SHARE: f64 = 1.0 / 16.0;
 
 pub(super) struct Trial {
     backend: usize,
-    start: Snapshot,
-    copy: Present,
-    /// The work for which it is to run, and has run. Its pace is that of the second half.
-    length: f64,
-    has_run: f64,
+    pub(super) start: Snapshot,
+    pub(super) copy: Present,
+    /// The work of its warm-up, and as much again over which its `pace` is measured.
+    half: f64,
+    pub(super) has_run: f64,
     pub(super) pace: Pace,
     /// All of its work, conversions included.
     pub(super) spent: f64,
@@ -36,7 +35,7 @@ impl Trial {
             backend,
             copy: Present::new(start.clone()),
             start,
-            length,
+            half: length / 2.0,
             has_run: 0.0,
             pace: Pace::default(),
             spent,
@@ -56,11 +55,17 @@ impl Trial {
         let target = drive.target.clone();
         let mut copy = Drive::new(drive.context, drive.backends, &mut self.copy, target);
         copy.load(self.backend, allowance.left())?;
-        while self.has_run < self.length && !allowance.is_used_up() && !copy.is_done() {
-            let is_warm = self.has_run >= self.length / 2.0;
-            let end = self.length / if is_warm { 1.0 } else { 2.0 };
-            let pace = copy.run(self.backend, (end - self.has_run).min(allowance.left()))?;
-            self.has_run += pace.work;
+        while self.pace.work < self.half && !allowance.is_used_up() && !copy.is_done() {
+            let is_warm = self.has_run >= self.half;
+            let done = if is_warm {
+                self.pace.work
+            } else {
+                self.has_run
+            };
+            let left = allowance.left();
+            let pace = copy.run(self.backend, (self.half - done).min(left));
+            self.has_run += left - allowance.left();
+            let pace = pace?;
             if is_warm {
                 self.pace.add(1.0, pace);
             }
@@ -74,43 +79,34 @@ impl Trial {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.has_finished() || self.has_run >= self.length
+        self.has_finished() || self.pace.work >= self.half
     }
 
     /// The candidate's work for the rest of the job, at the pace that it has shown.
     pub(super) fn forecast(&self) -> f64 {
         self.remaining * self.pace.work_per_generation() + self.copy.conversion_work()
     }
-
-    /// Makes the copy the present. `beaten` is the forecast of the back end that it replaces.
-    pub(super) fn take_over(self, drive: &mut Drive, course: &mut Course, beaten: f64) {
-        let times = beaten / self.forecast();
-        let reason = match self.has_finished() {
-            true => SwitchReason::Finished,
-            false => SwitchReason::Faster { times },
-        };
-        *drive.present = Present::new(self.start);
-        course.switch(drive, self.backend, reason);
-        *drive.present = self.copy;
-    }
 }
 
-/// The cells that the current back end has come to, and the work of getting them. A paused jump has
-/// memoized most of a shorter one, which is made now if a trial of `allowed` can afford it.
-pub(super) fn latest_cells(drive: &mut Drive, allowed: f64) -> Result<(Snapshot, f64), Error> {
+/// The cells that the job has come to, and the work of getting them. A paused jump of the `default` back
+/// end has memoized most of a shorter one, which is made now if a trial of `allowed` can afford it.
+pub(super) fn latest_cells(
+    drive: &mut Drive,
+    default: usize,
+    allowed: f64,
+) -> Result<(Snapshot, f64), Error> {
     let allowance = drive.context.allowance.meter.allow(allowed);
     let mut cells = drive.snapshot()?;
     let in_flight = drive.present.in_flight();
-    if let Some(backend) = drive.present.backend()
-        && in_flight >= LEAST_KEPT_GENERATIONS
-    {
+    if drive.present.backend() == Some(default) && in_flight >= LEAST_KEPT_GENERATIONS {
         // Three binary digits lose at most a fifth, and each further one costs a descent.
         let shift = in_flight.log2() as i32 - 2;
         let jump = BigUint::from((in_flight / 2_f64.powi(shift)) as u8) << shift;
         let target = (cells.generation() + jump).min(drive.target.clone());
         let mut copy = Present::new(cells);
         let mut ahead = Drive::new(drive.context, drive.backends, &mut copy, target);
-        ahead.run(backend, CATCH_UP_SHARE * allowed)?;
+        // If this fails, the trial starts from older cells.
+        let _ = ahead.run(default, CATCH_UP_SHARE * allowed);
         cells = ahead.snapshot()?;
     }
     Ok((cells, allowed - allowance.left()))

@@ -25,6 +25,8 @@ pub(crate) struct Terms {
     pub(crate) pattern_bytes: u64,
     /// `auto` leaves the card alone below so many occupied squares, which would not fill one.
     pub(crate) least_squares: f64,
+    /// And before the job has taken so much work, since a driver takes about that long to start.
+    pub(crate) least_work: f64,
     /// Whether `auto` takes a software adapter for a card.
     pub(crate) trusts_software: bool,
     #[cfg(test)]
@@ -37,6 +39,7 @@ impl Terms {
         buffer_bytes: 1 << 30,
         pattern_bytes: u64::MAX,
         least_squares: 256.0,
+        least_work: crate::meter::SECOND,
         trusts_software: false,
         #[cfg(test)]
         faults: None,

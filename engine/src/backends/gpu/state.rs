@@ -15,21 +15,20 @@ use super::shader::Shader;
 use super::stepper::{FEWEST_BLOCKS, Stepper};
 use crate::backends::backend::{Backend, Context, End, Estimate, Outcome, Outlook, Request, State};
 use crate::backends::tiles::frame;
-use crate::meter::{MICROSECOND, MILLISECOND, SECOND};
+use crate::meter::{MICROSECOND, SECOND};
 use crate::tree::Tree;
 use crate::{Engine, Error, Point, Reservation, Rule};
 
-/// `auto` looks for a card when the job has taken so much work: in chaos, and otherwise.
-const LEAST_WORK: f64 = SECOND;
-const LEAST_WORK_IN_ORDER: f64 = 10.0 * SECOND;
-/// And only with so many cell updates to come for each thread, which take it a second or more.
-const LEAST_UPDATES: f64 = 1e11;
+/// Outside chaos, `auto` waits so many times as long before it looks for a card.
+const WAIT_IN_ORDER: f64 = 10.0;
+/// And it looks only if each thread has cell updates to come for as long again, at this work for each.
+const UPDATE_WORK: f64 = 0.01;
 /// A driver's memory is not counted, and would be a large part of a lower limit.
 const LEAST_MEMORY: usize = 1 << 30;
 /// The work of moving an occupied square to the card.
 const LOAD_WORK_PER_SQUARE: f64 = 4.0 * MICROSECOND;
-/// A trial needs some submissions to find their best size.
-const TRIAL: f64 = 200.0 * MILLISECOND;
+/// A trial needs some submissions to find their best size. It takes this share of the first wait.
+const TRIAL_SHARE: f64 = 0.2;
 /// Where a card wins, Hashlife is far behind until the chaos is over.
 const PATIENCE: f64 = 1.0 / 16.0;
 /// What the host keeps of a tile and its pieces, and what a square of 32x32 takes in a tree beside its cells.
@@ -131,19 +130,20 @@ impl Backend for Gpu {
     }
 
     fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
-        if outlook.squares < self.terms.least_squares || outlook.spent < LEAST_WORK {
+        let wait = self.terms.least_work;
+        if outlook.squares < self.terms.least_squares || outlook.spent < wait {
             return None;
         }
         let updates = outlook.squares * 64.0 * 64.0 * outlook.remaining;
         let is_worth_starting = (outlook.counts.show_chaos()
-            || outlook.spent >= LEAST_WORK_IN_ORDER)
-            && updates >= LEAST_UPDATES * context.threads.count() as f64
+            || outlook.spent >= WAIT_IN_ORDER * wait)
+            && UPDATE_WORK * updates >= wait * context.threads.count() as f64
             && context.store.account().limit() >= LEAST_MEMORY;
         let fits = share(context, &Shader::of(context.rule).ok()?, outlook.squares) <= 0.5;
         (fits && self.is_working().unwrap_or(is_worth_starting) && self.has_hardware()).then_some(
             Estimate {
                 load: outlook.squares * LOAD_WORK_PER_SQUARE,
-                run: TRIAL,
+                run: TRIAL_SHARE * wait,
                 patience: PATIENCE,
             },
         )

@@ -21,8 +21,8 @@ const LEAST_ONCOMING: usize = 200;
 /// A smaller pattern has no room for so many.
 const LEAST_SQUARES: f64 = 100.0;
 /// The work of looking for streams in an occupied square, and of taking them out.
-const LOAD_WORK_PER_SQUARE: f64 = MICROSECOND;
-/// A trial needs some strides to find their best length.
+const LOAD_WORK_PER_SQUARE: f64 = 0.6 * MICROSECOND;
+/// A trial needs some strides to find their best length, and each has an exchange to pay for.
 const LEAST_TRIAL: f64 = 10.0 * MILLISECOND;
 /// It shares Hashlife's memo, so Hashlife loses little by being replaced.
 const PATIENCE: f64 = 1.0 / 32.0;
@@ -50,11 +50,11 @@ impl Backend for Streams {
     }
 
     fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
-        let has_hope = !outlook.counts.show_chaos() && GENERATIONS.contains(&outlook.remaining);
+        let has_hope = outlook.squares >= LEAST_SQUARES && GENERATIONS.contains(&outlook.remaining);
         let load = outlook.squares * LOAD_WORK_PER_SQUARE;
-        (has_hope && outlook.squares >= LEAST_SQUARES).then_some(Estimate {
+        has_hope.then_some(Estimate {
             load,
-            run: LEAST_TRIAL.max(load / 4.0),
+            run: load.max(LEAST_TRIAL),
             patience: PATIENCE,
         })
     }

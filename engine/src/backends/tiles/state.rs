@@ -20,11 +20,13 @@ use crate::{Engine, Error};
 const TRIAL_GENERATIONS: f64 = 48.0;
 const LEAST_TRIAL: f64 = 200.0 * MICROSECOND;
 /// The share of the job that loading may take, for a trial that has little promise.
-const CHEAP_LOAD_SHARE: f64 = 1.0 / 32.0;
+const CHEAP_LOAD_SHARE: f64 = 1.0 / 16.0;
+/// Where a smaller share of the tiles is awake, Hashlife does as well.
+const LEAST_AWAKE: f64 = 1.0 / 256.0;
 /// Hashlife seldom takes more than three times as long as tiles, so it gets much patience. But it
 /// has the less to gain, the less repeats. It gets all of it from this share of repeats on.
-const PATIENCE: RangeInclusive<f64> = 0.1..=0.35;
-const MANY_REPEATS: f64 = 1.0 / 8.0;
+const PATIENCE: RangeInclusive<f64> = 0.08..=0.4;
+const MANY_REPEATS: f64 = 0.1;
 
 pub(crate) struct Tiling;
 
@@ -58,10 +60,12 @@ impl Backend for Tiling {
         let generation = tiles * planes * context.store.kernel().life_work();
         let load = 4.0 * outlook.squares * planes * LEAF_WORK;
         let repeats = outlook.counts.repeats();
-        let is_promising =
-            generation * outlook.remaining < outlook.forecast && repeats < 1.5 * MANY_REPEATS;
-        // Tiles that sleep cost less than that, but only a trial tells how many do.
-        let has_hope = is_promising || load < CHEAP_LOAD_SHARE * outlook.spent;
+        let all_awake = generation * outlook.remaining;
+        let is_promising = all_awake < outlook.forecast && outlook.counts.show_chaos();
+        // Tiles that sleep cost less, but only a trial tells how many do.
+        let is_worth_a_look =
+            LEAST_AWAKE * all_awake < outlook.forecast && load < CHEAP_LOAD_SHARE * outlook.spent;
+        let has_hope = is_promising || is_worth_a_look;
         let (least, most) = PATIENCE.into_inner();
         let patience = match context.rule.grid() {
             // On a bounded grid Hashlife's jumps are short.

@@ -9,11 +9,10 @@ use super::*;
 use crate::backends::Counts;
 use crate::backends::gpu::{Faults, GPU, Gpu, Terms};
 use crate::backends::hashlife::Hashlife;
-use crate::backends::tiles::Tiling;
 use crate::backends::{Backend, Outlook};
 use crate::clock::{Clock, WallClock};
 use crate::geometry::Topology;
-use crate::meter::SECOND;
+use crate::meter::{MILLISECOND, SECOND};
 use crate::rule::Dynamics;
 use crate::universe::advance::with_context;
 use crate::{BigInt, BigUint, Control, Engine, Error, Rect};
@@ -384,7 +383,7 @@ fn a_card_that_computes_wrong_cells_is_never_used() {
         assert_eq!(*universe.generation(), BigUint::ZERO);
     }
     let (card, _) = faulty(Faults::miscompiling("0x3ffffffcu", "0x1ffffffcu"), EAGER);
-    assert!(!run_auto(card, FAST, Control::cancel).contains(&Engine::Gpu));
+    assert_eq!(run_auto(card, FAST, || ()), [Engine::Hash]);
     assert_eq!(card.is_working(), Some(false), "it was tried");
 }
 
@@ -461,38 +460,26 @@ fn auto_looks_for_a_card_only_on_a_large_long_job_and_takes_no_software() {
 
 const EAGER: Terms = Terms {
     least_squares: 0.0,
+    least_work: MILLISECOND,
     ..AS_A_CARD
 };
 const TORUS: &str = "B34/S34:T420,420";
-/// A tick of the other engines, by which any job is a long one.
-const SLOW: f64 = 1.0;
-const FAST: f64 = SLOW / 64.0;
+/// Ticks of the clock, which is all that a card is charged by.
+const FAST: f64 = 3e-5;
+const SLOW: f64 = 1e-2;
 
-/// Runs a soup on `auto`, with a clock that ticks so fast on the card. On two threads, that clock
-/// is the meter. `then` is called whenever the card is seen to have the job, and the run ends when it
-/// has not for a while. Gives the engines that had the job.
-fn run_auto(gpu: &'static Gpu, tick: f64, mut then: impl FnMut(&Control)) -> Vec<Engine> {
-    let start = soup(TORUS, 420, Engine::Auto).snapshot();
-    let mut universe = Universe::from_snapshot(&start, &Config::default().threads(2)).unwrap();
-    let runs = observe(
-        &mut universe,
-        &[&Hashlife, &Tiling, gpu],
-        [SLOW, SLOW, tick],
-    );
-    let control = Control::default();
-    let mut idle = 0;
+/// Runs a soup on `auto`, with a clock that ticks so fast on the card. `then` is called whenever the
+/// card is seen to have the job. Gives the engines that had the job.
+fn run_auto(gpu: &'static Gpu, tick: f64, mut then: impl FnMut()) -> Vec<Engine> {
+    let mut universe = soup(TORUS, 420, Engine::Auto);
+    let runs = observe(&mut universe, &[&Hashlife, gpu], [FAST, tick]);
     let see = |_: &Snapshot| {
-        idle += 1;
-        if runs.switches().last() == Some(&2) {
-            idle = 0;
-            then(&control);
-        } else if idle == 60 {
-            control.cancel();
+        if runs.switches().last() == Some(&1) {
+            then();
         }
     };
-    let every = Duration::from_secs(20);
-    let outcome = universe.advance_watched(&(1_u64 << 30).into(), &control, every, see);
-    assert_eq!(outcome, Err(Error::Cancelled));
+    let control = Control::default();
+    (universe.advance_watched(&1500_u32.into(), &control, Duration::ZERO, see)).unwrap();
     assert_exact(&universe.snapshot(), 420);
     universe.stretches().map(|stretch| stretch.engine).collect()
 }
@@ -502,19 +489,13 @@ fn auto_uses_a_card_only_where_it_measures_a_gain() {
     if !has_adapter() {
         return;
     }
-    let fast = run_auto(gpu(EAGER), FAST, Control::cancel);
-    assert_eq!(fast.last(), Some(&Engine::Gpu), "{fast:?}");
+    assert_eq!(
+        run_auto(gpu(EAGER), FAST, || ()),
+        [Engine::Hash, Engine::Gpu]
+    );
     let card = gpu(EAGER);
-    let slow = run_auto(card, SLOW * 10.0, Control::cancel);
-    assert!(!slow.contains(&Engine::Gpu), "{slow:?}");
+    assert_eq!(run_auto(card, SLOW, || ()), [Engine::Hash]);
     assert_eq!(card.is_working(), Some(true), "it was tried");
-}
-
-/// Checks that the card had the job, and lost it.
-#[track_caller]
-fn assert_left_the_card(engines: &[Engine]) {
-    let has_left = engines.contains(&Engine::Gpu) && engines.last() != Some(&Engine::Gpu);
-    assert!(has_left, "{engines:?}");
 }
 
 #[test]
@@ -523,15 +504,15 @@ fn auto_goes_on_without_a_card_that_is_lost_or_too_small() {
         return;
     }
     let shaky = gpu(EAGER);
-    let engines = run_auto(shaky, FAST, |_| shaky.lose());
+    let engines = run_auto(shaky, FAST, || shaky.lose());
     assert_eq!(shaky.is_working(), Some(false));
-    assert_left_the_card(&engines);
+    assert_eq!(engines, [Engine::Hash, Engine::Gpu, Engine::Hash]);
 
     let cramped = gpu(Terms {
         pattern_bytes: SLOT_BYTES,
         ..EAGER
     });
-    assert!(!run_auto(cramped, FAST, Control::cancel).contains(&Engine::Gpu));
+    assert_eq!(run_auto(cramped, FAST, || ()), [Engine::Hash]);
     assert_eq!(cramped.is_working(), Some(true), "it was tried");
 }
 
@@ -541,9 +522,9 @@ fn auto_goes_on_without_a_card_that_skips_work() {
         return;
     }
     let (card, faults) = faulty(Faults::default(), EAGER);
-    let engines = run_auto(card, FAST, |_| faults.skip(0, 2, 0.0));
+    let engines = run_auto(card, FAST, || faults.skip(0, 2, 0.0));
     assert_eq!(card.is_working(), Some(false));
-    assert_left_the_card(&engines);
+    assert_eq!(engines, [Engine::Hash, Engine::Gpu, Engine::Hash]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use crate::backends::{Backend, Context, End, Estimate, Outcome, Outlook, Request, State};
 use crate::clock::Clock;
 use crate::tree::Tree;
-use crate::{Engine, Error, Universe};
+use crate::{BigUint, Engine, Error, Universe};
 
 /// What the back ends of a universe did. As a clock, it goes on by a tick at each look, and the
 /// length of a tick is that of the back end that is running.
@@ -71,7 +71,17 @@ impl Backend for Observed<&'static dyn Backend> {
 impl State for Observed<Box<dyn State>> {
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
         self.runs.running.store(self.index, Relaxed);
-        let mut outcome = self.inner.run(context, request);
+        // A card would do a small job in one submission, and leave a test no moment to step in.
+        let most = BigUint::from(32_u8);
+        let generations = match self.index {
+            0 => request.generations,
+            _ => request.generations.min(&most),
+        };
+        let request = Request {
+            generations,
+            ..*request
+        };
+        let mut outcome = self.inner.run(context, &request);
         self.runs.log.lock().push(self.index);
         if *self.runs.broken.lock() == Some(self.index) {
             outcome.end = End::Failed(LOST);
@@ -93,9 +103,7 @@ impl State for Observed<Box<dyn State>> {
     }
 }
 
-pub(super) const LOST: Error = Error::EngineUnsuited {
-    reason: "its cells are lost",
-};
+pub(super) const LOST: Error = Error::MemoryRefused { used: 0 };
 
 /// Gives a universe these back ends, and a clock with these ticks in seconds.
 pub(super) fn observe<const N: usize>(

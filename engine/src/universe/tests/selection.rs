@@ -6,14 +6,13 @@ use super::observed::{LOST, observe};
 use super::*;
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
-use crate::backends::{Backend, Context, Estimate, Outlook, State};
+use crate::backends::{Backend, Context, Estimate, Outcome, Outlook, Request, State, approximate};
 use crate::meter::{MICROSECOND, MILLISECOND};
 use crate::tree::Tree;
 use crate::{BigUint, Engine, Error, Rect, SwitchReason};
 
-/// Prices differ between instruction sets, and so could the course of a run.
 fn one_thread(engine: Engine) -> Config {
-    (Config::default().threads(1).engine(engine)).kernel(crate::Kernel::Portable)
+    Config::default().threads(1).engine(engine)
 }
 
 fn soup_of(text: &str, side: u32, engine: Engine) -> Universe {
@@ -21,6 +20,11 @@ fn soup_of(text: &str, side: u32, engine: Engine) -> Universe {
     let area = Rect::new(0, 0, side, side);
     universe.fill_random(&area, 0.4, 5).unwrap();
     universe
+}
+
+/// A soup that never settles.
+fn chaos(engine: Engine) -> Universe {
+    soup_of("B34/S34:T400,400", 200, engine)
 }
 
 pub(super) fn soup(engine: Engine) -> Universe {
@@ -58,24 +62,22 @@ fn assert_auto_finds(best: Engine, generations: u64, start: impl Fn(Engine) -> U
 
 #[test]
 fn chaos_goes_to_tiles() {
-    assert_auto_finds(Engine::Tile, 2000, |engine| {
-        soup_of("B3/S23:T1000,1000", 500, engine)
-    });
+    assert_auto_finds(Engine::Tile, 2000, chaos);
 }
 
 #[test]
 fn a_turmite_goes_to_the_list_of_cells() {
     let ant = Cells::from_iter([((0, 0), 3)]);
-    let rule = shortcuts::turmite(&mut Rng::with_seed(1));
-    assert_auto_finds(Engine::Cells, 300_000, |engine| {
+    let rule = shortcuts::turmite(1);
+    assert_auto_finds(Engine::Cells, 100_000, |engine| {
         universe(&rule, &one_thread(engine), &ant)
     });
 }
 
 #[test]
 fn streams_that_pass_each_other_leave_the_tree() {
-    let cells = streams::oncoming_streams(3000);
-    assert_auto_finds(Engine::Streams, 40_000, |engine| {
+    let cells = streams::oncoming_streams(500);
+    assert_auto_finds(Engine::Streams, 8192, |engine| {
         universe(&Rule::life(), &one_thread(engine), &cells)
     });
 }
@@ -99,7 +101,7 @@ fn a_machine_stays_with_hashlife() {
 #[test]
 fn a_run_takes_the_same_course_whatever_the_clock_does() {
     let course = |tick| {
-        let mut universe = soup_of("B3/S23", 700, Engine::Auto);
+        let mut universe = chaos(Engine::Auto);
         observe(&mut universe, &[&Hashlife, &Tiling], [tick, 1e-3]);
         universe.advance(1500_u32).unwrap();
         let stretches = universe.stretches();
@@ -110,23 +112,73 @@ fn a_run_takes_the_same_course_whatever_the_clock_does() {
     assert_eq!(first, course(10.0));
 }
 
+/// Tiles that are cheap at first, and charge ever more for each generation.
+struct Tiring<T> {
+    tiles: T,
+    generations: f64,
+}
+
+impl Backend for Tiring<Tiling> {
+    fn engine(&self) -> Engine {
+        Engine::Tile
+    }
+
+    fn can_run(&self, context: &Context) -> Result<(), &'static str> {
+        self.tiles.can_run(context)
+    }
+
+    fn estimate(&self, context: &Context, outlook: &Outlook) -> Option<Estimate> {
+        self.tiles.estimate(context, outlook)
+    }
+
+    fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
+        Ok(Box::new(Tiring {
+            tiles: self.tiles.load(context, tree, odd)?,
+            generations: self.generations,
+        }))
+    }
+}
+
+impl State for Tiring<Box<dyn State>> {
+    fn run(&mut self, context: &Context, request: &Request) -> Outcome {
+        let outcome = self.tiles.run(&context.allowing(0.0), request);
+        let done = approximate(&outcome.generations);
+        self.generations += done;
+        let price = (self.generations - 300.0).max(0.0) * 4.0 * MICROSECOND;
+        context.allowance.meter.charge(done * price);
+        outcome
+    }
+
+    fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
+        self.tiles.to_tree(context)
+    }
+
+    fn tree_bytes(&self) -> usize {
+        self.tiles.tree_bytes()
+    }
+}
+
 #[test]
-fn the_ash_of_a_long_chaos_comes_back_to_hashlife() {
-    let mut universe = soup_of("B3/S23", 2000, Engine::Auto);
-    universe.advance(1_u64 << 40).unwrap();
-    let course = Vec::from_iter(universe.stretches());
+fn a_back_end_that_slows_down_gives_the_job_back() {
+    let mut universe = chaos(Engine::Auto);
+    let tiring = &Tiring {
+        tiles: Tiling,
+        generations: 0.0,
+    };
+    universe.backends = vec![&Hashlife as &dyn Backend, tiring].leak();
+    universe.advance(1500_u32).unwrap();
+    let reasons = Vec::from_iter(universe.stretches().map(|stretch| stretch.reason));
+    use SwitchReason::{Default, Faster, ItsTurn};
     assert!(
-        engines(&universe).starts_with(&[Engine::Hash, Engine::Tile, Engine::Hash]),
-        "{course:#?}"
+        matches!(reasons[..], [Default, Faster { .. }, ItsTurn, ..]),
+        "{reasons:?}"
     );
-    assert!(matches!(course[1].reason, SwitchReason::Faster { times } if times > 1.0));
-    assert_eq!(course[2].reason, SwitchReason::ItsTurn);
 }
 
 #[test]
 fn short_advances_add_up_to_a_job_until_an_edit() {
-    let mut universe = soup_of("B3/S23:T1000,1000", 500, Engine::Auto);
-    (0..12).for_each(|_| universe.advance(100_u8).unwrap());
+    let mut universe = chaos(Engine::Auto);
+    (0..6).for_each(|_| universe.advance(256_u16).unwrap());
     assert!(engines(&universe).contains(&Engine::Tile));
     universe.set_cells(&Point::default(), [(0, 0, 1)]).unwrap();
     universe.advance(1_u8).unwrap();
@@ -163,7 +215,7 @@ impl Backend for Boastful {
 #[test]
 fn a_trial_is_cut_short_at_its_share_even_while_it_loads() {
     let work = |backends: &'static [&'static dyn Backend]| {
-        let mut universe = soup_of("B3/S23", 700, Engine::Auto);
+        let mut universe = chaos(Engine::Auto);
         universe.backends = backends;
         universe.advance(1000_u32).unwrap();
         universe.stats().work as f64

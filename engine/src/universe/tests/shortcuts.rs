@@ -42,14 +42,15 @@ fn placed(cells: &Cells, dx: i64, dy: i64) -> Cells {
     .collect()
 }
 
-/// A random turmite on three colours. State `3 + 4 * colour + heading` has the ant.
-pub(super) fn turmite(rng: &mut Rng) -> Rule {
+/// A turmite on three colours, which makes so many quarter turns on the last.
+/// State `3 + 4 * colour + heading` has the ant.
+pub(super) fn turmite(last_turn: usize) -> Rule {
     let mut text =
         String::from("@RULE T\n@TABLE\nn_states:15\nneighborhood:vonNeumann\nsymmetries:none\n");
     for name in ["a", "b", "c", "d"] {
         text += &format!("var {name}={{0,1,2,3,4,5,6,7,8,9,10,11,12,13,14}}\n");
     }
-    for (colour, turn) in [1, 3, rng.usize(..4)].into_iter().enumerate() {
+    for (colour, turn) in [1, 3, last_turn].into_iter().enumerate() {
         for heading in 0..4 {
             let (ant, next) = (3 + 4 * colour + heading, (heading + turn) % 4);
             text += &format!("{ant},a,b,c,d,{}\n", (colour + 1) % 3);
@@ -69,7 +70,7 @@ fn a_list_of_changes_agrees_with_the_naive_stepper() {
     for seed in 0..seeds(24) {
         let rng = &mut Rng::with_seed(seed);
         let rule = if seed % 2 == 0 {
-            turmite(rng)
+            turmite(rng.usize(..4))
         } else {
             rule("WireWorld")
         };
@@ -97,9 +98,9 @@ fn a_list_of_changes_agrees_with_the_naive_stepper() {
 
 #[test]
 fn a_lone_turmite_crosses_pages_as_in_hashlife() {
-    for seed in 0..4 {
+    for last_turn in 0..4 {
         let from = start(
-            &turmite(&mut Rng::with_seed(seed)),
+            &turmite(last_turn),
             Engine::Hash,
             &Cells::from_iter([((60, -2), 3)]),
         );
