@@ -1,8 +1,10 @@
 //! Exact, fast cellular automata on unbounded universes.
 //!
-//! A [`Universe`] holds cells, a [`Rule`] and a generation. It advances by any count, on Hashlife
-//! or on a tile engine, whichever is faster. A [`Snapshot`] of it can be read, from any thread,
-//! while it goes on.
+//! A [`Universe`] holds cells, a [`Rule`] and a generation. It advances by any count. Hashlife
+//! starts each job, and another [`Engine`] takes over where a trial shows that it takes less work:
+//! for chaos, glider streams, turmites, or objects that leave each other alone. A [`Snapshot`] is
+//! the pattern as a value. It has every edit, and can be read from any thread while the universe
+//! goes on.
 //!
 //! ```
 //! use hashlife_engine::{BigUint, Config, Point, Rule, Universe};
@@ -25,6 +27,7 @@
 //! | Choose a rule or a bounded grid | [`Rule`], [`Rule::find`] |
 //! | Limit memory and threads | [`Config`], [`Budget`] |
 //! | Watch or cancel a long jump | [`Universe::advance_with`], [`Control`] |
+//! | Force an engine, or see which ran and why | [`Config::engine`], [`Universe::stretches`] |
 //! | Look at cells | [`Snapshot::cells`], [`Snapshot::raster_states`] |
 //! | Find a period, a speed or a census | [`Snapshot::identify`], [`Universe::advance_until`] |
 //! | Count what random soups leave | [`Search`], [`Census`] |

@@ -4,7 +4,10 @@ use base64::Engine as _;
 use fastrand::Rng;
 
 use super::*;
+use crate::clock::WallClock;
+use crate::universe::advance::with_context;
 use crate::{BigInt, BigUint, Engine, Error, Kernel, Rect};
+use crate::{Control, backends};
 
 const ENGINES: [Engine; 3] = [Engine::Hash, Engine::Tile, Engine::Auto];
 
@@ -67,34 +70,38 @@ fn agree(seed: u64, bounded: bool) {
     agree_under(&rule, rng, seed, bounded);
 }
 
+/// Whether an engine can run a rule on this machine.
+fn runs(engine: Engine, rule: &Rule) -> bool {
+    #[cfg(feature = "gpu")]
+    if engine == Engine::Gpu {
+        return gpu::runs(rule);
+    }
+    let place = Universe::new(rule.clone(), &Config::default())
+        .unwrap()
+        .snapshot();
+    with_context(&place, &WallClock, &Control::default(), |context| {
+        backends::first_able(backends::ALL, engine, &context).is_ok()
+    })
+}
+
 /// Runs the same random edits and steps through the naive stepper and through every engine.
 pub(super) fn agree_under(rule: &Rule, rng: &mut Rng, seed: u64, bounded: bool) {
     let rule = rule.with_grid(bounded.then(|| random_grid(rng)[1..].parse().unwrap()));
     let (text, mut cells, mut generation) = (rule.to_string(), Cells::default(), rng.u64(..2));
-    let is_table = matches!(rule.dynamics(), crate::rule::Dynamics::Table(_));
     let mut universes = Vec::new();
-    for engine in ENGINES
-        .into_iter()
-        .filter(|&engine| !(is_table && engine == Engine::Tile))
-    {
-        for kernel in Kernel::available() {
-            let mut universe = universe(
-                &rule,
-                &Config::default().engine(engine).kernel(kernel),
-                &cells,
-            );
+    for &engine in Engine::ALL.iter().filter(|&&engine| runs(engine, &rule)) {
+        // The others call the same kernels as these two.
+        let kernels = match engine {
+            Engine::Hash | Engine::Tile => usize::MAX,
+            _ => 1,
+        };
+        for kernel in Kernel::available().into_iter().take(kernels) {
+            let config = Config::default().engine(engine).kernel(kernel);
+            let mut universe = universe(&rule, &config, &cells);
             universe.set_generation(generation.into());
-            universes.push((
-                format!("seed {seed}, {text}, {engine:?}, {kernel:?}"),
-                universe,
-            ));
+            let context = format!("seed {seed}, {text}, {engine}, {kernel:?}");
+            universes.push((context, universe));
         }
-    }
-    #[cfg(feature = "gpu")]
-    if gpu::runs(&rule) {
-        let mut universe = universe(&rule, &Config::default().engine(Engine::Gpu), &cells);
-        universe.set_generation(generation.into());
-        universes.push((format!("seed {seed}, {text}, Gpu"), universe));
     }
     for round in 0..4 {
         let edit = if round == 0 || rng.u8(..3) == 0 {
@@ -110,19 +117,26 @@ pub(super) fn agree_under(rule: &Rule, rng: &mut Rng, seed: u64, bounded: bool) 
         cells.extend(&edit);
         cells = naive::advance(&rule, &cells, generation..generation + generations);
         generation += generations;
-        for (context, universe) in &mut universes {
+        universes.retain_mut(|(context, universe)| {
             if !edit.is_empty() {
                 let edit = edit.iter().map(|(&(x, y), &state)| (x, y, state));
                 universe.set_cells(&Point::default(), edit).unwrap();
             }
-            universe.advance(generations).unwrap();
+            match universe.advance(generations) {
+                // It alone runs only some of the patterns of a rule.
+                Err(Error::EngineUnsuited { .. }) if universe.stats().engine == Engine::Islands => {
+                    return false;
+                }
+                outcome => outcome.unwrap(),
+            }
             assert_eq!(*universe.generation(), generation.into(), "{context}");
             assert_cells(
                 &universe.snapshot(),
                 &cells,
                 &format!("{context}, generation {generation}"),
             );
-        }
+            true
+        });
     }
 }
 
