@@ -5,8 +5,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, anyhow};
+use hashlife_engine::{Snapshot, Universe};
 
 use crate::{paths, status};
+
+/// The cells that a run has come to. They may have taken days, so they may pass the memory limit.
+pub fn cells(universe: &Universe) -> Result<Snapshot> {
+    match universe.try_snapshot() {
+        Err(error) if error.is_lack_of_memory() => Ok(universe.snapshot()),
+        cells => Ok(cells?),
+    }
+}
 
 /// Has `save` write the result to a new file, and returns `failure` with word of where that is.
 ///

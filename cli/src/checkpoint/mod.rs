@@ -124,7 +124,7 @@ impl<'a> Checkpoint<'a> {
         let Err(error) = outcome else {
             return Ok(());
         };
-        self.save(&universe.try_snapshot()?)?;
+        self.save(&crate::rescue::cells(universe)?)?;
         if !quiet {
             let (generation, path) = (universe.generation(), self.path.display());
             output::message(format_args!(

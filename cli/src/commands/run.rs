@@ -108,7 +108,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let time = started.elapsed();
 
-    let result = pattern.universe.try_snapshot()?;
+    let result = rescue::cells(&pattern.universe)?;
     // The result may have taken days: one file's failure costs neither the other nor the report.
     let stored = store(
         &result,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::drive::Drive;
-use super::watch::{Watch, Watcher};
+use super::watch::Watch;
 use super::{Snapshot, Universe};
 use crate::backends::{Context, approximate};
 use crate::clock::Clock;
@@ -48,7 +48,7 @@ impl Universe {
     /// first and [`restore`](Self::restore) it. Only if the engine's cells then find no room as a
     /// tree, it goes further back, to the last generation that a snapshot was taken of.
     pub fn advance_with(&mut self, generations: &BigUint, control: &Control) -> Result<(), Error> {
-        self.drive(generations, control, None, f64::INFINITY)
+        self.advance_within(generations, control, f64::INFINITY)
     }
 
     /// Like [`advance_with`](Self::advance_with), but it fails with [`Error::EngineUnsuited`] once it
@@ -59,7 +59,7 @@ impl Universe {
         control: &Control,
         work: f64,
     ) -> Result<(), Error> {
-        self.drive(generations, control, None, work)
+        self.drive(generations, control, f64::INFINITY, &mut |_| (), work)
     }
 
     /// Like [`advance_with`](Self::advance_with), and shows `see` the present about `every` so often
@@ -72,11 +72,12 @@ impl Universe {
         every: Duration,
         mut see: impl FnMut(&Snapshot),
     ) -> Result<(), Error> {
-        let (every, see) = (every.as_secs_f64(), &mut see);
+        let see = &mut |now: &Snapshot| control.scope(|| see(now));
         self.drive(
             generations,
             control,
-            Some(Watcher { every, see }),
+            every.as_secs_f64(),
+            see,
             f64::INFINITY,
         )
     }
@@ -85,7 +86,8 @@ impl Universe {
         &mut self,
         generations: &BigUint,
         control: &Control,
-        watcher: Option<Watcher>,
+        every: f64,
+        see: &mut dyn FnMut(&Snapshot),
         work: f64,
     ) -> Result<(), Error> {
         control.set_progress(0.0);
@@ -94,13 +96,20 @@ impl Universe {
         place.home().store().account().ask_again();
         let (clock, engine) = (Arc::clone(&self.clock), self.config.chosen_engine());
         with_context(&place, &*clock, control, |context| {
-            let watcher = watcher.map(|Watcher { every, see }| Watcher { every, see });
             let context = context.allowing(work);
             let total = approximate(generations);
             let progress = |left: f64| control.set_progress(1.0 - left / total);
             let target = self.present.generation() + generations;
             let mut drive = Drive::new(context, self.backends, &mut self.present, target);
-            drive.watch = Some(Watch::new(&progress, watcher, context.clock));
+            let started = clock.now();
+            drive.watch = Some(Watch {
+                progress: &progress,
+                see,
+                every,
+                clock: context.clock,
+                started,
+                last_shown: started,
+            });
             self.selector.course.begin_advance(&drive);
             let outcome = self.selector.advance(&mut drive, engine);
             let outcome = outcome.and(drive.present.settle(&context));

@@ -22,7 +22,7 @@ pub struct Stretch {
     pub reason: SwitchReason,
     /// By how much it advanced the pattern. That is zero for a jump that was given up.
     pub generations: BigUint,
-    /// The time until the next took over, with the trials of others.
+    /// The time until the next took over, with the trials that others lost meanwhile.
     pub seconds: f64,
     /// The counted work in that time, of which a unit takes about a nanosecond. On one thread it is
     /// the same in every run.
@@ -78,10 +78,13 @@ impl fmt::Display for SwitchReason {
         formatter.write_str(match self {
             SwitchReason::Forced => "it was asked for",
             SwitchReason::Default => "it is the default for the rule",
-            SwitchReason::Faster { times } if *times < 1000.0 => {
-                return write!(formatter, "its trial was {times:.1} times as fast");
+            SwitchReason::Faster { times } if *times < 100.0 => {
+                return write!(
+                    formatter,
+                    "a trial forecast it to be {times:.1} times as fast"
+                );
             }
-            SwitchReason::Faster { .. } => "its trial was over 1000 times as fast",
+            SwitchReason::Faster { .. } => "a trial forecast it to be far faster",
             SwitchReason::Finished => "its trial finished the job",
             SwitchReason::ItsTurn => "it was owed a turn",
             SwitchReason::GaveUp => "the one before was not suited to the rest",
@@ -90,11 +93,32 @@ impl fmt::Display for SwitchReason {
     }
 }
 
+/// Time and counted work.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    seconds: f64,
+    work: u64,
+}
+
+impl Cost {
+    pub(super) fn so_far(drive: &Drive) -> Cost {
+        Cost {
+            seconds: drive.context.clock.now(),
+            work: drive.context.allowance.meter.counted(),
+        }
+    }
+
+    pub(super) fn add_since(&mut self, before: Cost, drive: &Drive) {
+        let now = Cost::so_far(drive);
+        self.seconds += now.seconds - before.seconds;
+        self.work += now.work - before.work;
+    }
+}
+
 /// A moment of an advance.
 struct Mark {
     generation: BigUint,
-    seconds: f64,
-    work: u64,
+    cost: Cost,
 }
 
 #[derive(Default)]
@@ -133,19 +157,36 @@ impl Course {
         });
     }
 
+    /// The same for a candidate, whose winning `trial` is the start of its stretch.
+    pub(super) fn take_over(
+        &mut self,
+        drive: &Drive,
+        backend: usize,
+        reason: SwitchReason,
+        trial: Cost,
+    ) {
+        self.switch(drive, backend, reason);
+        let mut latest = self.stretches.iter_mut().rev();
+        if let (Some(new), Some(old)) = (latest.next(), latest.next()) {
+            old.seconds -= trial.seconds;
+            old.work -= trial.work;
+            new.seconds += trial.seconds;
+            new.work += trial.work;
+        }
+    }
+
     /// Adds to the last stretch what has happened since the mark.
     pub(super) fn credit(&mut self, drive: &Drive) {
         let now = Mark {
             generation: drive.present.generation().clone(),
-            seconds: drive.context.clock.now(),
-            work: drive.context.allowance.meter.counted(),
+            cost: Cost::so_far(drive),
         };
         if let (Some(last), Some(then)) = (self.stretches.back_mut(), self.mark.take()) {
             // A back end that loses its cells takes the present back.
             let reached = &last.generations + &now.generation;
             last.generations = reached.max(then.generation.clone()) - then.generation;
-            last.seconds += now.seconds - then.seconds;
-            last.work += now.work - then.work;
+            last.seconds += now.cost.seconds - then.cost.seconds;
+            last.work += now.cost.work - then.cost.work;
         }
         self.mark = Some(now);
     }

@@ -223,14 +223,19 @@ impl Selector {
         if !trial.has_finished() && !self.may_take_over(backend, outlook) {
             return Ok(false);
         }
-        self.job.chosen = Some(backend);
+        // One that has finished a short advance, but slowly, gives its cells and no more.
+        let candidate = &mut self.candidates[backend];
+        if candidate.looks_faster(outlook) {
+            candidate.debt = 0.0;
+        }
+        self.job.chosen = candidate.looks_faster(outlook).then_some(backend);
         self.job.chosen_work += trial.spent;
         self.job.age += outlook.remaining - trial.remaining;
         self.job.pace = trial.pace;
         self.trials.clear();
         let reason = SwitchReason::for_trial(&trial, outlook.forecast);
         *drive.present = Present::new(trial.start);
-        self.course.switch(drive, backend, reason);
+        self.course.take_over(drive, backend, reason, trial.cost);
         *drive.present = trial.copy;
         Ok(true)
     }
@@ -238,9 +243,9 @@ impl Selector {
     /// Gives the job back to the default back end: for its turn, or after a candidate's `failure`.
     fn hand_back(&mut self, drive: &mut Drive, failure: Option<Error>) -> Result<(), Error> {
         let reason = SwitchReason::for_handing_back(failure.as_ref());
+        let has_made_room = !std::mem::take(&mut self.trials).is_empty();
         let Some(chosen) = self.job.chosen else {
-            // The default itself has failed. A trial that waits may be what fills the memory.
-            let has_made_room = !std::mem::take(&mut self.trials).is_empty();
+            // The default itself has failed. A trial that waited may have filled the memory.
             return match failure {
                 Some(error) if !(has_made_room && error.is_lack_of_memory()) => Err(error),
                 _ => Ok(()),

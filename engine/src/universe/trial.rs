@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::Snapshot;
+use super::course::Cost;
 use super::drive::{Drive, Pace};
 use super::present::Present;
 use crate::Error;
@@ -24,6 +25,7 @@ pub(super) struct Trial {
     pub(super) pace: Pace,
     /// All of its work, conversions included.
     pub(super) spent: f64,
+    pub(super) cost: Cost,
     /// Generations from the copy to the target.
     pub(super) remaining: f64,
 }
@@ -39,6 +41,7 @@ impl Trial {
             has_run: 0.0,
             pace: Pace::default(),
             spent,
+            cost: Cost::default(),
             remaining: f64::INFINITY,
         }
     }
@@ -46,7 +49,9 @@ impl Trial {
     /// Goes on until it is over, or has taken `allowed` in all.
     pub(super) fn run(&mut self, drive: &Drive, allowed: f64) -> Result<(), Error> {
         let allowance = drive.context.allowance.meter.allow(allowed - self.spent);
+        let before = Cost::so_far(drive);
         let outcome = self.run_within(drive, allowance);
+        self.cost.add_since(before, drive);
         self.spent = allowed - allowance.left();
         outcome
     }
@@ -82,9 +87,13 @@ impl Trial {
         self.has_finished() || self.pace.work >= self.half
     }
 
-    /// The candidate's work for the rest of the job, at the pace that it has shown.
+    /// The candidate's work for the rest of the job, at the pace that it has shown, or as it has taken.
     pub(super) fn forecast(&self) -> f64 {
-        self.remaining * self.pace.work_per_generation() + self.copy.conversion_work()
+        let running = match self.has_finished() {
+            true => self.spent,
+            false => self.remaining * self.pace.work_per_generation(),
+        };
+        running + self.copy.conversion_work()
     }
 }
 

@@ -109,13 +109,23 @@ impl Field {
         Ok(())
     }
 
+    /// The memory of so many pages: the cells, their flags, and the lists.
+    fn bytes(&self, pages: usize) -> usize {
+        pages * (2 * PAGE + 100) + 3 * 4 * self.due.len()
+    }
+
+    /// Gives back the room that is kept for the tree, until the next page is added.
+    pub(super) fn release_room_for_tree(&mut self) {
+        let needed = self.bytes(self.pages.len());
+        self.memory.force(needed.min(self.memory.bytes() as usize));
+    }
+
     fn page(&mut self, at: (i64, i64), control: &Control) -> Result<u32, Error> {
         if let Some(&page) = self.index.get(&at) {
             return Ok(page);
         }
-        // The cells, their flags, the lists, and the tree.
-        let (pages, lists) = (self.pages.len() + 1, 4 * self.due.len());
-        let bytes = pages * (2 * PAGE + 100) + 3 * lists + self.tree_bytes();
+        let pages = self.pages.len() + 1;
+        let bytes = self.bytes(pages) + self.tree_bytes();
         self.memory.resize_under(bytes as u64, control)?;
         let refused =
             self.cells.try_reserve(PAGE).is_err() || self.is_due.try_reserve(PAGE).is_err();

@@ -190,6 +190,7 @@ impl State for List {
     }
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
+        self.field.release_room_for_tree();
         context.store.heap().edit(context.control, |builder| {
             self.field.to_tree(builder, context.control)
         })

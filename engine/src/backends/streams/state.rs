@@ -22,6 +22,8 @@ const LEAST_ONCOMING: usize = 200;
 const LEAST_SQUARES: f64 = 100.0;
 /// The work of looking for streams in an occupied square, and of taking them out.
 const LOAD_WORK_PER_SQUARE: f64 = 0.6 * MICROSECOND;
+/// The work of beginning a stride, whatever the pattern.
+const STRIDE_WORK: f64 = 10.0 * MICROSECOND;
 /// A trial needs some strides to find their best length, and each has an exchange to pay for.
 const LEAST_TRIAL: f64 = 10.0 * MILLISECOND;
 /// It shares Hashlife's memo, so Hashlife loses little by being replaced.
@@ -80,6 +82,7 @@ impl StreamState {
     fn begin(&mut self, context: &Context, exponent: u32) -> Result<Stride, Error> {
         let meter = context.allowance.meter;
         let started = meter.reading();
+        meter.charge(STRIDE_WORK);
         if EXPONENTS.contains(&exponent) {
             self.exchange(context, exponent, 0)?;
         } else {
@@ -143,6 +146,10 @@ impl StreamState {
 impl State for StreamState {
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
         let asked = request.generations.to_u64().unwrap_or(u64::MAX);
+        if asked as f64 >= GENERATIONS.end {
+            let reason = "it is to advance by 2^42 generations or more";
+            return Outcome::new(0_u8, End::Failed(Error::EngineUnsuited { reason }));
+        }
         let mut done = 0;
         let mut counts = Counts::default();
         let end = loop {

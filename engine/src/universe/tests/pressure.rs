@@ -156,3 +156,22 @@ fn a_step_past_the_deepest_tree_is_refused() {
     );
     assert_cells(&universe.snapshot(), &drawn(GLIDER), "unchanged");
 }
+
+#[test]
+fn a_list_of_cells_that_outgrows_memory_keeps_what_it_has_reached() {
+    // A cell that leaves a trail, and never comes back to a page.
+    let text =
+        "@RULE Trail\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n";
+    let rule = Rule::from_rule_file(text.as_bytes(), "Trail.rule").unwrap();
+    let config = Config::default().engine(Engine::Cells).memory(16 << 20);
+    let mut universe = universe(&rule, &config, &drawn("O"));
+    assert!(
+        universe
+            .advance(1_u32 << 30)
+            .unwrap_err()
+            .is_lack_of_memory()
+    );
+    let reached = universe.try_snapshot().unwrap();
+    assert!(*reached.generation() > 1000_u32.into());
+    assert_eq!(*reached.population(), reached.generation() + 1_u8);
+}

@@ -94,6 +94,21 @@ fn built_in(name: &str, engine: Engine) -> Universe {
 }
 
 #[test]
+fn a_back_end_that_wins_owes_nothing_for_its_trial() {
+    let cells = streams::oncoming_streams(500);
+    let mut universe = universe(&Rule::life(), &one_thread(Engine::Auto), &cells);
+    let start = universe.snapshot();
+    for job in 0..3 {
+        // Each at another phase, so that Hashlife finds little memoized.
+        universe
+            .restore(&start.shift(&Point::new(job, 0)).unwrap())
+            .unwrap();
+        universe.advance(8192_u32).unwrap();
+        assert_eq!(universe.stats().engine, Engine::Streams, "job {job}");
+    }
+}
+
+#[test]
 fn a_machine_stays_with_hashlife() {
     assert_auto_finds(Engine::Hash, 1 << 40, |engine| built_in("breeder", engine));
 }

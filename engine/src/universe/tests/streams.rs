@@ -168,6 +168,8 @@ fn forced_streams_make_any_count_and_never_go_on_in_a_grid() {
         forced.advance(count).unwrap();
         assert!(forced.snapshot() == expected.snapshot(), "{count}");
     }
+    let refusal = forced.advance(1_u64 << 60).unwrap_err().to_string();
+    assert!(refusal.contains("2^42"), "{refusal}");
     forced.set_rule(rule("B3/S23:T30000,30000")).unwrap();
     let refusal = forced.advance(STRIDE).unwrap_err().to_string();
     assert!(
