@@ -103,6 +103,15 @@ impl Present {
         CONVERSION_WORK * self.conversion_bytes() as f64
     }
 
+    /// About the work that it took, if the present is both a tree and a back end's state.
+    pub(super) fn past_conversion_work(&self) -> f64 {
+        let loaded = self.loaded.lock();
+        let converted = loaded.as_ref().filter(|_| self.as_tree().is_some());
+        converted.map_or(0.0, |loaded| {
+            CONVERSION_WORK * loaded.state.tree_bytes() as f64
+        })
+    }
+
     /// How many generations' worth of a jump has been done beyond the present.
     pub(super) fn in_flight(&self) -> f64 {
         (self.loaded.lock().as_ref()).map_or(0.0, |loaded| loaded.in_flight)

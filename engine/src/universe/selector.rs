@@ -38,6 +38,8 @@ const OVERDUE: f64 = 1.5;
 const LEARNING_WORK: f64 = 100.0 * MILLISECOND;
 /// What an advance remembers of those before it, so that a series of short ones is one job.
 const REMEMBERED_WORK: f64 = SECOND;
+/// The series ends where a snapshot costs this share of the advance before it.
+const MOST_CONVERSION: f64 = 1.0 / 2.0;
 
 #[derive(Default)]
 pub(super) struct Selector {
@@ -59,6 +61,8 @@ struct Job {
     chosen: Option<usize>,
     default_work: f64,
     chosen_work: f64,
+    /// The work of its latest advance.
+    last_advance: f64,
     /// The current back end's pace, in which each slice counts twice as much as the one before.
     pace: Pace,
     /// The work that is left of the slice in hand, which may span several short advances.
@@ -83,6 +87,13 @@ impl Selector {
     pub(super) fn advance(&mut self, drive: &mut Drive, engine: Engine) -> Result<(), Error> {
         if drive.is_done() {
             return Ok(());
+        }
+        // Hashlife alone needs no conversion for a caller who looks at each short advance.
+        if let Some(chosen) = self.job.chosen
+            && drive.present.past_conversion_work() > MOST_CONVERSION * self.job.last_advance
+        {
+            self.candidates[chosen].debt += self.job.last_advance;
+            self.forget_pattern();
         }
         self.job.default = first_able(drive.backends, engine, &drive.context)?;
         if engine != Engine::Auto {
@@ -111,6 +122,7 @@ impl Selector {
                 left => self.run_current(drive, slice.min(left)),
             };
             outcome.or_else(|error| self.hand_back(drive, Some(error)))?;
+            self.job.last_advance = self.job.work() - earlier_work;
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 //! patterns under random rules are in `stepping.rs`, with the other engines.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::observed::observe;
@@ -212,16 +213,13 @@ fn small_steps_stay_on_the_card() {
     assert_exact(&universe.snapshot(), 100);
 }
 
-/// A slow clock, which does something at one of its readings.
-struct Alarm<F>(std::sync::atomic::AtomicU32, u32, F);
+/// A slow clock, which does something at each reading.
+struct Alarm<F>(AtomicU32, F);
 
 impl<F: Fn() + Send + Sync> Clock for Alarm<F> {
     fn now(&self) -> f64 {
-        let count = self.0.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        if count == self.1 {
-            self.2();
-        }
-        count.into()
+        self.1();
+        self.0.fetch_add(1, Relaxed).into()
     }
 }
 
@@ -230,10 +228,16 @@ fn a_cancel_within_a_pass_keeps_the_generation_before_it() {
     if !has_adapter() {
         return;
     }
-    // A pass is three slices here, and the clock is read before it and after each.
     let (text, control) = ("B3/S23:T2700,2700", Control::default());
     let (mut universe, alarm) = (soup(text, 2700, Engine::Gpu), control.clone());
-    universe.clock = Arc::new(Alarm(0.into(), 5, move || alarm.cancel()));
+    // A pass is three slices here. The clock is read twice before it, and then after each.
+    let readings = AtomicU32::new(0);
+    let in_second_pass = move || {
+        if alarm.progress() > 0.0 && readings.fetch_add(1, Relaxed) == 2 {
+            alarm.cancel();
+        }
+    };
+    universe.clock = Arc::new(Alarm(0.into(), in_second_pass));
     assert_eq!(
         universe.advance_with(&1000_u32.into(), &control),
         Err(Error::Cancelled)
@@ -283,7 +287,8 @@ fn when_forced_each_failure_is_an_error_that_leaves_an_exact_generation() {
     let mut universe = forced("B3/S23", 50, shaky);
     universe.advance(30_u8).unwrap();
     assert_exact(&universe.snapshot(), 50);
-    universe.clock = Arc::new(Alarm(0.into(), 3, || shaky.lose()));
+    let once = std::sync::Once::new();
+    universe.clock = Arc::new(Alarm(0.into(), move || once.call_once(|| shaky.lose())));
     assert_fails(universe.advance(1000_u32), "was lost");
     assert_eq!(*universe.generation(), 30_u8.into());
     // The next attempt has a new device. That one is lost before its cells are read.

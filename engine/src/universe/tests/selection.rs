@@ -200,6 +200,18 @@ fn short_advances_add_up_to_a_job_until_an_edit() {
     assert_eq!(universe.stats().engine, Engine::Hash);
 }
 
+#[test]
+fn a_caller_who_looks_at_every_short_step_is_spared_conversions() {
+    let mut universe = chaos(Engine::Auto);
+    universe.advance(500_u32).unwrap();
+    assert_eq!(universe.stats().engine, Engine::Tile);
+    for _ in 0..3 {
+        universe.advance(2_u8).unwrap();
+        universe.snapshot();
+    }
+    assert_eq!(universe.stats().engine, Engine::Hash);
+}
+
 /// A back end that promises to load at once, and never ends loading.
 struct Boastful;
 

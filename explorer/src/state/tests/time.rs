@@ -179,7 +179,8 @@ fn identify_reports_on_the_selection_or_on_everything() {
 fn the_notes_give_exact_figures_and_the_comments_of_the_file() {
     let mut replay = Replay::new("#N Row\n#C Three cells.\nx = 3, y = 1\n3o!");
     let notes = replay.keys("g").answer("2^64").keys("shift+i").dialog();
-    let expected = "Row\nGeneration: 18446744073709551616\nPopulation: 3\nBounds: 3 × 1 from (0, 0)\n\nThree cells.";
+    let expected = "Row\nGeneration: 18446744073709551616\nPopulation: 3\nBounds: 3 × 1 from (0, 0)\n\
+        Engine: hash, since it is the default for the rule\n\nThree cells.";
     assert_eq!(notes, format!("The pattern: {expected}"));
 }
 
