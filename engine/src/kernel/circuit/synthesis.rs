@@ -11,6 +11,7 @@ use fastrand::Rng;
 use super::features::Family;
 use super::lowering::{Gates, lower};
 use super::network::{Gate, Network, Signal, member, set_of};
+use crate::kernel::{Kernel, Lanes, VectorWork};
 
 /// What an attempt costs besides its search, as effort.
 const LOWERING_EFFORT: usize = 4000;
@@ -79,6 +80,7 @@ impl<const WORDS: usize> Cases<WORDS> {
         Cases(self.0.map(|word| !word))
     }
 
+    #[inline(always)]
     fn len(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
@@ -154,6 +156,7 @@ impl Problem<'_> {
         flips.sort_by_key(|flip| differs(flip).len().min(all.len() - differs(flip).len()));
 
         let (mut rng, mut effort, mut best) = (Rng::with_seed(0), 0, None::<Vec<Gate>>);
+        let kernel = Kernel::available()[0];
         for attempt in 0.. {
             let flip = (attempt % 3 == 1).then(|| flips[attempt / 3 % 3]);
             let wanted = flip.as_ref().map_or(alive, differs);
@@ -168,7 +171,7 @@ impl Problem<'_> {
                 effort: 0,
             };
             features.iter().for_each(|&feature| list.offer(feature));
-            let output = match (list.finish(&mut rng), flip) {
+            let output = match (kernel.run((&mut list, &mut rng)), flip) {
                 (Ok(output), Some(flip)) => list.net.xor(output, flip.signal),
                 (Ok(output), None) => output,
                 (Err(true), Some(flip)) => !flip.signal,
@@ -185,6 +188,16 @@ impl Problem<'_> {
             }
         }
         best.expect("there was an attempt")
+    }
+}
+
+/// The search is mostly counting bits, which takes one instruction on processors that have a kernel.
+impl<const WORDS: usize> VectorWork for (&mut List<WORDS>, &mut Rng) {
+    type Output = Result<Signal, bool>;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Self::Output {
+        self.0.finish(self.1)
     }
 }
 
@@ -205,10 +218,11 @@ impl<const WORDS: usize> List<WORDS> {
     }
 
     /// Settles every case. Gives the list's signal, or its value if that is constant.
+    #[inline(always)]
     fn finish(&mut self, rng: &mut Rng) -> Result<Signal, bool> {
         let mut terms = Vec::new();
         while self.open.iter().all(|open| open.len() > 0) {
-            let [dead, live] = [0, 1].map(|outcome| self.best_term(outcome, rng));
+            let [dead, live] = [self.best_term(0, rng), self.best_term(1, rng)];
             let (alive, term) = if live.merit > dead.merit {
                 (true, live)
             } else {
@@ -239,6 +253,7 @@ impl<const WORDS: usize> List<WORDS> {
     }
 
     /// A term that holds for many open cases of this outcome, and for none of the other.
+    #[inline(always)]
     fn best_term(&mut self, outcome: usize, rng: &mut Rng) -> Term<WORDS> {
         let (right, wrong) = (self.open[outcome], self.open[1 - outcome]);
         let (open, rarity) = (right.len(), (right.len() as f32).powf(-self.haste));
