@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::kernel::is_life;
 use crate::rule::Dynamics;
 use crate::tree::{Account, Layout, SharedHeap};
 use crate::{Error, Kernel, Rule};
@@ -73,14 +72,11 @@ impl RuleStore {
     }
 }
 
-/// Smaller squares repeat more often, and each level of them costs look-ups. Life's kernel is so
-/// cheap that it gains nothing from them.
 fn layout(rule: &Rule) -> Layout {
     let planes = (rule.states().max(2) - 1).ilog2() as usize + 1;
     match rule.dynamics() {
         Dynamics::Table(_) => Layout::Bytes(planes),
         Dynamics::Ranged(_) => Layout::Planes(planes),
-        Dynamics::Bits { tables, states: 2 } if tables.iter().all(is_life) => Layout::Planes(1),
         _ => Layout::SmallPlanes(planes),
     }
 }

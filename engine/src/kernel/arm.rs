@@ -151,19 +151,6 @@ impl Half for Neon {
         ]
     }
     #[inline(always)]
-    fn from_rows(west: [u32; 4], east: [u32; 4]) -> Self {
-        let (west, east) = (cast(west), cast(east));
-        simd!(Neon(
-            cast(vzip1q_u32(west, east)),
-            cast(vzip2q_u32(west, east))
-        ))
-    }
-    #[inline(always)]
-    fn middle_rows(self, other: Self) -> [u32; 4] {
-        let upper = simd!(vshrn_n_u64::<16>(self.1));
-        cast(simd!(vshrn_high_n_u64::<16>(upper, other.0)))
-    }
-    #[inline(always)]
     fn zip_pairs(self, other: Self) -> [Self; 2] {
         [Neon(self.0, other.0), Neon(self.1, other.1)]
     }

@@ -4,7 +4,8 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::lanes::first;
 use super::native::Code;
-use super::{Bits, Kernel, LEAF_WORDS, Lanes, TILE_WORDS};
+use super::quarters::SmallLeaf;
+use super::{Bits, Kernel, Lanes, TILE_WORDS, life};
 
 /// Four lanes of 64 cells.
 pub(super) trait Half: Bits {
@@ -21,10 +22,6 @@ pub(super) trait Half: Bits {
     fn with_last(self, other: Self) -> Self;
     /// The even lanes of the two in turn, and the odd ones. Done twice, it changes nothing.
     fn interleave(self, other: Self) -> [Self; 2];
-    /// Rows of 64 cells from rows of 32.
-    fn from_rows(west: [u32; 4], east: [u32; 4]) -> Self;
-    /// The middle 32 cells of the last two lanes of `self` and the first two of `other`.
-    fn middle_rows(self, other: Self) -> [u32; 4];
     /// The low pairs of the two, and the high pairs.
     fn zip_pairs(self, other: Self) -> [Self; 2];
     /// As [`Lanes::call`].
@@ -118,17 +115,24 @@ impl<H: Half> Lanes for Pair<H> {
 
     #[inline(always)]
     fn life(mut block: [Self; 8], generations: u32) -> [Self; 8] {
+        // Four strips of 16 rows, in lanes 0, 2, 1 and 3.
         let mut rows = [block[0].0; 16];
         for (i, value) in block.iter().enumerate() {
             [rows[i], rows[i + 8]] = value.0.interleave(value.1);
         }
         for _ in 0..generations {
-            step_strips(&mut rows);
+            let (above, below) = (rows[15].permute::<0x48>(), rows[0].permute::<0xde>());
+            life::step_strips(&mut rows, above, below);
         }
         for (i, value) in block.iter_mut().enumerate() {
             [value.0, value.1] = rows[i].interleave(rows[i + 8]);
         }
         block
+    }
+
+    #[inline(always)]
+    fn life_square(leaves: [&SmallLeaf; 4], generations: u32) -> SmallLeaf {
+        life::step_square::<H>(leaves, generations)
     }
 
     #[inline(always)]
@@ -153,23 +157,6 @@ impl<H: Half> Lanes for Pair<H> {
             }
         }
         turned
-    }
-
-    #[inline(always)]
-    fn from_leaves([nw, ne, sw, se]: [&[u32; LEAF_WORDS]; 4]) -> [Self; 8] {
-        let mut block = [Self::splat(0); 8];
-        for (i, value) in block.iter_mut().enumerate() {
-            value.0 = H::from_rows(words(nw, 4 * i), words(ne, 4 * i));
-            value.1 = H::from_rows(words(sw, 4 * i), words(se, 4 * i));
-        }
-        block
-    }
-
-    #[inline(always)]
-    fn to_leaf(block: &[Self; 8], leaf: &mut [u32; LEAF_WORDS]) {
-        for (rows, value) in leaf.as_chunks_mut().0.iter_mut().zip(block) {
-            *rows = value.0.middle_rows(value.1);
-        }
     }
 
     #[inline(always)]
@@ -201,56 +188,4 @@ impl<H: Half> Lanes for Pair<H> {
         tile[6 * i..][..4].copy_from_slice(&low.to_array());
         tile[6 * i + 4..][..2].copy_from_slice(&high.to_array()[..2]);
     }
-}
-
-/// The live cells among three in a row, in the form that takes the fewest two-input gates.
-#[derive(Clone, Copy)]
-struct Triple<B> {
-    /// One or three.
-    odd: B,
-    /// One or two.
-    mixed: B,
-}
-
-impl<B: Bits> Triple<B> {
-    #[inline(always)]
-    fn of(row: B) -> Triple<B> {
-        let west = row.shift_left::<1>();
-        let west_differs = west ^ row;
-        let east_differs = west_differs.shift_right::<1>();
-        Triple {
-            odd: west ^ east_differs,
-            mixed: west_differs | east_differs,
-        }
-    }
-}
-
-/// One generation of Life on four strips of 16 rows, which lie in lanes 0, 2, 1 and 3. It walks
-/// down them two rows at a time, which keeps what it needs within 16 registers.
-#[inline(always)]
-fn step_strips<H: Half>(rows: &mut [H; 16]) {
-    let below_last = rows[0].permute::<0xde>();
-    let mut sums = [Triple::of(rows[15].permute::<0x48>()), Triple::of(rows[0])];
-    for i in (0..8).map(|pair| 2 * pair) {
-        let next = if i == 14 { below_last } else { rows[i + 2] };
-        let ([above, first], second) = (sums, Triple::of(rows[i + 1]));
-        rows[i] = life(first, second, above, rows[i]);
-        sums = [second, Triple::of(next)];
-        rows[i + 1] = life(first, second, sums[1], rows[i + 1]);
-    }
-}
-
-/// The next state of `centre`, which is in row `a` or `b`. A search over gate networks found this
-/// one: its first six gates serve both of those rows, so a row takes thirteen.
-#[inline(always)]
-fn life<B: Bits>(a: Triple<B>, b: Triple<B>, third: Triple<B>, centre: B) -> B {
-    let (a_two, b_two) = (a.odd ^ a.mixed, b.odd ^ b.mixed);
-    let (pair_odd, cross) = (a.odd ^ b.odd, a_two ^ b.mixed);
-    let (some, four) = (pair_odd | cross, a_two & b_two);
-
-    let outer = a.odd ^ third.odd;
-    let odd_or_alive = (outer ^ b.odd) | centre;
-    let in_range = (some | outer) ^ four;
-    let off_by_two = third.mixed ^ cross ^ (outer & pair_odd);
-    (odd_or_alive & in_range).without(off_by_two)
 }

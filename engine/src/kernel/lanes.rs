@@ -4,6 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::Kernel;
 use super::native::Code;
+use super::quarters::SmallLeaf;
 
 /// Words in one plane of a 32x32 leaf: a row each, bit `x` for column `x`.
 pub(crate) const LEAF_WORDS: usize = 32;
@@ -13,7 +14,7 @@ pub(crate) const TILE_WORDS: usize = 48;
 /// Words that hold the 64 rows of a block in order, and a register's worth more.
 pub(super) const ROW_WORDS: usize = 80;
 
-/// Where a leaf keeps row `y`: in the block's order, so that loading it takes few shuffles.
+/// Where a 32x32 leaf keeps row `y`: in the block's order.
 #[inline(always)]
 pub(crate) const fn leaf_word(y: usize) -> usize {
     y % 8 * 4 + y / 8
@@ -73,6 +74,9 @@ pub(crate) trait Lanes: Bits {
     /// Steps a block of Life, in registers.
     fn life(block: [Self; 8], generations: u32) -> [Self; 8];
 
+    /// The centre of four small leaves of Life, after up to 8 generations.
+    fn life_square(leaves: [&SmallLeaf; 4], generations: u32) -> SmallLeaf;
+
     /// Runs machine code for this instruction set on the first lanes of the rows above, the rows
     /// and the rows below.
     fn call(code: &Code, rows: [&[u64]; 3]) -> Self::Part;
@@ -98,12 +102,6 @@ pub(crate) trait Lanes: Bits {
 
     /// Lane `j` of value `i` becomes lane `i` of value `j`.
     fn transpose(block: [Self; 8]) -> [Self; 8];
-
-    /// The block made of four leaves: north-west, north-east, south-west, south-east.
-    fn from_leaves(leaves: [&[u32; LEAF_WORDS]; 4]) -> [Self; 8];
-
-    /// Writes the centre of a block as a leaf.
-    fn to_leaf(block: &[Self; 8], leaf: &mut [u32; LEAF_WORDS]);
 
     /// Value `i` of a column of two tiles: the last `UPPER` lanes of one, then the first of the
     /// other.

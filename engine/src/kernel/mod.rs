@@ -4,8 +4,8 @@
 //! values for each bit plane. Value `i`, lane `j` is row `8j + i`, so the rows above and below a
 //! row are the same lane of the neighbouring values, and only the first and the last value need a
 //! shuffle. Each generation spoils one more cell at the block's rim: the tile engine keeps the
-//! centre 48x48 after up to 8 generations. Hashlife keeps the centre 32x32 after up to 16 in Life,
-//! and in other rules divides the block into [`quarters`].
+//! centre 48x48 after up to 8 generations. Hashlife steps squares of 32x32: those of Life one at a
+//! time ([`life`]), and those of other rules as the [`quarters`] of a block.
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
@@ -13,6 +13,7 @@ mod circuit;
 mod dispatch;
 mod halves;
 mod lanes;
+mod life;
 mod logic;
 mod marked;
 mod portable;
@@ -66,7 +67,7 @@ mod native {
 #[cfg(feature = "gpu")]
 pub(crate) use circuit::wgsl::RowFunction;
 pub(crate) use lanes::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS, leaf_word, tile_word};
-pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, Marks, is_life};
+pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, Marks};
 pub(crate) use quarters::{SMALL_LEAF_WORDS, small_leaf_row};
 pub(crate) use table::TableKernel;
 

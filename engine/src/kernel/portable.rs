@@ -95,12 +95,4 @@ impl Half for Portable {
         let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
         [Portable([a, b, e, f]), Portable([c, d, g, h])]
     }
-    #[inline(always)]
-    fn from_rows(west: [u32; 4], east: [u32; 4]) -> Self {
-        lanes!(j => u64::from(west[j]) | u64::from(east[j]) << 32)
-    }
-    #[inline(always)]
-    fn middle_rows(self, other: Self) -> [u32; 4] {
-        [self.0[2], self.0[3], other.0[0], other.0[1]].map(|row| (row >> 16) as u32)
-    }
 }

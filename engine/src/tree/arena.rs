@@ -144,7 +144,11 @@ impl Arena {
     /// An empty index. Untouched, it takes no memory while the old one still does.
     pub(super) fn new_index(&self, capacity: usize) -> Option<Pages<Bucket>> {
         let account = self.index_memory.account();
-        let index = Pages::new(account.source(), capacity.max(MIN_CAPACITY) / LOAD, 0);
+        let index = Pages::new(
+            account.source(),
+            capacity.max(MIN_CAPACITY) / LOAD / 2 * 2,
+            0,
+        );
         if index.is_none() {
             account.note_refusal();
         }
@@ -235,7 +239,7 @@ impl Arena {
                 let mut len = 0;
                 for slot in used.members(word) {
                     let hash = hash(slot as u32, used);
-                    prefetch(buckets.address(hash));
+                    prefetch(buckets.home_of(hash));
                     entries[len % 64] = (hash, slot as u32);
                     len += 1;
                 }

@@ -6,7 +6,7 @@ use crate::kernel::{LEAF_WORDS, MAX_PLANES, SMALL_LEAF_WORDS, leaf_word, small_l
 /// The shape of the leaves of one store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
-    /// 32x32 cells in bit planes, for rules whose kernel costs less than remembering smaller squares.
+    /// 32x32 cells in bit planes, for the ranged rules, which Hashlife does not run.
     Planes(usize),
     /// 16x16 cells in bit planes.
     SmallPlanes(usize),

@@ -24,6 +24,15 @@ pub(super) struct Bucket {
 }
 
 impl Bucket {
+    /// The slot that most probably holds the entry; any other, or 0, if none does. It takes no
+    /// branch.
+    #[inline(always)]
+    pub(super) fn guess(&self, hash: u64) -> u32 {
+        // The first byte that borrows is the first way with the tag. A free way also counts.
+        let ways = (self.tags.load(Acquire) ^ (tag(hash) * ONES)).wrapping_sub(ONES) & TAKEN;
+        self.slots[first(ways | 0x80 << (8 * (WAYS - 1)))].load(Acquire)
+    }
+
     pub(super) fn clear(&self) {
         self.tags.store(0, Relaxed);
         self.slots.iter().for_each(|slot| slot.store(0, Relaxed));
@@ -54,30 +63,20 @@ fn first(ways: u64) -> usize {
     ways.trailing_zeros() as usize / 8
 }
 
-/// An index, borrowed so that its address and length stay in registers.
+/// An index of an even number of buckets, borrowed so that its address and length stay in registers.
 #[derive(Clone, Copy)]
 pub(super) struct Buckets<'a>(pub(super) &'a [Bucket]);
 
-impl Buckets<'_> {
+impl<'a> Buckets<'a> {
     #[inline(always)]
     fn home(self, hash: u64) -> usize {
         ((u128::from(hash) * self.0.len() as u128) >> 64) as usize
     }
 
-    /// Where the search for a hash starts, for a prefetch.
+    /// Where the search for a hash starts.
     #[inline(always)]
-    pub(super) fn address(self, hash: u64) -> *const Bucket {
-        self.0.as_ptr().wrapping_add(self.home(hash))
-    }
-
-    /// The slot that most probably holds the entry; any other, or 0, if none does. It takes no
-    /// branch.
-    #[inline(always)]
-    pub(super) fn guess(self, hash: u64) -> u32 {
-        let bucket = &self.0[self.home(hash)];
-        // The first byte that borrows is the first way with the tag. A free way also counts.
-        let ways = (bucket.tags.load(Acquire) ^ (tag(hash) * ONES)).wrapping_sub(ONES) & TAKEN;
-        bucket.slots[first(ways | 0x80 << (8 * (WAYS - 1)))].load(Acquire)
+    pub(super) fn home_of(self, hash: u64) -> &'a Bucket {
+        &self.0[self.home(hash)]
     }
 
     /// The entry's slot and whether it is new, or `None` if it is absent and cannot be written.
@@ -89,7 +88,8 @@ impl Buckets<'_> {
         shared: bool,
         entry: &mut impl Entry,
     ) -> Option<(u32, bool)> {
-        let (mut position, tag) = (self.home(hash), tag(hash));
+        let (home, tag) = (self.home(hash), tag(hash));
+        let mut position = home;
         loop {
             let bucket = &self.0[position];
             let tags = bucket.tags.load(Acquire);
@@ -118,11 +118,12 @@ impl Buckets<'_> {
                     Err(_) => {}
                 }
             }
-            position = if position + 1 == self.0.len() {
-                0
-            } else {
-                position + 1
-            };
+            // The other half of the cache line comes first.
+            position ^= 1;
+            if position % 2 == home % 2 {
+                position += 2;
+                position -= usize::from(position >= self.0.len()) * self.0.len();
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use super::heap::Parts;
 use super::mark::Marker;
 use super::slots::{Bitmap, CHUNK};
 use super::store::hash_leaf;
-use super::{Full, Heap, Heat, NodeId};
+use super::{Full, Heap, NodeId};
 use crate::Error;
 
 /// Below this capacity an index quadruples, since its memory matters less than rebuilding it.
@@ -20,6 +20,8 @@ const SMALL_INDEX: usize = 1 << 20;
 const MEMO_SIXTEENTHS: usize = 8;
 /// The same in a collection that the limit does not force.
 const EARLY_MEMO_SIXTEENTHS: usize = 5;
+/// Uses of records are counted once the heap is so far on the way to its next collection.
+const WARM_SIXTEENTHS: usize = 9;
 
 /// Which memoized results a collection spares, beyond those of the records that it is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,12 +81,9 @@ impl Heap {
             .fold(allowed, usize::min)
     }
 
-    /// Where to count uses of records, if a collection may be near. Until then it is not worth it.
-    pub(crate) fn heat(&self) -> Option<&Heat> {
-        let bytes = |arena: &Arena| arena.capacity() * arena.entry_bytes();
-        let indexed: usize = self.arenas().iter().map(bytes).sum();
-        (self.collections() > 0 || indexed > (self.room() / 2).min(self.history().target() / 4 * 3))
-            .then(|| self.store().heat())
+    /// The used bytes from which a collection is near enough for uses of records to be worth counting.
+    pub(crate) fn warm_bytes(&self) -> usize {
+        self.room().min(self.history().target()) / 16 * WARM_SIXTEENTHS
     }
 
     /// Whether so much has been made since the last collection that another is worth its time,

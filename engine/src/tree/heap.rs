@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::arena::{Arena, Lack};
-use super::buckets::{Buckets, Entry};
+use super::buckets::{Bucket, Buckets, Entry};
 use super::history::History;
 use super::slots::Cursor;
 use super::store::{Kind, Roots, hash_leaf};
@@ -33,6 +33,7 @@ pub(crate) struct Heap {
     history: History,
     /// Whether several threads may be interning.
     shared: bool,
+    vacant_bucket: Bucket,
 }
 
 /// A heap taken apart for its collector.
@@ -62,6 +63,7 @@ impl Heap {
                 roots: Roots::default(),
                 history: History::default(),
                 shared: false,
+                vacant_bucket: Bucket::default(),
             })
         };
         make().ok_or(Error::MemoryRefused {
@@ -113,6 +115,12 @@ impl Heap {
     #[inline(always)]
     pub(super) fn buckets(&self, kind: Kind) -> Buckets<'_> {
         self.arenas[kind as usize].buckets()
+    }
+
+    /// A bucket of no index, which stays empty.
+    #[inline(always)]
+    pub(super) fn vacant_bucket(&self) -> &Bucket {
+        &self.vacant_bucket
     }
 
     pub(super) fn empty_tree(&self) -> Tree {
@@ -171,6 +179,7 @@ impl Heap {
         tag: Tag,
         hash: u64,
     ) -> Result<NodeId, Full> {
+        debug_assert!(!key.is_empty());
         let slot = self.intern(cursors, hash, (key, tag))?;
         Ok(self.store.records().id(slot))
     }
@@ -179,14 +188,14 @@ impl Heap {
     #[inline(always)]
     pub(crate) fn announce_leaf(&self, leaf: &[u32]) -> u64 {
         let hash = hash_leaf(leaf);
-        prefetch(self.buckets(Kind::Leaves).address(hash));
+        prefetch(self.buckets(Kind::Leaves).home_of(hash));
         hash
     }
 
     /// Starts to fetch the leaf that an announced search will probably find.
     #[inline(always)]
     pub(crate) fn expect_leaf(&self, hash: u64) {
-        let guess = self.buckets(Kind::Leaves).guess(hash);
+        let guess = self.buckets(Kind::Leaves).home_of(hash).guess(hash);
         self.store.prefetch_leaf(self.store.leaf_id(guess));
     }
 

@@ -1,54 +1,31 @@
 //! How much each record has been used lately, for the collector to choose by.
 
+use std::hint::select_unpredictable;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::NodeId;
 use super::segments::Segments;
 use super::slots::{Bitmap, ones};
-use crate::kernel::prefetch;
 
 /// What a use counts for, above the base case and in it. A base case is the cheapest result to
 /// compute again, and the largest to keep.
 const WORTH: [u8; 2] = [5, 4];
-/// Uses that are counted together, and how many of their cache misses overlap.
-const TOGETHER: usize = 2048;
-const AHEAD: usize = 24;
-
-/// Uses of records that one thread has yet to count.
-#[derive(Default)]
-pub(crate) struct Uses([Vec<NodeId>; 2]);
-
-impl Uses {
-    #[inline]
-    pub(crate) fn note(&mut self, heat: &Heat, nodes: &[NodeId], are_base_cases: bool) {
-        let list = &mut self.0[usize::from(are_base_cases)];
-        list.extend_from_slice(nodes);
-        if list.len() >= TOGETHER {
-            heat.warm(self);
-        }
-    }
-}
 
 /// A byte for each record. Threads may lose one another's counts, which only blurs the choice.
 pub(crate) struct Heat(pub(super) Segments<AtomicU8, 18>);
 
 impl Heat {
-    /// Counts the uses, and empties their list.
-    pub(crate) fn warm(&self, uses: &mut Uses) {
-        let heat = self.0.view();
-        for (nodes, by) in uses.0.iter_mut().zip(WORTH) {
-            let mut len = 0;
-            for place in 0..nodes.len() {
-                nodes[len] = nodes[place];
-                len += usize::from(!nodes[len].is_empty());
-            }
-            for (place, node) in nodes[..len].iter().enumerate() {
-                prefetch(heat.address(nodes[(place + AHEAD).min(len - 1)].record_slot(), 1));
-                let heat = heat.get(node.record_slot());
-                heat.store(heat.load(Relaxed).saturating_add(by), Relaxed);
-            }
-            nodes.clear();
+    /// Counts a use of each of `nodes`.
+    #[inline(never)]
+    pub(crate) fn warm(&self, nodes: &[NodeId], are_base_cases: bool) {
+        let (heats, worth) = (self.0.view(), WORTH[usize::from(are_base_cases)]);
+        let elsewhere = AtomicU8::new(0);
+        for node in nodes {
+            let heat = heats.get(node.record_slot());
+            let (warmer, is_full) = heat.load(Relaxed).overflowing_add(worth);
+            // The hottest bytes are only read, so that threads do not pass them back and forth.
+            select_unpredictable(is_full, &elsewhere, heat).store(warmer, Relaxed);
         }
     }
 

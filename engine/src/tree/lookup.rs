@@ -1,40 +1,24 @@
 //! Interning many records at once, so that their cache misses overlap.
+//!
+//! A search takes three steps: its bucket is fetched, then the record that the bucket suggests, and
+//! then that is compared with the key. Each step runs over many searches and takes no branch on what
+//! it loads, so the processor has all of the loads in flight together. The few searches whose guess
+//! was wrong are then made again, one at a time.
 
-use super::buckets::Buckets;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::buckets::Bucket;
+use super::node::Record;
 use super::store::Kind;
 use super::{Cursors, Full, Heap, Key, NodeId, Tag};
 use crate::kernel::prefetch;
 
-/// The most searches in one batch: a power of two, so that a mask replaces the bounds check.
-const CAPACITY: usize = 2048;
-
-#[derive(Clone, Copy, Default)]
-struct Search {
-    key: Key,
-    hash: u64,
-    /// Where the answer goes.
-    place: u32,
-    guess: NodeId,
-}
-
-/// Scratch space for a batch of searches.
-pub(crate) struct Lookups {
-    searches: Box<[Search; CAPACITY]>,
-    /// The searches whose guess was wrong.
-    wrong: Box<[u16; CAPACITY]>,
-}
-
-impl Default for Lookups {
-    fn default() -> Lookups {
-        Lookups {
-            searches: Box::new([Search::default(); CAPACITY]),
-            wrong: Box::new([0; CAPACITY]),
-        }
-    }
-}
+/// A long list is searched in parts, each a step behind the next, so that the memory is kept busy. A
+/// step on a smaller part would be over before its loads are.
+const PART: usize = 128;
 
 /// Records, and the result that each had when it was found.
-#[derive(Default)]
 pub(crate) struct Answers<'a> {
     pub(crate) nodes: &'a mut [NodeId],
     pub(crate) results: &'a mut [NodeId],
@@ -60,12 +44,15 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// Answers a place that has no answer yet. It takes no branch on the result.
+    /// Lists those of the first `len` places whose results are not known. Nothing is listed yet.
     #[inline(always)]
-    pub(crate) fn set(&mut self, place: usize, node: NodeId, result: NodeId) {
-        (self.nodes[place], self.results[place]) = (node, result);
-        self.lacking[self.lacks] = place as u16;
-        self.lacks += usize::from(!result.is_known());
+    pub(crate) fn note_lacking(&mut self, len: usize) {
+        let mut lacks = 0;
+        for (place, result) in self.results[..len].iter().enumerate() {
+            self.lacking[lacks] = place as u16;
+            lacks += usize::from(!result.is_known());
+        }
+        self.lacks = lacks;
     }
 
     /// The nodes, their results, and the places of the results that were not known.
@@ -75,115 +62,128 @@ impl<'a> Answers<'a> {
     }
 }
 
-/// Searches that have been started. Each step runs over the whole batch and takes no branch on
-/// what it loads, so the processor has all of the loads in flight together.
-pub(crate) struct Batch<'a> {
-    buckets: Buckets<'a>,
-    searches: &'a mut [Search; CAPACITY],
-    len: usize,
-    tag: Tag,
+/// One thread's searches of a heap.
+pub(crate) struct Lookups<'a> {
+    heap: &'a Heap,
+    /// For each search in hand: its hash and its bucket, and the record that it has guessed.
+    probes: Vec<(u64, &'a Bucket)>,
+    guesses: Vec<&'a Record>,
 }
 
-impl Batch<'_> {
-    /// Asks for the record with this key as answer `place`. An empty key leaves that as it is.
-    #[inline(always)]
-    pub(crate) fn push(&mut self, key: Key, place: usize) {
-        let hash = key.hash(self.tag);
-        prefetch(self.buckets.address(hash));
-        let search = &mut self.searches[self.len % CAPACITY];
-        (search.key, search.hash, search.place) = (key, hash, place as u32);
-        self.len += usize::from(!key.is_empty());
+impl<'a> Lookups<'a> {
+    pub(crate) fn new(heap: &'a Heap) -> Lookups<'a> {
+        Lookups {
+            heap,
+            probes: Vec::new(),
+            guesses: Vec::new(),
+        }
     }
-}
 
-impl Lookups {
-    /// The most searches that a batch takes.
-    pub(crate) const CAPACITY: usize = CAPACITY - 1;
-
-    /// Finds or makes every record that `ask` pushes. Only with `RESULTS` are the lacking ones all
-    /// listed. After an error, `answers` hold valid but
-    /// unspecified nodes, and results that mean nothing.
+    /// Finds or makes the record of each key, as the last of the `answers`. Only with `RESULTS` are
+    /// the lacking ones listed. After an error, those answers hold valid but unspecified nodes, and
+    /// results that mean nothing.
     #[inline(always)]
     pub(crate) fn find<const RESULTS: bool>(
         &mut self,
-        (heap, cursors): (&Heap, &mut Cursors),
+        cursors: &mut Cursors,
+        keys: &[Key],
         tag: Tag,
         answers: &mut Answers,
-        ask: impl FnOnce(&mut Batch, &mut Answers),
     ) -> Result<(), Full> {
-        let len = Self::start(&mut self.searches, heap, tag, |batch| ask(batch, answers));
-        let searches = &mut self.searches[..len];
-        guess(heap, searches);
-        let wrong = check::<RESULTS>(heap, searches, tag, answers, &mut self.wrong);
-        for &position in &self.wrong[..wrong] {
-            let search = &searches[usize::from(position)];
-            let node = heap.intern_record(cursors, search.key, tag, search.hash)?;
-            match RESULTS {
-                true => answers.set(
-                    search.place as usize,
-                    node,
-                    heap.store().record(node).result(),
-                ),
-                false => answers.nodes[search.place as usize] = node,
+        let (heap, len) = (self.heap, keys.len());
+        let first = answers.nodes.len() - len;
+        let (nodes, results) = (&mut answers.nodes[first..], &mut answers.results[first..]);
+        let places = &mut answers.lacking[answers.lacks..];
+        if self.probes.len() < len {
+            self.probes.resize(len, (0, heap.vacant_bucket()));
+            self.guesses.resize(len, heap.store().record(NodeId::EMPTY));
+        }
+        let (probes, guesses) = (&mut self.probes[..len], &mut self.guesses[..len]);
+        let (mut wrong, mut checked, mut guessed, mut fetched) = (0, 0, 0, 0);
+        while checked < len {
+            let next = len.min(fetched + PART);
+            if fetched < next {
+                fetch_buckets(heap, &keys[fetched..next], tag, &mut probes[fetched..]);
+            }
+            if guessed < fetched {
+                let (nodes, guesses) = (&mut nodes[guessed..], &mut guesses[guessed..]);
+                guess(heap, &probes[guessed..fetched], nodes, guesses);
+            }
+            if checked < guessed {
+                let (part, list) = (checked..guessed, &mut places[wrong..]);
+                wrong += check::<RESULTS>(part, guesses, keys, tag, results, list);
+            }
+            (checked, guessed, fetched) = (guessed, fetched, next);
+        }
+        let mut lacks = 0;
+        for position in 0..wrong {
+            let place = usize::from(places[position]);
+            nodes[place] = heap.intern_record(cursors, keys[place], tag, probes[place].0)?;
+            if RESULTS {
+                results[place] = heap.store().record(nodes[place]).result();
+                places[lacks] = (first + place) as u16;
+                lacks += usize::from(!results[place].is_known());
             }
         }
+        answers.lacks += lacks;
         Ok(())
     }
+}
 
-    // The steps are functions of their own so that each has all the registers.
-    #[inline(never)]
-    fn start(
-        searches: &mut [Search; CAPACITY],
-        heap: &Heap,
-        tag: Tag,
-        ask: impl FnOnce(&mut Batch),
-    ) -> usize {
-        let mut batch = Batch {
-            buckets: heap.buckets(Kind::Records),
-            searches,
-            len: 0,
-            tag,
-        };
-        ask(&mut batch);
-        batch.len
+// The steps are functions of their own so that each has all the registers.
+#[inline(never)]
+fn fetch_buckets<'a>(heap: &'a Heap, keys: &[Key], tag: Tag, probes: &mut [(u64, &'a Bucket)]) {
+    let (buckets, vacant) = (heap.buckets(Kind::Records), heap.vacant_bucket());
+    for (key, probe) in keys.iter().zip(probes) {
+        let hash = key.hash(tag);
+        // A vacant bucket suggests the empty node.
+        let bucket = select_unpredictable(key.is_empty(), vacant, buckets.home_of(hash));
+        prefetch(bucket);
+        *probe = (hash, bucket);
     }
 }
 
 #[inline(never)]
-fn guess(heap: &Heap, searches: &mut [Search]) {
-    let buckets = heap.buckets(Kind::Records);
+fn guess<'a>(
+    heap: &'a Heap,
+    probes: &[(u64, &Bucket)],
+    nodes: &mut [NodeId],
+    guesses: &mut [&'a Record],
+) {
     let records = heap.store().records();
-    for search in searches {
-        search.guess = records.id(buckets.guess(search.hash));
-        records.prefetch(search.guess);
+    for ((&(hash, bucket), node), guess) in probes.iter().zip(nodes).zip(guesses) {
+        let slot = bucket.guess(hash);
+        let record = records.at(slot);
+        record.prefetch();
+        (*node, *guess) = (records.id(slot), record);
     }
 }
 
-/// Answers each search with its guess, and returns how many of them it has listed as wrong. With
-/// `RESULTS`, one that lacks its result is too.
+/// Takes the results of a `part` of the guesses, and returns how many of those it has listed as
+/// `wrong`. With `RESULTS`, one that lacks its result is too.
 #[inline(never)]
 fn check<const RESULTS: bool>(
-    heap: &Heap,
-    searches: &[Search],
+    part: Range<usize>,
+    guesses: &[&Record],
+    keys: &[Key],
     tag: Tag,
-    answers: &mut Answers,
-    wrong: &mut [u16; CAPACITY],
+    results: &mut [NodeId],
+    wrong: &mut [u16],
 ) -> usize {
-    let (records, nodes) = (heap.store().records(), &mut *answers.nodes);
-    let (results, mut count) = (&mut answers.results[..nodes.len()], 0);
-    for (position, search) in searches.iter().enumerate() {
-        let (record, place) = (records.get(search.guess), search.place as usize);
-        let result = if RESULTS {
-            record.result()
-        } else {
-            NodeId::EMPTY
+    let searches = guesses[part.clone()].iter().zip(&keys[part.clone()]);
+    let mut count = 0;
+    for (place, ((record, &key), answer)) in part.clone().zip(searches.zip(&mut results[part])) {
+        let is_right = match tag {
+            Tag::NODE => record.is_node_of(key),
+            _ => record.is_memo_of(key, tag),
         };
-        nodes[place] = search.guess;
+        wrong[count] = place as u16;
         if RESULTS {
-            results[place] = result;
+            *answer = select_unpredictable(is_right, record.result(), NodeId::UNKNOWN);
+            count += usize::from(!answer.is_known());
+        } else {
+            count += usize::from(!is_right);
         }
-        wrong[count % CAPACITY] = position as u16;
-        count += usize::from(!record.matches(search.key, tag) | !result.is_known());
     }
     count
 }

@@ -51,8 +51,8 @@ pub(crate) use collect::Keep;
 pub(crate) use combine::{Axis, Merge};
 pub(crate) use components::Components;
 pub(crate) use heap::{Cursors, Full, Heap};
-pub(crate) use heat::{Heat, Uses};
-pub(crate) use lookup::{Answers, Batch, Lookups};
+use heat::Heat;
+pub(crate) use lookup::{Answers, Lookups};
 pub(crate) use node::{Key, Level, NodeId, Quad, Tag};
 #[cfg(test)]
 pub(crate) use pages::Source;

@@ -1,8 +1,10 @@
 //! The small values that name nodes, and the record that holds one.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::*};
 
 use super::stamps::CHECKS_IDS;
+use crate::kernel::prefetch;
 
 /// A node of level `n` is a square of side 2^n.
 pub(crate) type Level = u32;
@@ -192,6 +194,28 @@ impl Record {
     pub(super) fn matches(&self, key: Key, tag: Tag) -> bool {
         let own = self.key();
         (own.north ^ key.north) | (own.south ^ key.south) | u64::from(self.tag().0 ^ tag.0) == 0
+    }
+
+    /// As `matches` with [`Tag::NODE`], in fewer instructions.
+    #[inline(always)]
+    pub(super) fn is_node_of(&self, key: Key) -> bool {
+        let (own, is_memo) = (self.key(), self.tag.load(Relaxed) >> 31);
+        (own.north ^ key.north) | (own.south ^ key.south) | u64::from(is_memo) == 0
+    }
+
+    /// As `matches` with any other tag, except that the empty node is its own memo.
+    #[inline(always)]
+    pub(super) fn is_memo_of(&self, key: Key, tag: Tag) -> bool {
+        let (own, wanted) = (self.key(), select_unpredictable(key.is_empty(), 0, tag.0));
+        let other_tag = self.tag.load(Relaxed) ^ wanted;
+        (own.north ^ key.north) | (own.south ^ key.south) | u64::from(other_tag) == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        // A quarter of the records straddle two cache lines.
+        prefetch(&self.north);
+        prefetch(&self.result);
     }
 
     #[inline(always)]

@@ -147,7 +147,7 @@ impl Store {
         &self.leaves
     }
 
-    pub(super) fn heat(&self) -> &Heat {
+    pub(crate) fn heat(&self) -> &Heat {
         &self.heat
     }
 }

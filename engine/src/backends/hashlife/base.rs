@@ -4,8 +4,7 @@ use bytemuck::{cast_mut, cast_ref};
 
 use crate::backends::compiled::{CompiledRule, Stepper};
 use crate::kernel::{
-    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Plane, SMALL_LEAF_WORDS, TableKernel,
-    VectorWork,
+    BitRule, Evolve, Lanes, MAX_PLANES, Plane, SMALL_LEAF_WORDS, TableKernel, VectorWork,
 };
 use crate::tree::{Cursors, Full, Heap, Key, Layout, NodeId, Store};
 
@@ -62,13 +61,12 @@ impl VectorWork for Cases<'_> {
                     work += steps * table.generation_work();
                     self.intern(16, results)?;
                 }
-                (Stepper::Bits(_), Layout::Planes(_)) => {
+                (Stepper::Bits(rule), _) if rule.is_life() => {
                     for (key, leaf) in keys.iter().zip(self.scratch.leaves.as_chunks_mut().0) {
-                        let block = V::from_leaves(leaves(store, key, 0));
-                        V::to_leaf(&V::life(block, generations), leaf);
+                        *leaf = V::life_square(leaves(store, key, 0), generations);
                     }
-                    work += steps * V::KERNEL.life_work();
-                    self.intern(LEAF_WORDS, results)?;
+                    work += steps * V::KERNEL.life_square_work();
+                    self.intern(SMALL_LEAF_WORDS, results)?;
                 }
                 (Stepper::Bits(rule), Layout::SmallPlanes(1)) => {
                     work += self.step_quarters::<V>(rule, 1, keys);

@@ -1,7 +1,7 @@
 //! What the threads of one attempt at a jump share.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
@@ -11,7 +11,7 @@ use crate::Control;
 use crate::backends::compiled::CompiledRule;
 use crate::clock::Deadline;
 use crate::meter::Allowance;
-use crate::tree::{Full, Heap, Heat, Level, NodeId, Store};
+use crate::tree::{Full, Heap, Level, NodeId, Store};
 
 /// The work of the look-ups for a node above the base case, and of storing a base case's leaf.
 const NODE_WORK: f64 = 125.0;
@@ -55,7 +55,9 @@ pub(super) struct Job<'a> {
     pub(super) task: Task<'a>,
     pub(super) heap: &'a Heap,
     pub(super) store: &'a Store,
-    pub(super) heat: Option<&'a Heat>,
+    /// Whether uses of records are counted, and the heap's size from which they will be.
+    is_warm: AtomicBool,
+    warm_bytes: usize,
     pub(super) base_level: Level,
     pub(super) node_work: f64,
     pub(super) leaf_work: f64,
@@ -87,17 +89,24 @@ impl<'a> Job<'a> {
     pub(super) fn new(heap: &'a Heap, task: Task<'a>, reached: f64) -> Job<'a> {
         let doublings = (heap.used_bytes() / CACHED_BYTES).max(1).ilog2();
         let slowness = 1.0 + MISS_SHARE * f64::from(doublings);
+        let warm_bytes = heap.warm_bytes();
         Job {
             node_work: NODE_WORK * slowness,
             leaf_work: LEAF_WORK * slowness,
             task,
             heap,
             store: heap.store(),
-            heat: heap.heat(),
+            is_warm: AtomicBool::new(heap.used_bytes() >= warm_bytes),
+            warm_bytes,
             base_level: heap.store().leaf_level() + 1,
             stop: OnceLock::new(),
             branches: Mutex::new(Branches::new(reached)),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_warm(&self) -> bool {
+        self.is_warm.load(Relaxed)
     }
 
     #[cold]
@@ -110,6 +119,9 @@ impl<'a> Job<'a> {
     pub(super) fn check_in(&self, branch: usize, progress: Progress) -> Result<(), Halted> {
         let reached = self.branches.lock().check_in(branch, progress.start);
         (self.task.report)(reached);
+        if !self.is_warm() && self.heap.used_bytes() >= self.warm_bytes {
+            self.is_warm.store(true, Relaxed);
+        }
         if self.task.allowance.is_used_up() || self.task.deadline.has_passed() {
             return Err(self.halt(Stop::Pause));
         } else if self.task.waiting.load(Relaxed) > 0 && self.task.turn_end.has_passed() {

@@ -5,9 +5,10 @@ use parking_lot::Mutex;
 
 use super::MAX_BATCH;
 use super::job::{Job, Stop, Task};
+use super::kit::Kits;
 use super::plan::{Plan, Tags};
 use super::teamwork::Teamwork;
-use super::worker::IdleWorkers;
+use super::worker;
 use crate::Error;
 use crate::backends::backend::{Context, Counts};
 use crate::backends::compiled::CompiledRule;
@@ -32,7 +33,7 @@ const FUTILE: usize = 16;
 #[derive(Default)]
 struct Shared {
     tags: Mutex<Tags>,
-    workers: IdleWorkers,
+    kits: Kits,
     teamwork: Mutex<Teamwork>,
 }
 
@@ -181,11 +182,11 @@ impl Jump {
                 parallel: pool.is_some(),
             };
             let job = Job::new(&heap, task, self.reached);
-            let run = || shared.workers.solve(&job, &self.top);
+            let run = || worker::solve(&job, &shared.kits, &self.top);
             let outcome = pool.map_or_else(run, |pool| pool.install(run));
             self.reached = job.branches.lock().reached();
             heap.set_shared(false);
-            let (busy, done) = shared.workers.finish(&mut heap);
+            let (busy, done) = shared.kits.finish(&mut heap);
             self.spent = clock.now() - started;
             if let Some((bytes, then)) = before {
                 let made = heap.used_bytes().saturating_sub(bytes);

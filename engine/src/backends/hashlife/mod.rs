@@ -30,6 +30,7 @@ mod bounded;
 mod branches;
 mod job;
 mod jump;
+mod kit;
 mod plan;
 mod squares;
 mod state;
@@ -40,8 +41,5 @@ mod worker;
 pub(crate) use jump::{Jump, Reached, Terms};
 pub(crate) use state::Hashlife;
 
-use crate::tree::Lookups;
-
 /// The most nodes in a batch. More overlap more misses, but spill their scratch out of the cache.
-const MAX_BATCH: usize = 128;
-const _: () = assert!(9 * MAX_BATCH <= Lookups::CAPACITY);
+const MAX_BATCH: usize = 256;

@@ -1,62 +1,84 @@
-//! The nine and the four squares under a node, as searches of the table.
+//! The keys of the nine and the four squares under each node of a batch.
+//!
+//! The nine of a whole batch lie in one list: first the four corners of each node, and then the five
+//! *seams* of each, which straddle its children.
+//!
+//! ```text
+//!   corners   0 . 1      seams   . 0 .
+//!             . . .              1 2 3
+//!             2 . 3              . 4 .
+//! ```
 
-use crate::tree::{Answers, Batch, Key, NodeId, Records};
+use crate::tree::{Key, NodeId, Quad, Records};
 
-/// Asks for the nine squares of each node, in row order. With `own_corners`, the four that are the
-/// node's children are answered at once: they hold their full results themselves.
-#[inline(always)]
-pub(super) fn ask_nine(
+/// Lists the keys of the seams. The corners are the nodes' children, which hold their own full
+/// results, so those go to `corners` and `results` at once.
+#[inline(never)]
+pub(super) fn seams(
     records: Records,
     nodes: &[NodeId],
-    own_corners: bool,
-    batch: &mut Batch,
-    answers: &mut Answers,
+    keys: &mut [Key],
+    corners: &mut [NodeId],
+    results: &mut [NodeId],
 ) {
-    // As a local, its fields stay in registers.
-    let mut corners = std::mem::take(answers);
-    for (i, &node) in nodes.iter().enumerate() {
-        let children = records.get(node).key().quad();
-        let mut keys = [Key::default(); 4];
-        for ((key, child), place) in keys.iter_mut().zip(children).zip([0, 2, 6, 8]) {
-            let record = records.get(child);
-            *key = record.key();
-            if own_corners {
-                corners.set(9 * i + place, child, record.result());
-            } else {
-                batch.push(*key, 9 * i + place);
-            }
+    let answers = corners.as_chunks_mut().0.iter_mut();
+    let answers = answers.zip(results.as_chunks_mut::<4>().0);
+    for ((&node, keys), (corners, results)) in nodes.iter().zip(keys.as_chunks_mut().0).zip(answers)
+    {
+        *corners = records.get(node).key().quad();
+        let mut children = [Key::default(); 4];
+        for corner in 0..4 {
+            let record = records.get(corners[corner]);
+            (children[corner], results[corner]) = (record.key(), record.result());
         }
-        let [nw, ne, sw, se] = keys;
-        let (north, south) = (nw.beside(ne), sw.beside(se));
-        batch.push(north, 9 * i + 1);
-        batch.push(nw.above(sw), 9 * i + 3);
-        batch.push(north.above(south), 9 * i + 4);
-        batch.push(ne.above(se), 9 * i + 5);
-        batch.push(south, 9 * i + 7);
-    }
-    *answers = corners;
-}
-
-/// Asks for what `select` makes of each quarter of each grid.
-#[inline(always)]
-pub(super) fn ask_four(grids: &[[NodeId; 9]], batch: &mut Batch, select: impl Fn(Key) -> Key) {
-    for (i, grid) in grids.iter().enumerate() {
-        for (corner, key) in quarters(grid).into_iter().enumerate() {
-            batch.push(select(key), 4 * i + corner);
-        }
+        *keys = seams_of(children);
     }
 }
 
-/// The four overlapping 2x2s of a 3x3.
-#[inline(always)]
-pub(super) fn quarters(grid: &[NodeId; 9]) -> [Key; 4] {
-    let from = |k: usize| Key::new([grid[k], grid[k + 1], grid[k + 3], grid[k + 4]]);
-    [from(0), from(1), from(3), from(4)]
+/// Lists the keys of all nine.
+#[inline(never)]
+pub(super) fn nine(records: Records, nodes: &[NodeId], keys: &mut [Key]) {
+    let (corners, seams) = keys.split_at_mut(4 * nodes.len());
+    let keys = (corners.as_chunks_mut().0.iter_mut()).zip(seams.as_chunks_mut().0);
+    for (&node, (corners, seams)) in nodes.iter().zip(keys) {
+        *corners = children(records, records.get(node).key());
+        *seams = seams_of(*corners);
+    }
 }
 
-/// The central square of a node that is not just above the leaves.
 #[inline(always)]
-pub(super) fn centre(records: Records, key: Key) -> Key {
-    let child = |corner: usize| records.get(key.quad()[corner]).key();
-    child(0).beside(child(1)).above(child(2).beside(child(3)))
+fn children(records: Records, key: Key) -> [Key; 4] {
+    let ([nw, ne, sw, se], key_of) = (key.quad(), |child| records.get(child).key());
+    [key_of(nw), key_of(ne), key_of(sw), key_of(se)]
+}
+
+#[inline(always)]
+fn seams_of([nw, ne, sw, se]: [Key; 4]) -> [Key; 5] {
+    let (north, south) = (nw.beside(ne), sw.beside(se));
+    [north, nw.above(sw), north.above(south), ne.above(se), south]
+}
+
+/// Lists the keys of the four overlapping 2x2s of each node's nine results.
+#[inline(always)]
+pub(super) fn four(nine: &[NodeId], keys: &mut [Key]) {
+    let (corners, seams) = nine.split_at(keys.len());
+    let grids = corners.as_chunks().0.iter().zip(seams.as_chunks().0);
+    for (keys, (&corners, &seams)) in keys.as_chunks_mut().0.iter_mut().zip(grids) {
+        let ([nw, ne, sw, se], [north, west, middle, east, south]): (Quad, _) = (corners, seams);
+        *keys = [
+            Key::new([nw, north, west, middle]),
+            Key::new([north, ne, middle, east]),
+            Key::new([west, middle, sw, south]),
+            Key::new([middle, east, south, se]),
+        ];
+    }
+}
+
+/// Replaces each key, whose children are not leaves, with that of its central square.
+#[inline(never)]
+pub(super) fn centres(records: Records, keys: &mut [Key]) {
+    for key in keys {
+        let [nw, ne, sw, se] = children(records, *key);
+        *key = nw.beside(ne).above(sw.beside(se));
+    }
 }

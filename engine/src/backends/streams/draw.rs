@@ -1,13 +1,14 @@
 //! Putting gliders into a tree, and taking them out.
 
 use super::glider::Glider;
-use crate::kernel::{LEAF_WORDS, leaf_word};
-use crate::tree::{Block, Builder, Level, NodeId, SharedHeap, Square, Tree};
+use crate::kernel::{SMALL_LEAF_WORDS, small_leaf_row};
+use crate::tree::{Builder, Level, NodeId, SharedHeap, Square, Tree};
 use crate::{Control, Error};
 
 /// Gliders drawn at a time, which bounds their list.
 const GROUP: usize = 4096;
-const LEAF: i64 = 1 << Block::LEVEL;
+const LEAF_LEVEL: Level = 4;
+const LEAF: i64 = 1 << LEAF_LEVEL;
 
 /// A glider, and the top left cell of a leaf that its box touches.
 type Piece = (Glider, [i64; 2]);
@@ -23,7 +24,7 @@ pub(super) fn toggle(
     loop {
         let mut pieces = Vec::new();
         for glider in gliders.by_ref().take(GROUP) {
-            let leaves = |at: i64| at >> Block::LEVEL..((at + 2) >> Block::LEVEL) + 1;
+            let leaves = |at: i64| at >> LEAF_LEVEL..((at + 2) >> LEAF_LEVEL) + 1;
             for row in leaves(glider.y) {
                 let piece = |column| (glider, [column * LEAF, row * LEAF]);
                 pieces.extend(leaves(glider.x).map(piece));
@@ -61,12 +62,13 @@ fn toggle_node(
     level: Level,
     pieces: &mut [Piece],
 ) -> Result<NodeId, Error> {
-    if level == Block::LEVEL {
-        let mut words: [u32; LEAF_WORDS] = builder.store().words(node).as_chunks().0[0];
+    if level == LEAF_LEVEL {
+        let mut words: [u32; SMALL_LEAF_WORDS] = builder.store().words(node).as_chunks().0[0];
+        let rows: &mut [u16; 16] = bytemuck::cast_mut(&mut words);
         for &(glider, [left, top]) in &*pieces {
             let cells = glider.cells().map(|(x, y)| (x - left, y - top));
             for (x, y) in cells.filter(|&(x, y)| (0..LEAF).contains(&(x | y))) {
-                words[leaf_word(y as usize)] ^= 1 << x;
+                rows[small_leaf_row(y as usize)] ^= 1 << x;
             }
         }
         return builder.packed_leaf(&words);

@@ -4,7 +4,7 @@ use super::glider::Glider;
 use super::zones::Zones;
 use crate::Error;
 use crate::backends::Context;
-use crate::kernel::{LEAF_WORDS, leaf_word};
+use crate::kernel::small_leaf_row;
 use crate::meter::BETWEEN_CHECKS;
 use crate::tree::{Level, NodeId, Store, Tree};
 
@@ -13,12 +13,12 @@ use crate::tree::{Level, NodeId, Store, Tree};
 const CLEARANCE: usize = 4;
 /// The cells around a leaf that are read with it: enough for a box and its clearance.
 const RIM: usize = 8;
-const LEAF: usize = 32;
+const LEAF: usize = 16;
 /// A busy zone counts as this many gliders, which bounds the time of a scan.
 const GLIDERS_PER_ZONE: usize = 32;
 /// The work of scanning a node with its neighbours, and a leaf.
 const NODE_WORK: f64 = 45.0;
-const LEAF_WORK: f64 = 150.0;
+const LEAF_WORK: f64 = 80.0;
 
 pub(super) struct Scan {
     /// The lone gliders whose first cell is outside the `busy` zones.
@@ -123,7 +123,7 @@ impl Scanner<'_> {
 
     fn leaf(&mut self, around: &Around, left: i64, top: i64) -> bool {
         let rows = self.rows(around);
-        let own = u64::from(u32::MAX) << RIM;
+        let own = u64::from(u16::MAX) << RIM;
         let mut unexplained = rows.map(|row| row & own);
         for y in RIM..RIM + LEAF {
             while unexplained[y] != 0 {
@@ -156,9 +156,9 @@ impl Scanner<'_> {
             .enumerate()
             .filter(|(_, leaf)| !leaf.is_empty())
         {
-            let words: &[u32; LEAF_WORDS] = &self.store.words(leaf).as_chunks().0[0];
+            let cells: &[u16; LEAF] = &bytemuck::cast_slice(self.store.words(leaf))[0];
             let (up, down) = [(0, LEAF - RIM), (RIM, 0), (RIM + LEAF, 0)][place % 3];
-            let placed = |y: usize| u64::from(words[leaf_word(y)]) << up >> down;
+            let placed = |y: usize| u64::from(cells[small_leaf_row(y)]) << up >> down;
             match place / 3 {
                 0 => (0..RIM).for_each(|y| rows[y] |= placed(LEAF - RIM + y)),
                 1 => (0..LEAF).for_each(|y| rows[RIM + y] |= placed(y)),

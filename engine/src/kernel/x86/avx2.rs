@@ -70,18 +70,6 @@ impl Half for Avx2 {
         ])
     }
     #[inline(always)]
-    fn from_rows(west: [u32; 4], east: [u32; 4]) -> Self {
-        let west = simd!(Avx2(_mm256_cvtepu32_epi64(cast(west))));
-        west | simd!(Avx2(_mm256_cvtepu32_epi64(cast(east)))).shift_left::<32>()
-    }
-    #[inline(always)]
-    fn middle_rows(self, other: Self) -> [u32; 4] {
-        let rows = simd!(Avx2(_mm256_blend_epi32::<0x0f>(self.0, other.0))).shift_right::<16>();
-        let order = cast([4_u32, 6, 0, 2, 0, 0, 0, 0]);
-        let packed = simd!(_mm256_permutevar8x32_epi32(rows.0, order));
-        cast(simd!(_mm256_castsi256_si128(packed)))
-    }
-    #[inline(always)]
     fn zip_pairs(self, other: Self) -> [Self; 2] {
         simd!([
             Avx2(_mm256_permute2x128_si256::<0x20>(self.0, other.0)),

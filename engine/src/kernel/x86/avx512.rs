@@ -4,9 +4,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::avx2::Avx2;
 use super::jit::{Code, call_avx512};
 use crate::kernel::lanes::{ROW_WORDS, first};
-use crate::kernel::{Bits, Kernel, LEAF_WORDS, Lanes, TILE_WORDS};
+use crate::kernel::quarters::SmallLeaf;
+use crate::kernel::{Bits, Kernel, Lanes, TILE_WORDS, life};
 
 /// A circuit of so many instructions takes as long for a typical run of rows as looking them up.
 const LOOK_UP_COST: usize = 50;
@@ -113,6 +115,12 @@ impl Lanes for Avx512 {
         block
     }
 
+    /// A square is too small for these vectors. The compiler still merges its gates in threes.
+    #[inline(always)]
+    fn life_square(leaves: [&SmallLeaf; 4], generations: u32) -> SmallLeaf {
+        life::step_square::<Avx2>(leaves, generations)
+    }
+
     #[inline(always)]
     fn call(code: &Code, [above, rows, below]: [&[u64]; 3]) -> Self {
         simd!(Avx512(call_avx512(
@@ -152,37 +160,6 @@ impl Lanes for Avx512 {
             }
         }
         block
-    }
-
-    #[inline(always)]
-    fn from_leaves([nw, ne, sw, se]: [&[u32; LEAF_WORDS]; 4]) -> [Self; 8] {
-        const FIRST: [u32; 16] = [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23];
-        const SECOND: [u32; 16] = [8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31];
-        let [nw, ne, sw, se]: [[__m512i; 2]; 4] = [cast(*nw), cast(*ne), cast(*sw), cast(*se)];
-        let mut block = [Self::splat(0); 8];
-        for pair in 0..4 {
-            let (half, words) = (pair / 2, if pair % 2 == 0 { FIRST } else { SECOND });
-            let north = Self::pick(nw[half], ne[half], words);
-            let south = Self::pick(sw[half], se[half], words);
-            block[2 * pair] = simd!(Avx512(_mm512_shuffle_i64x2::<0x44>(north, south)));
-            block[2 * pair + 1] = simd!(Avx512(_mm512_shuffle_i64x2::<0xee>(north, south)));
-        }
-        block
-    }
-
-    #[inline(always)]
-    fn to_leaf(block: &[Self; 8], leaf: &mut [u32; LEAF_WORDS]) {
-        const LOW_HALVES: [u32; 16] = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30];
-        let mut middles = [Self::splat(0); 4];
-        for (pair, middle) in middles.iter_mut().enumerate() {
-            let (a, b) = (block[2 * pair].0, block[2 * pair + 1].0);
-            *middle = simd!(Avx512(_mm512_shuffle_i64x2::<0x99>(a, b))).shift_right::<16>();
-        }
-        let [a, b, c, d] = middles;
-        *leaf = cast([
-            Self::pick(a.0, b.0, LOW_HALVES),
-            Self::pick(c.0, d.0, LOW_HALVES),
-        ]);
     }
 
     #[inline(always)]

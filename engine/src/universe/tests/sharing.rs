@@ -190,19 +190,19 @@ fn check_cramped_heap(heap: Arc<SharedHeap>) {
 #[test]
 fn a_store_that_runs_out_of_numbers_for_its_nodes_collects() {
     let account = Account::new(1 << 40);
-    check_cramped_heap(SharedHeap::with_slots(Layout::Planes(1), &account, 2560).unwrap());
+    check_cramped_heap(SharedHeap::with_slots(Layout::SmallPlanes(1), &account, 2560).unwrap());
 }
 
 #[test]
 fn hashlife_runs_and_collects_on_pages_from_the_allocator() {
     let account = Account::with_source(1 << 40, Source::Allocator);
-    check_cramped_heap(SharedHeap::with_slots(Layout::Planes(1), &account, 2560).unwrap());
+    check_cramped_heap(SharedHeap::with_slots(Layout::SmallPlanes(1), &account, 2560).unwrap());
 }
 
 #[test]
 fn a_universe_that_fills_its_own_limit_can_change_its_rule() {
     let mut universe = Universe::new(Rule::life(), &Config::default().memory(1 << 20)).unwrap();
-    let area = Rect::new(0, 0, 2048_u32, 2048_u32);
+    let area = Rect::new(0, 0, 1600_u32, 1600_u32);
     universe.fill_random(&area, 0.5, 1).unwrap();
     let population = universe.snapshot().population().clone();
     universe.set_rule(rule("B36/S23")).unwrap();
