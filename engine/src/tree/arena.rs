@@ -234,18 +234,24 @@ impl Arena {
         let (buckets, used) = (Buckets(&self.index), self.slots.get_mut().0.used());
         let pool = pool.filter(|_| used.0.len() > PIECE / 4);
         let enter = |words: Range<usize>| {
-            let mut entries = [(0, 0); 64];
-            for word in words {
+            // The buckets of one word's slots are on their way while those of the last are filled.
+            let mut groups = [[(0, 0); 64]; 2];
+            let [mut coming, mut ready] = groups.each_mut();
+            let mut waiting = 0;
+            for word in words.clone().chain([words.end]) {
                 let mut len = 0;
-                for slot in used.members(word) {
-                    let hash = hash(slot as u32, used);
-                    prefetch(buckets.home_of(hash));
-                    entries[len % 64] = (hash, slot as u32);
-                    len += 1;
+                if word < words.end {
+                    for slot in used.members(word) {
+                        let hash = hash(slot as u32, used);
+                        prefetch(buckets.home_of(hash));
+                        coming[len % 64] = (hash, slot as u32);
+                        len += 1;
+                    }
                 }
-                for &(hash, slot) in &entries[..len] {
+                for &(hash, slot) in &ready[..waiting] {
                     buckets.insert(hash, pool.is_some(), slot);
                 }
+                (coming, ready, waiting) = (ready, coming, len);
             }
         };
         while let Some(start) = self.unindexed {
@@ -255,8 +261,8 @@ impl Arena {
             match pool {
                 None => enter(start..end),
                 Some(pool) => pool.install(|| {
-                    let starts = (start..end).into_par_iter().step_by(16);
-                    starts.for_each(|word| enter(word..end.min(word + 16)));
+                    let starts = (start..end).into_par_iter().step_by(64);
+                    starts.for_each(|word| enter(word..end.min(word + 64)));
                 }),
             }
             self.unindexed = (end < used.0.len()).then_some(end);

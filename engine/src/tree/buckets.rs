@@ -118,27 +118,43 @@ impl<'a> Buckets<'a> {
                     Err(_) => {}
                 }
             }
-            // The other half of the cache line comes first.
-            position ^= 1;
-            if position % 2 == home % 2 {
-                position += 2;
-                position -= usize::from(position >= self.0.len()) * self.0.len();
-            }
+            position = self.after(position, home);
         }
     }
 
-    /// Adds a slot whose entry is known to be absent.
+    /// Where a search that began at `home` goes on from a full bucket. The other half of the cache
+    /// line comes first.
+    #[inline(always)]
+    fn after(self, position: usize, home: usize) -> usize {
+        let beside = position ^ 1;
+        match beside % 2 == home % 2 {
+            false => beside,
+            true if beside + 2 < self.0.len() => beside + 2,
+            true => beside % 2,
+        }
+    }
+
+    /// Adds a slot whose entry is known to be absent, while nobody searches. `shared` says whether
+    /// other threads are adding too.
     #[inline(always)]
     pub(super) fn insert(self, hash: u64, shared: bool, slot: u32) {
-        struct Absent(u32);
-        impl Entry for Absent {
-            fn is_at(&self, _: u32) -> bool {
-                false
+        let home = self.home(hash);
+        let mut position = home;
+        loop {
+            let bucket = &self.0[position];
+            let tags = bucket.tags.load(Relaxed);
+            let way = first(!tags & TAKEN);
+            if way >= WAYS {
+                position = self.after(position, home);
+                continue;
             }
-            fn write(&mut self) -> Option<u32> {
-                Some(self.0)
+            let taken = tags | tag(hash) << (8 * way);
+            if !shared {
+                bucket.tags.store(taken, Relaxed);
+            } else if (bucket.tags.compare_exchange(tags, taken, Relaxed, Relaxed)).is_err() {
+                continue;
             }
+            return bucket.slots[way].store(slot, Relaxed);
         }
-        self.find_or_insert(hash, shared, &mut Absent(slot));
     }
 }

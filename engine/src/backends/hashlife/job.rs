@@ -143,16 +143,15 @@ impl<'a> Job<'a> {
         let (records, mut claims) = (self.store.records(), 0);
         for node in places.iter().map(|&place| nodes[usize::from(place)]) {
             let record = records.get(node);
-            let is_new = record.result() == NodeId::UNKNOWN;
+            let result = record.result();
+            // Two threads may both claim a record, or one may hide the result that the other has just
+            // stored. That costs less than a lock: the claimer only computes it once more.
+            if !result.is_known() {
+                record.set_result(NodeId::PENDING);
+            }
+            // Unknown or pending, and which cannot be predicted.
             claimed[claims] = node;
-            // Alone, a thread finds a result unknown or pending, and which cannot be predicted.
-            claims += usize::from(match self.task.parallel {
-                true => is_new && record.replace_result(NodeId::UNKNOWN, NodeId::PENDING),
-                false => {
-                    record.set_result(NodeId::PENDING);
-                    is_new
-                }
-            });
+            claims += usize::from(result == NodeId::UNKNOWN);
         }
         for &node in &claimed[..claims] {
             let children = records.get(node).key().quad();
