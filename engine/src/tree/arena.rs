@@ -99,8 +99,9 @@ impl Arena {
         (slots.resident() - slots.count()) * self.slot_bytes
     }
 
-    pub(super) fn empty_bitmap(&self) -> Bitmap {
-        Bitmap(vec![0; self.slots.lock().0.used().0.len()])
+    /// The length of a bitmap of its slots.
+    pub(super) fn bitmap_words(&self) -> usize {
+        self.slots.lock().0.used().0.len()
     }
 
     pub(super) fn take_chunk(&self, store: &Store, control: &Control) -> Result<Cursor, Lack> {

@@ -137,7 +137,17 @@ impl Heap {
 
     /// Frees what neither a tree nor the `busy` nodes and their results can reach.
     pub(crate) fn collect(&mut self, busy: &[NodeId], keep: Keep) -> Result<(), Error> {
-        self.settle(None)?;
+        self.collect_on(None, busy, keep)
+    }
+
+    /// As [`collect`](Self::collect), on the threads of a pool.
+    pub(crate) fn collect_on(
+        &mut self,
+        pool: Option<&ThreadPool>,
+        busy: &[NodeId],
+        keep: Keep,
+    ) -> Result<(), Error> {
+        self.settle(pool)?;
         let (room, target, used) = (self.room(), self.history().target(), self.used_bytes());
         let Parts {
             store,
@@ -146,14 +156,14 @@ impl Heap {
             roots,
             history,
         } = self.parts();
-        let mut marker = Marker::new(store, arenas, control);
+        let marker = Marker::new(store, arenas, control, pool);
         let busy = [busy, &roots.work()].concat();
         let records = busy.iter().filter(|node| !node.is_leaf());
-        let results = records.map(|&node| marker.result(node));
+        let results = records.map(|&node| store.record(node).result());
         let mut wanted: Vec<NodeId> = results.filter(|result| result.is_known()).collect();
         wanted.extend(busy.iter().copied().chain(roots.keep()));
-        marker.mark(wanted, usize::MAX)?;
-        let live_bytes = marker.bytes;
+        marker.mark_all(&wanted)?;
+        let live_bytes = marker.bytes();
         let memo = match keep {
             Keep::UsefulResults => Some((room, MEMO_SIXTEENTHS)),
             Keep::FewResults => Some((target.min(room), EARLY_MEMO_SIXTEENTHS)),
@@ -163,13 +173,12 @@ impl Heap {
             let memo_bytes = room.saturating_sub(live_bytes) / 16 * sixteenths;
             marker.mark_warm(live_bytes + memo_bytes)?;
         }
-        let Marker { live, bytes, .. } = marker;
+        let (bytes, live) = (marker.bytes(), marker.finish());
         if keep == Keep::NoResults {
             for slot in (0..live[0].0.len()).flat_map(|word| live[0].members(word)) {
                 store.records().at(slot as u32).set_result(NodeId::UNKNOWN);
             }
         }
-        store.heat().cool(&live[0]);
         for (arena, live) in arenas.iter_mut().zip(live) {
             arena.keep_only(store, live);
         }

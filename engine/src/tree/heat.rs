@@ -1,62 +1,72 @@
 //! How much each record has been used lately, for the collector to choose by.
 
-use std::hint::select_unpredictable;
-use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::NodeId;
 use super::segments::Segments;
-use super::slots::{Bitmap, ones};
+use super::{NodeId, gather};
 
 /// What a use counts for, above the base case and in it. A base case is the cheapest result to
 /// compute again, and the largest to keep.
 const WORTH: [u8; 2] = [5, 4];
+/// One use in so many is counted. That still finds the records that matter, and each count is a
+/// cache miss.
+const SAMPLE: usize = 3;
+/// The least heat of each grade, the warmest first. Records of one grade count as equally useful.
+const GRADES: [u8; 5] = [48, 16, 8, 3, 1];
+
+/// For each grade, which of 64 records have it.
+pub(super) type Grades = [u64; GRADES.len()];
+
+/// Which uses one thread counts.
+#[derive(Default)]
+pub(crate) struct Sampler {
+    to_skip: usize,
+}
 
 /// A byte for each record. Threads may lose one another's counts, which only blurs the choice.
 pub(crate) struct Heat(pub(super) Segments<AtomicU8, 18>);
 
 impl Heat {
-    /// Counts a use of each of `nodes`.
+    /// Takes note of a use of each of `nodes`.
     #[inline(never)]
-    pub(crate) fn warm(&self, nodes: &[NodeId], are_base_cases: bool) {
+    pub(crate) fn warm(&self, nodes: &[NodeId], are_base_cases: bool, sampler: &mut Sampler) {
         let (heats, worth) = (self.0.view(), WORTH[usize::from(are_base_cases)]);
-        let elsewhere = AtomicU8::new(0);
-        for node in nodes {
+        let mut place = sampler.to_skip;
+        while let Some(node) = nodes.get(place) {
             let heat = heats.get(node.record_slot());
-            let (warmer, is_full) = heat.load(Relaxed).overflowing_add(worth);
-            // The hottest bytes are only read, so that threads do not pass them back and forth.
-            select_unpredictable(is_full, &elsewhere, heat).store(warmer, Relaxed);
+            heat.store(heat.load(Relaxed).saturating_add(worth), Relaxed);
+            place += SAMPLE;
         }
+        sampler.to_skip = place - nodes.len();
     }
 
-    /// Those of `slots` whose heat is in the range.
-    pub(super) fn within(
-        &self,
-        range: RangeInclusive<u8>,
-        slots: Range<usize>,
-    ) -> impl Iterator<Item = u32> {
-        let (least, spread) = (*range.start(), range.end() - range.start());
-        let is_within = move |heat: &AtomicU8| heat.load(Relaxed).wrapping_sub(least) <= spread;
-        let runs = slots.step_by(64).map(|start| (start, self.run(start)));
-        runs.flat_map(move |(start, heats)| {
-            let bits =
-                (heats.iter().rev()).fold(0, |bits, heat| 2 * bits + u64::from(is_within(heat)));
-            ones(bits).map(move |bit| (start + bit) as u32)
+    /// The grades of the 64 records from slot `64 * word`.
+    pub(super) fn grades(&self, word: usize) -> Grades {
+        let mut heats = [0; 64];
+        for (copy, heat) in heats.iter_mut().zip(self.run(word)) {
+            *copy = heat.load(Relaxed);
+        }
+        let mut warmer = 0;
+        GRADES.map(|least| {
+            let flags = heats.map(|heat| u8::from(heat >= least));
+            let eights = flags.as_chunks().0.iter().rev();
+            let as_warm = eights.fold(0, |bits, &eight| {
+                bits << 8 | u64::from(gather(u64::from_le_bytes(eight)))
+            });
+            as_warm & !std::mem::replace(&mut warmer, as_warm)
         })
     }
 
-    /// The heat of 64 records, from a multiple of 64.
-    fn run(&self, start: usize) -> &[AtomicU8] {
-        self.0.slice(start as u32, 64)
+    fn run(&self, word: usize) -> &[AtomicU8] {
+        self.0.slice(64 * word as u32, 64)
     }
 
-    /// Lets the past of the `kept` records count for a little less, and forgets the others'.
-    pub(super) fn cool(&self, kept: &Bitmap) {
-        for (start, &word) in (0..).step_by(64).zip(&kept.0) {
-            for (bit, heat) in self.run(start).iter().enumerate() {
-                let cooled = u32::from(heat.load(Relaxed)) * 7 / 8;
-                heat.store(cooled as u8 * (word >> bit & 1) as u8, Relaxed);
-            }
+    /// Lets the past of those of the same records that are `kept` count for a little less, and
+    /// forgets the others'.
+    pub(super) fn cool(&self, word: usize, kept: u64) {
+        for (bit, heat) in self.run(word).iter().enumerate() {
+            let cooled = u32::from(heat.load(Relaxed)) * 7 / 8;
+            heat.store(cooled as u8 * (kept >> bit & 1) as u8, Relaxed);
         }
     }
 }

@@ -52,6 +52,7 @@ pub(crate) use combine::{Axis, Merge};
 pub(crate) use components::Components;
 pub(crate) use heap::{Cursors, Full, Heap};
 use heat::Heat;
+pub(crate) use heat::Sampler;
 pub(crate) use lookup::{Answers, Lookups};
 pub(crate) use node::{Key, Level, NodeId, Quad, Tag};
 #[cfg(test)]

@@ -17,14 +17,6 @@ impl Bitmap {
         self.0[slot / 64] >> (slot % 64) & 1 == 1
     }
 
-    /// Adds a slot if it is `wanted`, and says whether that was a change.
-    #[inline(always)]
-    pub(super) fn insert_if(&mut self, slot: usize, wanted: bool) -> bool {
-        let new = wanted & !self.contains(slot);
-        self.0[slot / 64] |= u64::from(new) << (slot % 64);
-        new
-    }
-
     /// The members among the 64 slots from `64 * word`.
     #[inline(always)]
     pub(super) fn members(&self, word: usize) -> impl Iterator<Item = usize> {

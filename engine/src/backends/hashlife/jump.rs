@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use parking_lot::Mutex;
+use rayon::ThreadPool;
 
 use super::MAX_BATCH;
 use super::job::{Job, Stop, Task};
@@ -167,8 +168,8 @@ impl Jump {
                 None if threaded && !is_large => started + self.serial_time,
                 None => f64::INFINITY,
             };
-            let pool = pool.filter(|_| teamwork.is_shared());
-            heap.set_shared(pool.is_some());
+            let team = pool.filter(|_| teamwork.is_shared());
+            heap.set_shared(team.is_some());
             let task = Task {
                 rule: &rule,
                 plan: &self.plan,
@@ -179,11 +180,11 @@ impl Jump {
                 turn_end,
                 waiting: heap.waiting(),
                 batch: self.batch,
-                parallel: pool.is_some(),
+                parallel: team.is_some(),
             };
             let job = Job::new(&heap, task, self.reached);
             let run = || worker::solve(&job, &shared.kits, &self.top);
-            let outcome = pool.map_or_else(run, |pool| pool.install(run));
+            let outcome = team.map_or_else(run, |pool| pool.install(run));
             self.reached = job.branches.lock().reached();
             heap.set_shared(false);
             let (busy, done) = shared.kits.finish(&mut heap);
@@ -210,11 +211,11 @@ impl Jump {
                     turn_end = Deadline::after(clock, turn);
                 }
                 Err(Stop::Full(_)) if heap.is_due() => {
-                    heap.collect(&busy, Keep::FewResults)?;
+                    heap.collect_on(pool, &busy, Keep::FewResults)?;
                 }
                 Err(Stop::Full(full)) if heap.grow(full) => {}
                 Err(Stop::Full(full)) => {
-                    self.make_room(&mut heap, full, &busy)?;
+                    self.make_room(&mut heap, pool, full, &busy)?;
                     self.kept_bytes = heap.used_bytes();
                     if terms.may_split && self.collections == 2 && self.counts.show_chaos() {
                         return Ok(Reached::TooLong);
@@ -226,7 +227,13 @@ impl Jump {
     }
 
     /// Collects, and gives up more of the memo and of the batch the less that has helped.
-    fn make_room(&mut self, heap: &mut Heap, full: Full, busy: &[NodeId]) -> Result<(), Error> {
+    fn make_room(
+        &mut self,
+        heap: &mut Heap,
+        pool: Option<&ThreadPool>,
+        full: Full,
+        busy: &[NodeId],
+    ) -> Result<(), Error> {
         let futile =
             self.collections > 0 && heap.used_bytes() < self.kept_bytes + heap.room() / FUTILE;
         self.futile_collections = if futile {
@@ -239,12 +246,12 @@ impl Jump {
             heap.control().set_thrashing();
         }
         if !futile {
-            heap.collect(busy, Keep::UsefulResults)?;
+            heap.collect_on(pool, busy, Keep::UsefulResults)?;
             if heap.has_room(full) {
                 return Ok(());
             }
         }
-        heap.collect(busy, Keep::Little)?;
+        heap.collect_on(pool, busy, Keep::Little)?;
         if futile {
             heap.trim();
         }

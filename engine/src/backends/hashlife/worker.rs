@@ -226,7 +226,9 @@ impl Worker<'_> {
         let job = self.job;
         let (records, (nodes, results, lacking)) = (job.store.records(), answers.parts());
         if job.is_warm() {
-            job.store.heat().warm(nodes, level == job.base_level);
+            job.store
+                .heat()
+                .warm(nodes, level == job.base_level, &mut self.kit.sampler);
         }
         if lacking.is_empty() {
             return Ok(());
