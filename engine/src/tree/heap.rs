@@ -132,6 +132,13 @@ impl Heap {
         self.roots.pin(&self.store, node, level)
     }
 
+    /// Keeps the `busy` nodes and their results from the collector, while the list lives.
+    pub(crate) fn spare_work(&mut self, busy: Vec<NodeId>) -> Arc<Vec<NodeId>> {
+        let busy = Arc::new(busy);
+        self.roots.add_work(&busy);
+        busy
+    }
+
     /// Says whether several threads are about to intern at once.
     pub(crate) fn set_shared(&mut self, shared: bool) {
         self.shared = shared;

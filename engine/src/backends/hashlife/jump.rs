@@ -1,5 +1,7 @@
 //! One jump on the unbounded plane: starting it, pausing it, and making room for it.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use parking_lot::Mutex;
 use rayon::ThreadPool;
@@ -57,6 +59,8 @@ pub(crate) struct Jump {
     futile_collections: u32,
     /// What the last one left in use.
     kept_bytes: usize,
+    /// While it is paused, what it was in the middle of. A collection spares that.
+    busy: Option<Arc<Vec<NodeId>>>,
 }
 
 /// How long a jump may go on, and where it reports.
@@ -118,6 +122,7 @@ impl Jump {
             collections: 0,
             futile_collections: 0,
             kept_bytes: 0,
+            busy: None,
         })
     }
 
@@ -150,6 +155,7 @@ impl Jump {
             CompiledRule::of(context),
         );
         let mut heap = context.store.heap().lock(context.control)?;
+        self.busy = None;
         let (clock, turn) = (
             context.clock,
             TURN + TURN_PER_LEVEL * f64::from(self.top.level()),
@@ -203,6 +209,7 @@ impl Jump {
                 }
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
                 Err(Stop::Pause) if context.must_pause(terms.deadline) => {
+                    self.busy = Some(heap.spare_work(busy));
                     return Ok(Reached::Pause);
                 }
                 Err(Stop::Pause) => {}

@@ -48,6 +48,8 @@ const LIMIT_PER_GLIDER: usize = 1536;
 const LEAST_STREAM: usize = 64;
 /// The work of taking a glider out of the tree, or of putting it back.
 const MOVE_WORK: f64 = 400.0;
+/// The work of telling whether one that is out nears a busy zone.
+const LOOK_WORK: f64 = 40.0;
 
 /// A pattern of Life on the unbounded plane, as a tree and the gliders that are out of it.
 pub(crate) struct StreamState {
@@ -108,8 +110,9 @@ impl StreamState {
             gliders.clear();
         }
         context.spend(MOVE_WORK * gliders.len() as f64)?;
-        let arriving = self.transit.take_bound_for(&near, flown);
-        (context.allowance.meter).charge(MOVE_WORK * arriving.len() as f64);
+        let (arriving, looks) = self.transit.take_bound_for(&near, flown);
+        (context.allowance.meter)
+            .charge(MOVE_WORK * arriving.len() as f64 + LOOK_WORK * looks as f64);
         let flipped = gliders.iter().chain(&arriving).copied();
         match toggle(heap, &self.tree, flipped, context.control) {
             Ok(tree) => self.tree = tree,

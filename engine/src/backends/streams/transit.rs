@@ -44,14 +44,20 @@ impl InTransit {
     }
 
     /// Takes out those that will be among the `cells` when they have `flown` so much further. Only
-    /// those columns are looked at.
-    pub(super) fn take_bound_for(&mut self, cells: &Surroundings, flown: i64) -> Vec<Glider> {
+    /// those columns are looked at. Also returns how many gliders that was.
+    pub(super) fn take_bound_for(
+        &mut self,
+        cells: &Surroundings,
+        flown: i64,
+    ) -> (Vec<Glider>, usize) {
+        let mut looks = 0;
         let (mut taken, distance) = (Vec::new(), self.distance + flown);
         for columns in cells.columns() {
             for (gliders, way) in self.gliders.iter_mut().zip([-1, 1]) {
                 let filed = |x: i64| (x - way * distance, i64::MIN);
-                let within = gliders
-                    .extract_if(filed(columns.start)..filed(columns.end), |_, glider| {
+                let within =
+                    gliders.extract_if(filed(columns.start)..filed(columns.end), |_, glider| {
+                        looks += 1;
                         glider.moved(distance).is_in(cells)
                     });
                 taken.extend(within.map(|(_, glider)| glider.moved(self.distance)));
@@ -60,6 +66,6 @@ impl InTransit {
         for glider in &taken {
             self.lanes.remove_glider(glider.lane());
         }
-        taken
+        (taken, looks)
     }
 }
