@@ -52,13 +52,14 @@ impl InTransit {
     ) -> (Vec<Glider>, usize) {
         let mut looks = 0;
         let (mut taken, distance) = (Vec::new(), self.distance + flown);
-        for columns in cells.columns() {
+        for [columns, rows] in cells.boxes() {
             for (gliders, way) in self.gliders.iter_mut().zip([-1, 1]) {
                 let filed = |x: i64| (x - way * distance, i64::MIN);
                 let within =
                     gliders.extract_if(filed(columns.start)..filed(columns.end), |_, glider| {
                         looks += 1;
-                        glider.moved(distance).is_in(cells)
+                        let there = glider.moved(distance);
+                        rows.contains(&there.y) && there.is_in(cells)
                     });
                 taken.extend(within.map(|(_, glider)| glider.moved(self.distance)));
             }

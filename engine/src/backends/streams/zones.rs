@@ -67,12 +67,19 @@ impl Surroundings {
         }
     }
 
-    /// Its columns of cells, in runs.
-    pub(super) fn columns(&self) -> impl Iterator<Item = Range<i64>> {
+    /// Its columns of cells in runs, each with the rows that it spans.
+    pub(super) fn boxes(&self) -> impl Iterator<Item = [Range<i64>; 2]> {
         let (Zones { level, places }, reach) = (&self.zones, self.reach);
+        let cells =
+            move |first: i64, last: i64| (first << level) - reach..((last + 1) << level) + reach;
         let runs = places.chunk_by(move |a, b| (b.0 - a.0 - 1) << level <= 2 * reach);
         runs.map(move |run| {
-            (run[0].0 << level) - reach..((run[run.len() - 1].0 + 1) << level) + reach
+            let (first, last) = (run[0], run[run.len() - 1]);
+            let rows = run.iter().map(|place| place.1);
+            let (top, bottom) = rows.fold((first.1, first.1), |(top, bottom), row| {
+                (top.min(row), bottom.max(row))
+            });
+            [cells(first.0, last.0), cells(top, bottom)]
         })
     }
 }
@@ -91,11 +98,13 @@ mod tests {
             let near = zones.spread(reach);
             let reaches = |from: i64, to| (from & !3) - reach <= to && to <= (from | 3) + reach;
             for x in -60..60 {
-                let runs = near.columns().filter(|run| run.contains(&x)).count();
+                let runs = near.boxes().filter(|[run, _]| run.contains(&x)).count();
                 assert_eq!(runs, cells.iter().any(|cell| reaches(cell.0, x)).into());
                 for y in -60..60 {
                     let expected = cells.iter().any(|&(u, v)| reaches(u, x) && reaches(v, y));
                     assert_eq!(near.contains(x, y), expected);
+                    let has_cell = |[xs, ys]: [Range<i64>; 2]| xs.contains(&x) && ys.contains(&y);
+                    assert!(!expected || near.boxes().any(has_cell));
                 }
             }
         }
