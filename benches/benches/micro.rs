@@ -1,7 +1,7 @@
 //! Micro-benchmarks of the kernels and the table: `cargo bench --bench micro [-- FILE GENS ...]`.
 //!
-//! Each pattern that is named gets a line on what a node costs, how many threads its jump could
-//! keep busy, and how soon it can be cancelled.
+//! Each pattern that is named gets a line on what a node costs, how much its run could gain from
+//! threads, and how soon it can be cancelled.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -33,10 +33,12 @@ fn main() -> Result<()> {
     tile_memory()?;
     table(hertz)?;
     if !jobs.is_empty() {
+        let threads = std::thread::available_parallelism()?;
         println!(
-            "\n| pattern | nodes | base cases | cycles a node | work / span | slowest cancel, ms |"
+            "\n| pattern | nodes | base cases | cycles a node | work / span | serial share | gain on \
+             {threads}: measured | predicted | predicted on 8 | on 16 | slowest cancel, ms |"
         );
-        println!("|---|--:|--:|--:|--:|--:|");
+        println!("|---|{}", "--:|".repeat(10));
     }
     jobs.iter()
         .try_for_each(|[file, count]| job(file, &parse_count(count)?, hertz))
@@ -132,13 +134,62 @@ fn table(hertz: f64) -> Result<()> {
     Ok(())
 }
 
+/// A run as the command line makes it, from opening the file to counting the cells.
+struct WholeRun {
+    seconds: f64,
+    counts: Counts,
+}
+
+impl WholeRun {
+    fn of(open: impl FnOnce() -> Result<Universe>, generations: &BigUint) -> Result<WholeRun> {
+        let started = Instant::now();
+        let mut universe = open()?;
+        universe.advance(generations.clone())?;
+        black_box(universe.try_snapshot()?.population());
+        Ok(WholeRun {
+            seconds: started.elapsed().as_secs_f64(),
+            counts: internal::counts(&universe),
+        })
+    }
+
+    /// The share of the time that no other thread can take.
+    fn serial_share(&self) -> f64 {
+        1.0 - self.counts.jump_seconds / self.seconds
+    }
+
+    /// The nodes, over the longest chain of batches that must follow one another.
+    fn work_per_span(&self) -> f64 {
+        self.counts.nodes as f64 / self.counts.span.max(1) as f64
+    }
+
+    /// By the laws of Amdahl and Brent. It is a ceiling: threads also compete for the memory, and pass
+    /// cache lines to each other.
+    fn predicted_gain(&self, threads: usize) -> f64 {
+        let (serial, chain) = (self.serial_share(), self.work_per_span().recip());
+        let shared = chain + (1.0 - chain) / threads as f64;
+        (serial + (1.0 - serial) * shared).recip()
+    }
+}
+
 fn job(file: &str, generations: &BigUint, hertz: f64) -> Result<()> {
     let open = |config| {
         let mut options = ReadOptions::default();
         options.config = config;
         Ok(Pattern::open(file, &options)?.universe)
     };
-    let (seconds, _, counts) = best(|| open(one_thread(Engine::Hash)), generations)?;
+    let threads = std::thread::available_parallelism()?.get();
+    let mut runs = [Vec::new(), Vec::new()];
+    for _ in 0..REPEATS {
+        for (runs, threads) in runs.iter_mut().zip([1, threads]) {
+            let open = || open(Config::default().threads(threads));
+            runs.push(WholeRun::of(open, generations)?);
+        }
+    }
+    let [alone, together] = runs.map(|mut runs| {
+        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        runs.swap_remove(REPEATS / 2)
+    });
+    let seconds = together.counts.jump_seconds;
     let mut slowest = Duration::ZERO;
     for tenth in 1..10 {
         let (mut universe, control) = (open(Config::default())?, Control::default());
@@ -154,17 +205,16 @@ fn job(file: &str, generations: &BigUint, hertz: f64) -> Result<()> {
         });
         slowest = slowest.max(ended.saturating_duration_since(cancelled));
     }
-    let Counts {
-        nodes,
-        base_cases,
-        span,
-        ..
-    } = counts;
+    let [here, eight, sixteen] = [threads, 8, 16].map(|threads| alone.predicted_gain(threads));
     println!(
-        "| {} | {nodes} | {base_cases} | {:.0} | {} | {:.1} |",
+        "| {} | {} | {} | {:.0} | {:.0} | {:.1}% | {:.2} | {here:.2} | {eight:.1} | {sixteen:.1} | {:.1} |",
         file.rsplit('/').next().unwrap_or(file),
-        seconds * hertz / nodes as f64,
-        nodes / span.max(1),
+        alone.counts.nodes,
+        alone.counts.base_cases,
+        alone.counts.jump_seconds * hertz / alone.counts.nodes as f64,
+        alone.work_per_span(),
+        100.0 * alone.serial_share(),
+        alone.seconds / together.seconds,
         slowest.as_secs_f64() * 1e3,
     );
     Ok(())

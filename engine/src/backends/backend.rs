@@ -150,6 +150,8 @@ pub struct Counts {
     pub base_cases: u64,
     /// On one thread, the longest chain of batches that had to follow one another.
     pub span: u64,
+    /// The time in Hashlife's recursion, collector and index, all of which threads can share.
+    pub jump_seconds: f64,
     /// Runs of the rule's kernel on tiles.
     pub tile_steps: u64,
 }
@@ -160,6 +162,7 @@ impl Counts {
             nodes: self.nodes - earlier.nodes,
             base_cases: self.base_cases - earlier.base_cases,
             span: self.span - earlier.span,
+            jump_seconds: self.jump_seconds - earlier.jump_seconds,
             tile_steps: self.tile_steps - earlier.tile_steps,
         }
     }
@@ -180,6 +183,7 @@ impl AddAssign for Counts {
         self.nodes += more.nodes;
         self.base_cases += more.base_cases;
         self.span += more.span;
+        self.jump_seconds += more.jump_seconds;
         self.tile_steps += more.tile_steps;
     }
 }
@@ -209,7 +213,12 @@ pub(crate) struct Estimate {
     /// The share of this back end's expected work that Hashlife may use before it is replaced. It is
     /// large where Hashlife is never much slower, since Hashlife may turn out faster by any factor.
     pub(crate) patience: f64,
+    /// How many times as fast it must look in a trial, to take over.
+    pub(crate) margin: f64,
 }
+
+/// The margin for a back end whose pace is steady. A count of work is only about right.
+pub(crate) const USUAL_MARGIN: f64 = 1.3;
 
 /// A count as a finite float.
 pub(crate) fn approximate(count: &BigUint) -> f64 {

@@ -7,8 +7,6 @@ use crate::backends::{Estimate, Outlook};
 
 /// A candidate's trials take this share of the job, apart from its latest.
 const TRIAL_SHARE: f64 = 1.0 / 64.0;
-/// It must be so many times as fast to take over, since a count of work is only about right.
-const MARGIN: f64 = 1.3;
 /// The cost of a generation grows at most with the pattern's area, which is with the square of its age.
 const MOST_SLOWING: f64 = 2.0;
 /// But much growth stops, so no forecast is over so many times that of the latest pace.
@@ -27,6 +25,7 @@ struct Sample {
 pub(super) struct Candidate {
     /// From its latest [`Estimate`].
     pub(super) patience: f64,
+    margin: f64,
     /// The work of its trials that its share of the job has yet to cover.
     pub(super) debt: f64,
     /// Whether it has run out of memory or lost its cells.
@@ -63,7 +62,7 @@ impl Candidate {
         }
         let mut estimate = backend.estimate(&drive.context, outlook)?;
         estimate.run = estimate.run.max(TRIAL_SHARE * outlook.spent);
-        self.patience = estimate.patience;
+        (self.patience, self.margin) = (estimate.patience, estimate.margin);
         Some(estimate)
     }
 
@@ -109,7 +108,7 @@ impl Candidate {
     /// Whether its latest pace would beat the current back end's.
     pub(super) fn looks_faster(&self, outlook: &Outlook) -> bool {
         let work = self.latest.map_or(f64::INFINITY, |latest| latest.work);
-        MARGIN * work * outlook.remaining < outlook.forecast
+        work.is_finite() && self.margin * work * outlook.remaining < outlook.forecast
     }
 
     /// Its work for the rest of the job, if it goes on slowing down as it has.

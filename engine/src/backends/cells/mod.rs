@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::backend::{Backend, Context, End, Estimate, Outcome, Outlook, Request, State};
+use super::backend::{
+    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, USUAL_MARGIN,
+};
 use crate::meter::{BETWEEN_CHECKS, MICROSECOND};
 use crate::rule::{DecisionTree, Dynamics, Transitions};
 use crate::tree::Tree;
@@ -60,6 +62,7 @@ impl Backend for Cells {
             load,
             run: TRIAL,
             patience: PATIENCE,
+            margin: USUAL_MARGIN,
         })
     }
 

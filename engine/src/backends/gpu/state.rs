@@ -13,7 +13,9 @@ use super::layout::with_room;
 use super::self_test::compare_with_processor;
 use super::shader::Shader;
 use super::stepper::{FEWEST_BLOCKS, Stepper};
-use crate::backends::backend::{Backend, Context, End, Estimate, Outcome, Outlook, Request, State};
+use crate::backends::backend::{
+    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, USUAL_MARGIN,
+};
 use crate::backends::tiles::frame;
 use crate::meter::{MICROSECOND, SECOND};
 use crate::tree::Tree;
@@ -145,6 +147,7 @@ impl Backend for Gpu {
                 load: outlook.squares * LOAD_WORK_PER_SQUARE,
                 run: TRIAL_SHARE * wait,
                 patience: PATIENCE,
+                margin: USUAL_MARGIN,
             },
         )
     }

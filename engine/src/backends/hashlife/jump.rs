@@ -193,8 +193,9 @@ impl Jump {
             let outcome = team.map_or_else(run, |pool| pool.install(run));
             self.reached = job.branches.lock().reached();
             heap.set_shared(false);
-            let (busy, done) = shared.kits.finish(&mut heap);
-            self.spent = clock.now() - started;
+            let (busy, mut done) = shared.kits.finish(&mut heap);
+            done.jump_seconds = clock.now() - started - self.spent;
+            self.spent += done.jump_seconds;
             if let Some((bytes, then)) = before {
                 let made = heap.used_bytes().saturating_sub(bytes);
                 teamwork.note(made, started + self.spent - then, spell);

@@ -18,7 +18,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::backend::{
-    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, approximate,
+    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, USUAL_MARGIN, approximate,
 };
 use super::compiled::CompiledRule;
 use crate::meter::{BETWEEN_CHECKS, MICROSECOND, MILLISECOND};
@@ -82,6 +82,7 @@ impl Backend for Islands {
             load: outlook.squares * LOAD_WORK_PER_SQUARE,
             run: LEAST_TRIAL,
             patience: PATIENCE,
+            margin: USUAL_MARGIN,
         })
     }
 

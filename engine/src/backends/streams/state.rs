@@ -28,6 +28,9 @@ const STRIDE_WORK: f64 = 10.0 * MICROSECOND;
 const LEAST_TRIAL: f64 = 10.0 * MILLISECOND;
 /// It shares Hashlife's memo, so Hashlife loses little by being replaced.
 const PATIENCE: f64 = 1.0 / 32.0;
+/// Its first strides find much of their work in that memo, which flatters it. Where streams matter, it is
+/// many times as fast.
+const MARGIN: f64 = 2.0;
 /// A shorter job does not repay taking the streams out, and a longer one would never end.
 const GENERATIONS: Range<f64> = 5120.0..(1_u64 << 42) as f64;
 /// A glider's cells are in at most four leaves, and seldom in more than two.
@@ -58,6 +61,7 @@ impl Backend for Streams {
             load,
             run: load.max(LEAST_TRIAL),
             patience: PATIENCE,
+            margin: MARGIN,
         })
     }
 

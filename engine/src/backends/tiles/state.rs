@@ -9,7 +9,7 @@ use super::convert::LEAF_WORK;
 use super::map::TileMap;
 use super::{End as PassEnd, SIDE, Setting, Tiles};
 use crate::backends::backend::{
-    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, approximate,
+    Backend, Context, End, Estimate, Outcome, Outlook, Request, State, USUAL_MARGIN, approximate,
 };
 use crate::backends::compiled::CompiledRule;
 use crate::meter::MICROSECOND;
@@ -25,7 +25,7 @@ const CHEAP_LOAD_SHARE: f64 = 1.0 / 16.0;
 const LEAST_AWAKE: f64 = 1.0 / 256.0;
 /// Hashlife seldom takes more than three times as long as tiles, so it gets much patience. But it
 /// has the less to gain, the less repeats. It gets all of it from this share of repeats on.
-const PATIENCE: RangeInclusive<f64> = 0.08..=0.4;
+const PATIENCE: RangeInclusive<f64> = 0.03..=0.4;
 const MANY_REPEATS: f64 = 0.1;
 
 pub(crate) struct Tiling;
@@ -76,6 +76,7 @@ impl Backend for Tiling {
             load,
             run: (TRIAL_GENERATIONS * generation).max(LEAST_TRIAL),
             patience,
+            margin: USUAL_MARGIN,
         })
     }
 

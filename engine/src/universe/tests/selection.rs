@@ -229,6 +229,7 @@ impl Backend for Boastful {
             load: 0.0,
             run: MILLISECOND,
             patience: 0.0,
+            margin: 1.3,
         })
     }
 
