@@ -131,8 +131,8 @@ impl<H: Half> Lanes for Pair<H> {
     }
 
     #[inline(always)]
-    fn life_square(leaves: [&SmallLeaf; 4], generations: u32) -> SmallLeaf {
-        life::step_square::<H>(leaves, generations)
+    fn life_squares(squares: [[&SmallLeaf; 4]; 2], generations: u32) -> [SmallLeaf; 2] {
+        life::step_squares::<H>(squares, generations)
     }
 
     #[inline(always)]

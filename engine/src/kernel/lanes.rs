@@ -74,8 +74,8 @@ pub(crate) trait Lanes: Bits {
     /// Steps a block of Life, in registers.
     fn life(block: [Self; 8], generations: u32) -> [Self; 8];
 
-    /// The centre of four small leaves of Life, after up to 8 generations.
-    fn life_square(leaves: [&SmallLeaf; 4], generations: u32) -> SmallLeaf;
+    /// The centres of two squares of Life, each of four small leaves, after up to 8 generations.
+    fn life_squares(squares: [[&SmallLeaf; 4]; 2], generations: u32) -> [SmallLeaf; 2];
 
     /// Runs machine code for this instruction set on the first lanes of the rows above, the rows
     /// and the rows below.

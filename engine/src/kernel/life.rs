@@ -28,41 +28,50 @@ impl<B: Bits> Triple<B> {
     }
 }
 
-/// The centre of four small leaves, after up to 8 generations.
+/// The centres of two squares of four small leaves, after up to 8 generations.
 ///
-/// The square is eight strips of four rows, and stays in four registers. The northern strips are in
-/// the low halves of lanes 0, 2, 1 and 3, and the southern ones in the high halves.
+/// The squares lie side by side, as four strips of eight rows. One alone would be no faster: each
+/// generation would wait for the one before.
 #[inline(always)]
-pub(super) fn step_square<H: Half>(leaves: [&SmallLeaf; 4], generations: u32) -> SmallLeaf {
-    let [nw, ne, sw, se] = leaves;
+pub(super) fn step_squares<H: Half>(
+    squares: [[&SmallLeaf; 4]; 2],
+    generations: u32,
+) -> [SmallLeaf; 2] {
     let even_rows = H::from_array([0x0000_ffff_0000_ffff; 4]);
     let low_halves = H::from_array([0xffff_ffff; 4]);
-    let [north_even, north_odd] = exchange::<H, 16>(
-        H::from_array(cast(*nw)),
-        H::from_array(cast(*ne)),
-        even_rows,
-    );
-    let [south_even, south_odd] = exchange::<H, 16>(
-        H::from_array(cast(*sw)),
-        H::from_array(cast(*se)),
-        even_rows,
-    );
-    let [first, third] = exchange::<H, 32>(north_even, south_even, low_halves);
-    let [second, fourth] = exchange::<H, 32>(north_odd, south_odd, low_halves);
-    let mut rows = [first, second, third, fourth];
+    let mut rows = [even_rows; 8];
+    for (half, rows) in rows.as_chunks_mut().0.iter_mut().enumerate() {
+        // Each lane has four rows of a column of leaves.
+        let mut columns = [even_rows; 4];
+        for (column, value) in columns.iter_mut().enumerate() {
+            let leaves = squares[column / 2];
+            let [north, south]: [[[u64; 2]; 2]; 2] =
+                [cast(*leaves[column % 2]), cast(*leaves[2 + column % 2])];
+            *value = H::from_pairs(north[half], south[half]);
+        }
+        let [a, b] = exchange::<H, 16>(columns[0], columns[1], even_rows);
+        let [c, d] = exchange::<H, 16>(columns[2], columns[3], even_rows);
+        let [first, third] = exchange::<H, 32>(a, c, low_halves);
+        let [second, fourth] = exchange::<H, 32>(b, d, low_halves);
+        *rows = [first, second, third, fourth];
+    }
     for _ in 0..generations {
-        // Where the strips start again in the first lane, they move to the other half.
-        let (above, below) = (rows[3].permute::<0x4b>(), rows[0].permute::<0x1e>());
-        let above = above.with_first(above.shift_left::<32>());
-        let below = below.with_last(below.shift_right::<32>());
+        let (above, below) = (rows[7].permute::<0x90>(), rows[0].permute::<0xf9>());
         step_strips(&mut rows, above, below);
     }
-    let [a, b, c, d] = rows;
-    let upper = (a.shift_right::<8>() & even_rows) | b.shift_left::<8>().without(even_rows);
-    let lower = (c.shift_right::<8>() & even_rows) | d.shift_left::<8>().without(even_rows);
-    let [north, south] = exchange::<H, 32>(upper, lower, low_halves);
-    let (north, south) = (north.to_array(), south.to_array());
-    cast([north[1], south[0], north[3], south[2]])
+    let mut centres = [[[0_u64; 2]; 2]; 2];
+    for (half, &[a, b, c, d]) in rows.as_chunks().0.iter().enumerate() {
+        let upper = (a.shift_right::<8>() & even_rows) | b.shift_left::<8>().without(even_rows);
+        let lower = (c.shift_right::<8>() & even_rows) | d.shift_left::<8>().without(even_rows);
+        for (centre, square) in centres
+            .iter_mut()
+            .zip(exchange::<H, 32>(upper, lower, low_halves))
+        {
+            let strips = square.to_array();
+            centre[half] = [strips[1], strips[2]];
+        }
+    }
+    cast(centres)
 }
 
 /// One generation on strips of an even number of rows, one in each lane, between the rows `above`

@@ -4,7 +4,7 @@
 //! values for each bit plane. Value `i`, lane `j` is row `8j + i`, so the rows above and below a
 //! row are the same lane of the neighbouring values, and only the first and the last value need a
 //! shuffle. Each generation spoils one more cell at the block's rim: the tile engine keeps the
-//! centre 48x48 after up to 8 generations. Hashlife steps squares of 32x32: those of Life one at a
+//! centre 48x48 after up to 8 generations. Hashlife steps squares of 32x32: those of Life two at a
 //! time ([`life`]), and those of other rules as the [`quarters`] of a block.
 
 #[cfg(target_arch = "aarch64")]

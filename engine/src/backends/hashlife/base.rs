@@ -62,8 +62,13 @@ impl VectorWork for Cases<'_> {
                     self.intern(16, results)?;
                 }
                 (Stepper::Bits(rule), _) if rule.is_life() => {
-                    for (key, leaf) in keys.iter().zip(self.scratch.leaves.as_chunks_mut().0) {
-                        *leaf = V::life_square(leaves(store, key, 0), generations);
+                    let pairs = self.scratch.leaves.as_chunks_mut().0.as_chunks_mut().0;
+                    for (keys, pair) in keys.chunks(2).zip(pairs) {
+                        let squares = [
+                            leaves(store, &keys[0], 0),
+                            leaves(store, &keys[keys.len() - 1], 0),
+                        ];
+                        *pair = V::life_squares(squares, generations);
                     }
                     work += steps * V::KERNEL.life_square_work();
                     self.intern(SMALL_LEAF_WORDS, results)?;

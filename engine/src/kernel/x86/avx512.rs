@@ -115,10 +115,10 @@ impl Lanes for Avx512 {
         block
     }
 
-    /// A square is too small for these vectors. The compiler still merges its gates in threes.
+    /// They fill only half of these vectors. The compiler still merges the gates in threes.
     #[inline(always)]
-    fn life_square(leaves: [&SmallLeaf; 4], generations: u32) -> SmallLeaf {
-        life::step_square::<Avx2>(leaves, generations)
+    fn life_squares(squares: [[&SmallLeaf; 4]; 2], generations: u32) -> [SmallLeaf; 2] {
+        life::step_squares::<Avx2>(squares, generations)
     }
 
     #[inline(always)]
