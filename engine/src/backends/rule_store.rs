@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use crate::kernel::is_life;
 use crate::rule::Dynamics;
 use crate::tree::{Account, Layout, SharedHeap};
 use crate::{Error, Kernel, Rule};
@@ -21,7 +22,7 @@ pub(crate) struct RuleStore {
 impl RuleStore {
     pub(crate) fn new(rule: &Rule, kernel: Kernel, account: &Arc<Account>) -> Result<Self, Error> {
         Ok(RuleStore::on(
-            SharedHeap::new(layout(rule), account)?,
+            SharedHeap::new(layout(rule, kernel), account)?,
             rule,
             kernel,
         ))
@@ -72,11 +73,16 @@ impl RuleStore {
     }
 }
 
-fn layout(rule: &Rule) -> Layout {
+fn layout(rule: &Rule, kernel: Kernel) -> Layout {
     let planes = (rule.states().max(2) - 1).ilog2() as usize + 1;
     match rule.dynamics() {
         Dynamics::Table(_) => Layout::Bytes(planes),
         Dynamics::Ranged(_) => Layout::Planes(planes),
+        Dynamics::Bits { tables, states: 2 }
+            if kernel.has_large_life_leaves() && tables.iter().all(is_life) =>
+        {
+            Layout::Planes(1)
+        }
         _ => Layout::SmallPlanes(planes),
     }
 }

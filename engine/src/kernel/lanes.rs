@@ -75,7 +75,14 @@ pub(crate) trait Lanes: Bits {
     fn life(block: [Self; 8], generations: u32) -> [Self; 8];
 
     /// The centres of two squares of Life, each of four small leaves, after up to 8 generations.
-    fn life_squares(squares: [[&SmallLeaf; 4]; 2], generations: u32) -> [SmallLeaf; 2];
+    fn life_squares(_squares: [[&SmallLeaf; 4]; 2], _generations: u32) -> [SmallLeaf; 2] {
+        unreachable!("with {:?}, Life has large leaves", Self::KERNEL)
+    }
+
+    /// The centre of four large leaves of Life, after up to 16 generations.
+    fn life_leaves(_leaves: [&[u32; LEAF_WORDS]; 4], _generations: u32) -> [u32; LEAF_WORDS] {
+        unreachable!("with {:?}, Life has small leaves", Self::KERNEL)
+    }
 
     /// Runs machine code for this instruction set on the first lanes of the rows above, the rows
     /// and the rows below.

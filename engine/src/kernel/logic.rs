@@ -312,7 +312,7 @@ fn age<V: Lanes>(planes: &mut [Plane], last: u16, live: &[V; 8], next: &mut [V; 
     }
 }
 
-fn is_life(table: &[bool; 512]) -> bool {
+pub(crate) fn is_life(table: &[bool; 512]) -> bool {
     let lives = |cells: usize| matches!((cells.count_ones(), cells & CENTRE), (3, _) | (4, CENTRE));
     (0..512).all(|cells| table[cells] == lives(cells))
 }

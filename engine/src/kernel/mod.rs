@@ -5,7 +5,8 @@
 //! row are the same lane of the neighbouring values, and only the first and the last value need a
 //! shuffle. Each generation spoils one more cell at the block's rim: the tile engine keeps the
 //! centre 48x48 after up to 8 generations. Hashlife steps squares of 32x32: those of Life two at a
-//! time ([`life`]), and those of other rules as the [`quarters`] of a block.
+//! time ([`life`]), and those of other rules as the [`quarters`] of a block. With AVX-512 it steps whole
+//! blocks of Life, and keeps the centre 32x32 after up to 16 generations.
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
@@ -67,7 +68,7 @@ mod native {
 #[cfg(feature = "gpu")]
 pub(crate) use circuit::wgsl::RowFunction;
 pub(crate) use lanes::{Bits, LEAF_WORDS, Lanes, Plane, TILE_WORDS, leaf_word, tile_word};
-pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, Marks};
+pub(crate) use logic::{BitRule, Evolve, MAX_PLANES, Marks, is_life};
 pub(crate) use quarters::{SMALL_LEAF_WORDS, small_leaf_row};
 pub(crate) use table::TableKernel;
 
@@ -102,6 +103,13 @@ impl Kernel {
             Kernel::Neon => "neon",
             Kernel::Portable => "portable",
         }
+    }
+
+    /// Whether Life's leaves are 32x32, and not 16x16. Smaller squares repeat more often, and each
+    /// level of them costs look-ups. Only AVX-512 steps a whole block in less time than those take.
+    #[inline(always)]
+    pub(crate) fn has_large_life_leaves(self) -> bool {
+        self == Kernel::Avx512
     }
 
     pub(crate) fn is_available(self) -> bool {

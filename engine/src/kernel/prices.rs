@@ -20,16 +20,6 @@ pub(super) fn compiled_row(instructions: usize, parts: usize) -> f64 {
 }
 
 impl Kernel {
-    /// The work of a generation of Life on a square of 32x32.
-    #[inline(always)]
-    pub(crate) fn life_square_work(self) -> f64 {
-        match self {
-            Kernel::Avx512 => 6.0,
-            Kernel::Avx2 => 8.0,
-            Kernel::Neon | Kernel::Portable => 18.0,
-        }
-    }
-
     /// The work of a generation of Life on a block.
     #[inline(always)]
     pub(crate) fn life_work(self) -> f64 {

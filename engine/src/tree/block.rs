@@ -6,7 +6,7 @@ use crate::kernel::{LEAF_WORDS, MAX_PLANES, SMALL_LEAF_WORDS, leaf_word, small_l
 /// The shape of the leaves of one store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
-    /// 32x32 cells in bit planes, for the ranged rules, which Hashlife does not run.
+    /// 32x32 cells in bit planes, for rules whose kernel costs less than remembering smaller squares.
     Planes(usize),
     /// 16x16 cells in bit planes.
     SmallPlanes(usize),
@@ -131,6 +131,18 @@ impl Layout {
             }
         }
         rows
+    }
+
+    /// Inverts the lowest bit of a cell's state.
+    #[inline]
+    pub(crate) fn invert(self, leaf: &mut [u32], x: usize, y: usize) {
+        match self {
+            Layout::Planes(_) => leaf[leaf_word(y)] ^= 1 << x,
+            Layout::SmallPlanes(_) => {
+                bytemuck::cast_slice_mut::<_, u16>(leaf)[small_leaf_row(y)] ^= 1 << x;
+            }
+            Layout::Bytes(_) => bytemuck::cast_slice_mut::<_, u8>(leaf)[8 * y + x] ^= 1,
+        }
     }
 
     pub(super) fn pack(self, block: &Block, leaf: &mut [u32]) {

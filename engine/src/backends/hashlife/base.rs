@@ -4,7 +4,8 @@ use bytemuck::{cast_mut, cast_ref};
 
 use crate::backends::compiled::{CompiledRule, Stepper};
 use crate::kernel::{
-    BitRule, Evolve, Lanes, MAX_PLANES, Plane, SMALL_LEAF_WORDS, TableKernel, VectorWork,
+    BitRule, Evolve, LEAF_WORDS, Lanes, MAX_PLANES, Plane, SMALL_LEAF_WORDS, TableKernel,
+    VectorWork,
 };
 use crate::tree::{Cursors, Full, Heap, Key, Layout, NodeId, Store};
 
@@ -61,6 +62,13 @@ impl VectorWork for Cases<'_> {
                     work += steps * table.generation_work();
                     self.intern(16, results)?;
                 }
+                (Stepper::Bits(_), Layout::Planes(_)) => {
+                    for (key, leaf) in keys.iter().zip(self.scratch.leaves.as_chunks_mut().0) {
+                        *leaf = V::life_leaves(leaves(store, key, 0), generations);
+                    }
+                    work += steps * V::KERNEL.life_work();
+                    self.intern(LEAF_WORDS, results)?;
+                }
                 (Stepper::Bits(rule), _) if rule.is_life() => {
                     let pairs = self.scratch.leaves.as_chunks_mut().0.as_chunks_mut().0;
                     for (keys, pair) in keys.chunks(2).zip(pairs) {
@@ -70,7 +78,7 @@ impl VectorWork for Cases<'_> {
                         ];
                         *pair = V::life_squares(squares, generations);
                     }
-                    work += steps * V::KERNEL.life_square_work();
+                    work += steps * V::KERNEL.life_work() / 4.0;
                     self.intern(SMALL_LEAF_WORDS, results)?;
                 }
                 (Stepper::Bits(rule), Layout::SmallPlanes(1)) => {

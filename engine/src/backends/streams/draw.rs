@@ -1,14 +1,12 @@
 //! Putting gliders into a tree, and taking them out.
 
 use super::glider::Glider;
-use crate::kernel::{SMALL_LEAF_WORDS, small_leaf_row};
-use crate::tree::{Builder, Level, NodeId, SharedHeap, Square, Tree};
+use crate::kernel::LEAF_WORDS;
+use crate::tree::{Block, Builder, Level, NodeId, SharedHeap, Square, Tree};
 use crate::{Control, Error};
 
 /// Gliders drawn at a time, which bounds their list.
 const GROUP: usize = 4096;
-const LEAF_LEVEL: Level = 4;
-const LEAF: i64 = 1 << LEAF_LEVEL;
 
 /// A glider, and the top left cell of a leaf that its box touches.
 type Piece = (Glider, [i64; 2]);
@@ -20,13 +18,13 @@ pub(super) fn toggle(
     mut gliders: impl Iterator<Item = Glider>,
     control: &Control,
 ) -> Result<Tree, Error> {
-    let mut tree = tree.clone();
+    let (mut tree, leaf_level) = (tree.clone(), tree.store().leaf_level());
     loop {
         let mut pieces = Vec::new();
         for glider in gliders.by_ref().take(GROUP) {
-            let leaves = |at: i64| at >> LEAF_LEVEL..((at + 2) >> LEAF_LEVEL) + 1;
+            let leaves = |at: i64| at >> leaf_level..((at + 2) >> leaf_level) + 1;
             for row in leaves(glider.y) {
-                let piece = |column| (glider, [column * LEAF, row * LEAF]);
+                let piece = |column| (glider, [column << leaf_level, row << leaf_level]);
                 pieces.extend(leaves(glider.x).map(piece));
             }
         }
@@ -45,7 +43,7 @@ fn toggle_square(
     mut pieces: Vec<Piece>,
 ) -> Result<Square, Error> {
     let places = pieces.iter().flat_map(|piece| piece.1);
-    let furthest = places.fold(LEAF, |most, at| most.max(at).max(!at));
+    let furthest = places.fold(1 << Block::LEVEL, |most, at| most.max(at).max(!at));
     let (root, level) = builder.widen(square, furthest.ilog2() + 2)?;
     let half = 1 << (level - 1);
     // From the top left corner, a coordinate's bits say the way down.
@@ -62,16 +60,17 @@ fn toggle_node(
     level: Level,
     pieces: &mut [Piece],
 ) -> Result<NodeId, Error> {
-    if level == LEAF_LEVEL {
-        let mut words: [u32; SMALL_LEAF_WORDS] = builder.store().words(node).as_chunks().0[0];
-        let rows: &mut [u16; 16] = bytemuck::cast_mut(&mut words);
+    if level == builder.store().leaf_level() {
+        let (old, mut words) = (builder.store().words(node), [0; LEAF_WORDS]);
+        let (layout, words) = (builder.store().layout(), &mut words[..old.len()]);
+        words.copy_from_slice(old);
         for &(glider, [left, top]) in &*pieces {
             let cells = glider.cells().map(|(x, y)| (x - left, y - top));
-            for (x, y) in cells.filter(|&(x, y)| (0..LEAF).contains(&(x | y))) {
-                rows[small_leaf_row(y as usize)] ^= 1 << x;
+            for (x, y) in cells.filter(|&(x, y)| (x | y) >> level == 0) {
+                layout.invert(words, x as usize, y as usize);
             }
         }
-        return builder.packed_leaf(&words);
+        return builder.packed_leaf(words);
     }
     let corner = |&(_, [x, y]): &Piece| (y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1);
     pieces.sort_unstable_by_key(corner);

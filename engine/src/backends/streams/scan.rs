@@ -1,10 +1,12 @@
 //! Sorting the cells of a tree into lone gliders and the rest.
 
+use bytemuck::cast_slice;
+
 use super::glider::Glider;
 use super::zones::Zones;
 use crate::Error;
 use crate::backends::Context;
-use crate::kernel::small_leaf_row;
+use crate::kernel::{leaf_word, small_leaf_row};
 use crate::meter::BETWEEN_CHECKS;
 use crate::tree::{Level, NodeId, Store, Tree};
 
@@ -13,12 +15,13 @@ use crate::tree::{Level, NodeId, Store, Tree};
 const CLEARANCE: usize = 4;
 /// The cells around a leaf that are read with it: enough for a box and its clearance.
 const RIM: usize = 8;
-const LEAF: usize = 16;
+/// Room for the rows of the largest leaf with its rim.
+type Rows = [u64; 32 + 2 * RIM];
 /// A busy zone counts as this many gliders, which bounds the time of a scan.
 const GLIDERS_PER_ZONE: usize = 32;
-/// The work of scanning a node with its neighbours, and a leaf.
+/// The work of scanning a node with its neighbours, and a row of a leaf.
 const NODE_WORK: f64 = 45.0;
-const LEAF_WORK: f64 = 80.0;
+const ROW_WORK: f64 = 5.0;
 
 pub(super) struct Scan {
     /// The lone gliders whose first cell is outside the `busy` zones.
@@ -75,8 +78,11 @@ impl Scanner<'_> {
     /// Says whether the node has only lone gliders, if it is smaller than a zone.
     fn node(&mut self, around: &Around, level: Level, x: i64, y: i64) -> Result<bool, Error> {
         if level == self.store.leaf_level() {
-            self.uncharged += LEAF_WORK;
-            return Ok(self.leaf(around, x, y));
+            self.uncharged += ROW_WORK * f64::from(1 << level);
+            return Ok(match 1 << level {
+                16 => self.leaf::<16>(around, x, y),
+                _ => self.leaf::<32>(around, x, y),
+            });
         }
         self.uncharged += NODE_WORK;
         if self.uncharged >= BETWEEN_CHECKS {
@@ -121,9 +127,10 @@ impl Scanner<'_> {
         Ok(true)
     }
 
-    fn leaf(&mut self, around: &Around, left: i64, top: i64) -> bool {
-        let rows = self.rows(around);
-        let own = u64::from(u16::MAX) << RIM;
+    /// `LEAF` is the side of a leaf.
+    fn leaf<const LEAF: usize>(&mut self, around: &Around, left: i64, top: i64) -> bool {
+        let rows = self.rows::<LEAF>(around);
+        let own = ((1 << LEAF) - 1) << RIM;
         let mut unexplained = rows.map(|row| row & own);
         for y in RIM..RIM + LEAF {
             while unexplained[y] != 0 {
@@ -149,16 +156,20 @@ impl Scanner<'_> {
     }
 
     /// The middle leaf with its rim.
-    fn rows(&self, around: &Around) -> [u64; LEAF + 2 * RIM] {
+    fn rows<const LEAF: usize>(&self, around: &Around) -> Rows {
         let mut rows = [0; _];
         for (place, &leaf) in around
             .iter()
             .enumerate()
             .filter(|(_, leaf)| !leaf.is_empty())
         {
-            let cells: &[u16; LEAF] = &bytemuck::cast_slice(self.store.words(leaf))[0];
+            let words = &self.store.words(leaf)[..LEAF * LEAF / 32];
+            let row = |y: usize| match LEAF {
+                16 => cast_slice::<_, u16>(words)[small_leaf_row(y)].into(),
+                _ => words[leaf_word(y)],
+            };
             let (up, down) = [(0, LEAF - RIM), (RIM, 0), (RIM + LEAF, 0)][place % 3];
-            let placed = |y: usize| u64::from(cells[small_leaf_row(y)]) << up >> down;
+            let placed = |y: usize| u64::from(row(y)) << up >> down;
             match place / 3 {
                 0 => (0..RIM).for_each(|y| rows[y] |= placed(LEAF - RIM + y)),
                 1 => (0..LEAF).for_each(|y| rows[RIM + y] |= placed(y)),

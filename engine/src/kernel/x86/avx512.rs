@@ -4,11 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::avx2::Avx2;
 use super::jit::{Code, call_avx512};
 use crate::kernel::lanes::{ROW_WORDS, first};
-use crate::kernel::quarters::SmallLeaf;
-use crate::kernel::{Bits, Kernel, Lanes, TILE_WORDS, life};
+use crate::kernel::{Bits, Kernel, LEAF_WORDS, Lanes, TILE_WORDS};
 
 /// A circuit of so many instructions takes as long for a typical run of rows as looking them up.
 const LOOK_UP_COST: usize = 50;
@@ -37,6 +35,39 @@ impl Avx512 {
     #[inline(always)]
     fn pick(a: __m512i, b: __m512i, words: [u32; 16]) -> __m512i {
         simd!(_mm512_permutex2var_epi32(a, cast(words), b))
+    }
+
+    /// The block made of four leaves: north-west, north-east, south-west, south-east.
+    #[inline(always)]
+    fn from_leaves([nw, ne, sw, se]: [&[u32; LEAF_WORDS]; 4]) -> [Self; 8] {
+        const FIRST: [u32; 16] = [0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23];
+        const SECOND: [u32; 16] = [8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31];
+        let [nw, ne, sw, se]: [[__m512i; 2]; 4] = [cast(*nw), cast(*ne), cast(*sw), cast(*se)];
+        let mut block = [Self::splat(0); 8];
+        for pair in 0..4 {
+            let (half, words) = (pair / 2, if pair % 2 == 0 { FIRST } else { SECOND });
+            let north = Self::pick(nw[half], ne[half], words);
+            let south = Self::pick(sw[half], se[half], words);
+            block[2 * pair] = simd!(Avx512(_mm512_shuffle_i64x2::<0x44>(north, south)));
+            block[2 * pair + 1] = simd!(Avx512(_mm512_shuffle_i64x2::<0xee>(north, south)));
+        }
+        block
+    }
+
+    /// The centre of a block, as a leaf.
+    #[inline(always)]
+    fn centre(block: &[Self; 8]) -> [u32; LEAF_WORDS] {
+        const LOW_HALVES: [u32; 16] = [0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30];
+        let mut middles = [Self::splat(0); 4];
+        for (pair, middle) in middles.iter_mut().enumerate() {
+            let (a, b) = (block[2 * pair].0, block[2 * pair + 1].0);
+            *middle = simd!(Avx512(_mm512_shuffle_i64x2::<0x99>(a, b))).shift_right::<16>();
+        }
+        let [a, b, c, d] = middles;
+        cast([
+            Self::pick(a.0, b.0, LOW_HALVES),
+            Self::pick(c.0, d.0, LOW_HALVES),
+        ])
     }
 }
 
@@ -115,10 +146,9 @@ impl Lanes for Avx512 {
         block
     }
 
-    /// They fill only half of these vectors. The compiler still merges the gates in threes.
     #[inline(always)]
-    fn life_squares(squares: [[&SmallLeaf; 4]; 2], generations: u32) -> [SmallLeaf; 2] {
-        life::step_squares::<Avx2>(squares, generations)
+    fn life_leaves(leaves: [&[u32; LEAF_WORDS]; 4], generations: u32) -> [u32; LEAF_WORDS] {
+        Self::centre(&Self::life(Self::from_leaves(leaves), generations))
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use super::*;
 use crate::backends::RuleStore;
 use crate::tree::{Account, Layout, SharedHeap, Source};
 use crate::universe::home::Home;
-use crate::{BigUint, Budget, Control, Engine, Error, Rect, Until};
+use crate::{BigUint, Budget, Control, Engine, Error, Kernel, Rect, Until};
 
 fn soup(rule_text: &str, config: &Config, seed: u64) -> Universe {
     let mut universe = Universe::new(rule(rule_text), config).unwrap();
@@ -170,7 +170,7 @@ fn a_call_that_is_given_a_control_ignores_the_scope_around_it() {
 
 /// Runs a soup in this heap, which is too small for its garbage, and in an ordinary one.
 fn check_cramped_heap(heap: Arc<SharedHeap>) {
-    let config = Config::default().engine(Engine::Hash);
+    let config = (Config::default().engine(Engine::Hash)).kernel(Kernel::Portable);
     let store = RuleStore::on(heap, &Rule::life(), config.chosen_kernel());
     let home = Home::on(store.into(), &config, Budget::new(1 << 40));
     let mut expected = soup("B3/S23", &config, 4);
