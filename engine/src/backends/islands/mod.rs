@@ -45,9 +45,11 @@ const LAST_MEETING: u64 = 1 << 40;
 const MOST_AGE: u64 = 1 << 20;
 /// Hashlife does a shorter jump in the time that periods take to find.
 const LEAST_GENERATIONS: f64 = 4096.0;
-/// The work of sorting a cell into its island, and of finding an island's next meeting.
+/// The work of sorting a cell into its island, of finding an island's next meeting, and of each other
+/// island that is near enough to be compared for that.
 const CELL_WORK: f64 = 170.0;
 const MEETING_WORK: f64 = 800.0;
+const COMPARISON_WORK: f64 = 30.0;
 /// What loading takes for an occupied square, as a rule.
 const LOAD_WORK_PER_SQUARE: f64 = 15.0 * MICROSECOND;
 /// Its pace tells nothing until all islands repeat. So a trial is long enough for the common periods.
@@ -166,23 +168,29 @@ impl IslandSet {
             && width.saturating_mul(height) <= self.most_area
     }
 
-    /// The next time at which an island touches another, and which.
-    fn meeting(&self, index: usize) -> Option<(u64, usize)> {
+    /// The next time at which an island touches another, and which. It adds to `work`.
+    fn meeting(&self, index: usize, work: &mut f64) -> Option<(u64, usize)> {
         let envelope = |index: usize| Some(&self.islands[index].as_ref()?.envelope);
         let own = envelope(index)?;
         let meeting = |other: usize| {
+            *work += COMPARISON_WORK;
             let times = own.meeting(envelope(other)?, RANGE_1_REACH, self.now as i64)?;
             Some((*times.start() as u64, other))
         };
         self.sweeps.near(index).filter_map(meeting).min()
     }
 
-    /// Joins the islands that touch. Says whether none has become too large.
+    /// Joins the islands that touch, or as many as it can before the allowance is to be looked at: then
+    /// `soonest` stays as it is. Says whether none has become too large.
     fn join(&mut self, stepper: &mut Stepper) -> bool {
         for index in 0..self.islands.len() {
             while self.meetings[index] <= self.now {
+                if stepper.uncharged >= BETWEEN_CHECKS {
+                    return true;
+                }
                 stepper.uncharged += MEETING_WORK;
-                let (time, other) = self.meeting(index).unwrap_or((u64::MAX, index));
+                let meeting = self.meeting(index, &mut stepper.uncharged);
+                let (time, other) = meeting.unwrap_or((u64::MAX, index));
                 self.meetings[index] = time;
                 if time > self.now {
                     break;
@@ -246,8 +254,10 @@ impl IslandSet {
         let (end, mut looks) = (request.generations + self.now, 0_u32);
         let last = end.to_u64().unwrap_or(u64::MAX);
         while self.now < last {
-            if self.soonest <= self.now && !self.join(stepper) {
-                return Err(UNSUITED);
+            if self.soonest <= self.now {
+                if !self.join(stepper) {
+                    return Err(UNSUITED);
+                }
             } else if !self.restless.is_empty() {
                 if !self.step(stepper) {
                     return Err(UNSUITED);

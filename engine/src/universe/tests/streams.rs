@@ -7,7 +7,7 @@ use crate::backends::streams::StreamState;
 use crate::clock::{Deadline, WallClock};
 use crate::tree::Tree;
 use crate::universe::advance::with_context;
-use crate::{Control, Engine};
+use crate::{Control, Engine, Kernel};
 
 /// The unit of these tests' counts.
 const STRIDE: u32 = 1024;
@@ -76,9 +76,15 @@ fn streams(rng: &mut Rng) -> Cells {
 
 #[test]
 fn streams_give_the_cells_of_hashlife() {
-    let config = Config::default().engine(Engine::Hash).threads(1);
+    let kernels = Kernel::available();
     let mut runs_with_streams_out = 0;
     for seed in 0..seeds(24) {
+        // The size of Life's leaves depends on the kernel.
+        let kernel = kernels[seed as usize % kernels.len()];
+        let config = Config::default()
+            .engine(Engine::Hash)
+            .threads(1)
+            .kernel(kernel);
         let start = streams(&mut Rng::with_seed(seed));
         let mut universe = universe(&Rule::life(), &config, &start);
         let first = universe.snapshot();
