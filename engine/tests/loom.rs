@@ -87,3 +87,25 @@ fn two_values_both_go_in_even_as_the_bucket_spills() {
         });
     }
 }
+
+#[test]
+fn two_threads_that_rebuild_an_index_lose_no_slot() {
+    for before in [0, 5] {
+        loom::model(move || {
+            let table = Arc::new(Table::default());
+            for slot in 3..3 + before {
+                table.intern(100 + slot, slot);
+            }
+            table.slots[1].set(10);
+            table.slots[2].set(20);
+            let theirs = Arc::clone(&table);
+            let other = loom::thread::spawn(move || Buckets(&theirs.buckets).insert(7, true, 2));
+            Buckets(&table.buckets).insert(7, true, 1);
+            other.join().unwrap();
+            assert_eq!(
+                [table.intern(10, 8), table.intern(20, 8)],
+                [(1, false), (2, false)]
+            );
+        });
+    }
+}

@@ -86,6 +86,11 @@ impl Heap {
         self.room().min(self.history().target()) / 16 * WARM_SIXTEENTHS
     }
 
+    /// Whether it is the limit that will force the next collection.
+    pub(crate) fn is_scarce(&self) -> bool {
+        self.room() <= self.history().target()
+    }
+
     /// Whether so much has been made since the last collection that another is worth its time,
     /// although the limit does not force it.
     pub(crate) fn is_due(&self) -> bool {
@@ -157,6 +162,9 @@ impl Heap {
             history,
         } = self.parts();
         let marker = Marker::new(store, arenas, control, pool);
+        if matches!(keep, Keep::Little | Keep::NoResults) {
+            roots.forget_paused_work();
+        }
         let busy = [busy, &roots.work()].concat();
         let records = busy.iter().filter(|node| !node.is_leaf());
         let results = records.map(|&node| store.record(node).result());

@@ -11,7 +11,7 @@ use super::buckets::{Bucket, Buckets, Entry};
 use super::history::History;
 use super::slots::Cursor;
 use super::store::{Kind, Roots, hash_leaf};
-use super::{Account, Key, Layout, Level, NodeId, Store, Tag, Tree};
+use super::{Account, Key, Layout, Level, NodeId, Store, Tag, Tree, Waiting};
 use crate::kernel::prefetch;
 use crate::{Control, Error};
 
@@ -132,10 +132,11 @@ impl Heap {
         self.roots.pin(&self.store, node, level)
     }
 
-    /// Keeps the `busy` nodes and their results from the collector, while the list lives.
-    pub(crate) fn spare_work(&mut self, busy: Vec<NodeId>) -> Arc<Vec<NodeId>> {
+    /// Keeps the `busy` nodes and their results from the collector, while the list lives. Only the
+    /// collector may read it.
+    pub(crate) fn spare_work(&mut self, busy: Vec<NodeId>, waiting: Waiting) -> Arc<Vec<NodeId>> {
         let busy = Arc::new(busy);
-        self.roots.add_work(&busy);
+        self.roots.add_work(&busy, waiting);
         busy
     }
 

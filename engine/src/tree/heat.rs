@@ -1,5 +1,6 @@
 //! How much each record has been used lately, for the collector to choose by.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::segments::Segments;
@@ -8,19 +9,28 @@ use super::{NodeId, gather};
 /// What a use counts for, above the base case and in it. A base case is the cheapest result to
 /// compute again, and the largest to keep.
 const WORTH: [u8; 2] = [5, 4];
-/// One use in so many is counted. That still finds the records that matter, and each count is a
-/// cache miss.
-const SAMPLE: usize = 3;
 /// The least heat of each grade, the warmest first. Records of one grade count as equally useful.
 const GRADES: [u8; 5] = [48, 16, 8, 3, 1];
 
 /// For each grade, which of 64 records have it.
 pub(super) type Grades = [u64; GRADES.len()];
 
-/// Which uses one thread counts.
-#[derive(Default)]
+/// Picks the uses that one thread counts.
 pub(crate) struct Sampler {
+    /// One in so many.
+    every: usize,
     to_skip: usize,
+}
+
+impl Sampler {
+    /// Each count is a cache miss, and a third of them still find the records that matter most. Where
+    /// memory `is_scarce`, those that are used only a few times matter too.
+    pub(crate) fn new(is_scarce: bool) -> Sampler {
+        Sampler {
+            every: if is_scarce { 1 } else { 3 },
+            to_skip: 0,
+        }
+    }
 }
 
 /// A byte for each record. Threads may lose one another's counts, which only blurs the choice.
@@ -31,11 +41,13 @@ impl Heat {
     #[inline(never)]
     pub(crate) fn warm(&self, nodes: &[NodeId], are_base_cases: bool, sampler: &mut Sampler) {
         let (heats, worth) = (self.0.view(), WORTH[usize::from(are_base_cases)]);
-        let mut place = sampler.to_skip;
+        let (mut place, unused) = (sampler.to_skip, AtomicU8::new(0));
         while let Some(node) = nodes.get(place) {
-            let heat = heats.get(node.record_slot());
+            // Threads would pass the empty node's byte back and forth.
+            let heat =
+                select_unpredictable(node.is_empty(), &unused, heats.get(node.record_slot()));
             heat.store(heat.load(Relaxed).saturating_add(worth), Relaxed);
-            place += SAMPLE;
+            place += sampler.every;
         }
         sampler.to_skip = place - nodes.len();
     }
@@ -61,8 +73,8 @@ impl Heat {
         self.0.slice(64 * word as u32, 64)
     }
 
-    /// Lets the past of those of the same records that are `kept` count for a little less, and
-    /// forgets the others'.
+    /// Of the 64 records from slot `64 * word`, lets the past of those that are `kept` count for a
+    /// little less, and forgets the others'.
     pub(super) fn cool(&self, word: usize, kept: u64) {
         for (bit, heat) in self.run(word).iter().enumerate() {
             let cooled = u32::from(heat.load(Relaxed)) * 7 / 8;

@@ -13,7 +13,7 @@ use crate::{Control, Error};
 
 /// Records marked at a time, so that their cache misses overlap.
 const GROUP: usize = 64;
-/// One thread takes the warm records among 64 times so many slots at a time, or so many roots.
+/// What one thread takes at a time: so many roots, or the warm records in so many words of a bitmap.
 const PIECE: usize = 64;
 /// Pieces for each thread between two looks at how much is marked.
 const PIECES_PER_THREAD: usize = 16;
@@ -123,7 +123,7 @@ impl<'a> Marker<'a> {
         let records = self.store.records();
         let (mut stack, mut group) = (Vec::new(), [NodeId::EMPTY; GROUP]);
         let mut bytes = 0;
-        while !stack.is_empty() || (!roots.is_empty() && self.bytes() + bytes < max_bytes) {
+        while !stack.is_empty() || (!roots.is_empty() && self.bytes() < max_bytes) {
             self.control.check()?;
             let source = if stack.is_empty() {
                 &mut roots
@@ -150,8 +150,10 @@ impl<'a> Marker<'a> {
             for &node in &group[..len] {
                 stack.extend(records.get(node).key().quad());
             }
+            if stack.is_empty() {
+                self.bytes.fetch_add(std::mem::take(&mut bytes), Relaxed);
+            }
         }
-        self.bytes.fetch_add(bytes, Relaxed);
         Ok(())
     }
 

@@ -61,7 +61,7 @@ pub(crate) use reshape::level_for;
 pub(crate) use runs::{Run, Sets, join_near_runs};
 pub(crate) use shared::SharedHeap;
 pub(crate) use slots::ones;
-pub(crate) use store::{Records, Store, Tree};
+pub(crate) use store::{Records, Store, Tree, Waiting};
 
 /// The deepest tree: room for 2^100000 generations of anything, with a wide margin.
 pub(crate) const MAX_LEVEL: Level = 1 << 18;

@@ -220,7 +220,7 @@ impl HeapGuard<'_> {
     /// Lets those who wait have their turn first. If they collect, they spare the `busy` nodes and
     /// their results.
     pub(crate) fn let_others_in(&mut self, busy: Vec<NodeId>) {
-        let _busy = self.heap.spare_work(busy);
+        let _busy = self.heap.spare_work(busy, super::Waiting::ForTurn);
         let control = self.heap.control().clone();
         self.end_turn();
         let shared = self.shared;

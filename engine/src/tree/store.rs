@@ -276,7 +276,16 @@ pub(super) struct Roots {
     /// How many of the first trees the last collection kept, and whether one has gone since.
     kept: usize,
     kept_one_is_gone: bool,
-    work: Vec<Weak<Vec<NodeId>>>,
+    work: Vec<(Weak<Vec<NodeId>>, Waiting)>,
+}
+
+/// Why a jump is not running.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Waiting {
+    /// It goes on after another thread's turn. That turn must not cost it its work.
+    ForTurn,
+    /// It may never go on, so its work gives way when memory runs short.
+    Paused,
 }
 
 impl Roots {
@@ -290,13 +299,17 @@ impl Roots {
         Tree(root)
     }
 
-    pub(super) fn add_work(&mut self, busy: &Arc<Vec<NodeId>>) {
-        self.work.retain(|busy| busy.strong_count() > 0);
-        self.work.push(Arc::downgrade(busy));
+    pub(super) fn add_work(&mut self, busy: &Arc<Vec<NodeId>>, waiting: Waiting) {
+        self.work.retain(|(busy, _)| busy.strong_count() > 0);
+        self.work.push((Arc::downgrade(busy), waiting));
+    }
+
+    pub(super) fn forget_paused_work(&mut self) {
+        self.work.retain(|&(_, waiting)| waiting != Waiting::Paused);
     }
 
     pub(super) fn work(&self) -> Vec<NodeId> {
-        let lists = self.work.iter().filter_map(Weak::upgrade);
+        let lists = self.work.iter().filter_map(|(busy, _)| busy.upgrade());
         lists.flat_map(|busy| busy.to_vec()).collect()
     }
 

@@ -115,6 +115,58 @@ fn a_result_that_is_freed_is_forgotten() {
     assert_eq!(record.result(), NodeId::UNKNOWN);
 }
 
+/// The bytes in use after a collection.
+fn collect(heap: &SharedHeap, pool: Option<&rayon::ThreadPool>, keep: Keep) -> usize {
+    let mut heap = heap.lock(&Control::default()).unwrap();
+    heap.collect_on(pool, &[], keep).unwrap();
+    heap.settle(pool).unwrap();
+    heap.used_bytes()
+}
+
+#[test]
+fn threads_keep_and_index_what_one_does() {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(4)
+        .build()
+        .unwrap();
+    let ranges = || (1..300).map(|start| 100 * start..100 * start + 256);
+    let [alone, together] = [None, Some(&pool)].map(|pool| {
+        let heap = heap(1 << 30);
+        let trees = Vec::from_iter(ranges().map(|numbers| row(&heap, numbers).unwrap()));
+        drop(row(&heap, 50_000..60_000).unwrap());
+        let warm = row(&heap, 70_000..71_000).unwrap();
+        warm.store().record(warm.root()).set_result(NodeId::EMPTY);
+        (warm.store().heat()).warm(&[warm.root()], false, &mut Sampler::new(true));
+        drop(warm);
+        let kept = collect(&heap, pool, Keep::UsefulResults);
+        for (tree, numbers) in trees.iter().zip(ranges()) {
+            assert_eq!(row(&heap, numbers).unwrap().root(), tree.root());
+        }
+        let used = heap.lock(&Control::default()).unwrap().used_bytes();
+        assert!(used < kept + kept / 100, "{used} after {kept}");
+        assert!(collect(&heap, pool, Keep::Little) < kept);
+        kept
+    });
+    assert_eq!(alone, together);
+}
+
+#[test]
+fn a_paused_jumps_work_is_kept_until_it_is_dropped_or_memory_runs_short() {
+    let heap = heap(1 << 30);
+    let work = |waiting| {
+        let root = row(&heap, 1..1000).unwrap().root();
+        (heap.lock(&Control::default()).unwrap()).spare_work(vec![root], waiting)
+    };
+    let paused = work(Waiting::Paused);
+    assert!(collect(&heap, None, Keep::FewResults) > 0);
+    drop(paused);
+    assert_eq!(collect(&heap, None, Keep::FewResults), 0);
+    let _paused = work(Waiting::Paused);
+    assert_eq!(collect(&heap, None, Keep::Little), 0);
+    let _in_line = work(Waiting::ForTurn);
+    assert!(collect(&heap, None, Keep::Little) > 0);
+}
+
 #[test]
 fn threads_that_intern_at_once_agree_on_every_node() {
     let shared = heap(1 << 30);

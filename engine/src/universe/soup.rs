@@ -48,8 +48,8 @@ impl Snapshot {
         let heap = self.home().heap();
         let side: u64 = 1 << heap.empty_tree().store().leaf_level();
         // A fill this thin or large has no repeats to save memory on; say so before working on it.
-        let leaves = width.div_ceil(side) * height.div_ceil(side);
-        if leaves * 32 > heap.account().limit() as u64 {
+        let blocks = width.div_ceil(1 << Block::LEVEL) * height.div_ceil(1 << Block::LEVEL);
+        if blocks * 32 > heap.account().limit() as u64 {
             return Err(heap.account().out_of_memory());
         }
         // Leaves start at x = 0 and y = 1. The fill is drawn where it lies in them, so that moving it

@@ -12,10 +12,11 @@ use crate::meter::{Allowance, MILLISECOND};
 
 /// A paused jump that has done fewer generations has nothing worth keeping.
 const LEAST_KEPT_GENERATIONS: f64 = 32.0;
-/// The share of a trial's allowance that may go to catching up with a paused jump, and that beyond the
-/// usual work of it. It takes more only where a collection has dropped the results that it needs.
-const CATCH_UP_SHARES: [f64; 2] = [1.0 / 16.0, 1.0 / 128.0];
-const DESCENT: f64 = 4.0 * MILLISECOND;
+/// The share of a trial's allowance that may go to catching up with a paused jump.
+const CATCH_UP_SHARE: f64 = 1.0 / 16.0;
+/// Catching up seldom takes more than this, unless a collection has dropped the results that it needs.
+/// So beyond this it gets only an eighth of its share.
+const USUAL_CATCH_UP: f64 = 4.0 * MILLISECOND;
 
 pub(super) struct Trial {
     backend: usize,
@@ -117,8 +118,8 @@ pub(super) fn latest_cells(
         let mut copy = Present::new(cells);
         let mut ahead = Drive::new(drive.context, drive.backends, &mut copy, target);
         // If this fails, the trial starts from older cells.
-        let work = (CATCH_UP_SHARES[0] * allowed).min(DESCENT + CATCH_UP_SHARES[1] * allowed);
-        let _ = ahead.run(default, work);
+        let share = CATCH_UP_SHARE * allowed;
+        let _ = ahead.run(default, share.min(USUAL_CATCH_UP + share / 8.0));
         cells = ahead.snapshot()?;
     }
     Ok((cells, allowed - allowance.left()))

@@ -58,6 +58,7 @@ pub(super) struct Job<'a> {
     /// Whether uses of records are counted, and the heap's size from which they will be.
     is_warm: AtomicBool,
     warm_bytes: usize,
+    pub(super) is_memory_scarce: bool,
     pub(super) base_level: Level,
     pub(super) node_work: f64,
     pub(super) leaf_work: f64,
@@ -98,6 +99,7 @@ impl<'a> Job<'a> {
             store: heap.store(),
             is_warm: AtomicBool::new(heap.used_bytes() >= warm_bytes),
             warm_bytes,
+            is_memory_scarce: heap.is_scarce(),
             base_level: heap.store().leaf_level() + 1,
             stop: OnceLock::new(),
             branches: Mutex::new(Branches::new(reached)),
@@ -144,12 +146,13 @@ impl<'a> Job<'a> {
         for node in places.iter().map(|&place| nodes[usize::from(place)]) {
             let record = records.get(node);
             let result = record.result();
-            // Two threads may both claim a record, or one may hide the result that the other has just
-            // stored. That costs less than a lock: the claimer only computes it once more.
+            // With no lock, two threads may both claim a record. This may also hide a result that another
+            // has just stored, and leave the record pending with no owner. Whoever then lacks the result
+            // computes it again, which costs less than the lock would.
             if !result.is_known() {
                 record.set_result(NodeId::PENDING);
             }
-            // Unknown or pending, and which cannot be predicted.
+            // A branch on this would often be mispredicted.
             claimed[claims] = node;
             claims += usize::from(result == NodeId::UNKNOWN);
         }

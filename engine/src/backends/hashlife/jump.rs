@@ -16,7 +16,7 @@ use crate::Error;
 use crate::backends::backend::{Context, Counts};
 use crate::backends::compiled::CompiledRule;
 use crate::clock::Deadline;
-use crate::tree::{Full, Heap, Keep, NodeId, Tree, level_for};
+use crate::tree::{Full, Heap, Keep, NodeId, Tree, Waiting, level_for};
 
 /// A jump runs on the caller's thread for this many seconds: most are over before threads would help.
 const SERIAL_TIME: f64 = 0.005;
@@ -210,7 +210,7 @@ impl Jump {
                 }
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
                 Err(Stop::Pause) if context.must_pause(terms.deadline) => {
-                    self.busy = Some(heap.spare_work(busy));
+                    self.busy = Some(heap.spare_work(busy, Waiting::Paused));
                     return Ok(Reached::Pause);
                 }
                 Err(Stop::Pause) => {}

@@ -5,12 +5,11 @@ use parking_lot::Mutex;
 use super::MAX_BATCH;
 use super::base::Scratch;
 use crate::backends::backend::Counts;
-use crate::tree::{Answers, Cursors, Heap, Key, NodeId, Sampler};
+use crate::tree::{Answers, Cursors, Heap, Key, NodeId};
 
 /// What one thread needs of its own.
 pub(super) struct Kit {
     pub(super) cursors: Cursors,
-    pub(super) sampler: Sampler,
     pub(super) scratch: Scratch,
     /// The keys of the round in hand.
     pub(super) keys: [Key; 9 * MAX_BATCH],
@@ -55,7 +54,6 @@ impl Kit {
     fn new() -> Box<Kit> {
         Box::new(Kit {
             cursors: Cursors::default(),
-            sampler: Sampler::default(),
             scratch: Scratch::default(),
             keys: [Key::default(); _],
             buffers: Vec::new(),

@@ -14,7 +14,7 @@ use super::kit::{Kit, Kits, Rounds};
 use super::plan::Step;
 use super::squares;
 use crate::meter::BETWEEN_CHECKS;
-use crate::tree::{Answers, Key, Level, Lookups, NodeId, Tag, Tree, deeper};
+use crate::tree::{Answers, Key, Level, Lookups, NodeId, Sampler, Tag, Tree, deeper};
 
 /// Base cases that a thread computes before it publishes them.
 const SHARED_PIECE: usize = 16;
@@ -54,6 +54,7 @@ fn employ<R>(job: &Job, kits: &Kits, branch: usize, work: impl FnOnce(&mut Worke
             kit,
             kits,
             lookups: Lookups::new(job.heap),
+            sampler: Sampler::new(job.is_memory_scarce),
             uncharged: 0.0,
             branch,
         };
@@ -70,6 +71,7 @@ struct Worker<'a> {
     /// Where a thread that steals from this one finds a kit of its own.
     kits: &'a Kits,
     lookups: Lookups<'a>,
+    sampler: Sampler,
     /// Work that has yet to go on the meter.
     uncharged: f64,
     /// Its place among the job's branches.
@@ -228,7 +230,7 @@ impl Worker<'_> {
         if job.is_warm() {
             job.store
                 .heat()
-                .warm(nodes, level == job.base_level, &mut self.kit.sampler);
+                .warm(nodes, level == job.base_level, &mut self.sampler);
         }
         if lacking.is_empty() {
             return Ok(());

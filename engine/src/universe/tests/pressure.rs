@@ -6,7 +6,8 @@ use fastrand::Rng;
 
 use super::stepping::{random_grid, random_rule};
 use super::*;
-use crate::{BigUint, Control, Engine, Error, Rect};
+use crate::tree::NodeId;
+use crate::{BigUint, Control, Engine, Error, Kernel, Rect};
 
 #[test]
 fn constant_collection_changes_no_cell_and_no_snapshot() {
@@ -143,6 +144,32 @@ fn a_cancelled_step_leaves_a_true_generation_and_can_be_resumed() {
         assert_eq!(outcome, Err(Error::Cancelled), "{engine:?}");
         universe.advance(100_u8).unwrap();
         assert_exact(&universe, "B34/S34", 100);
+    }
+}
+
+#[test]
+fn a_result_that_is_left_pending_with_no_owner_is_computed() {
+    let config = Config::default().engine(Engine::Hash).threads(1);
+    let mut universe = soup("B3/S23", &config, 200);
+    let start = universe.snapshot();
+    let (tree, level) = (start.tree(), start.tree().store().leaf_level() + 1);
+    let records = Vec::from_iter(
+        tree.occupied(level)
+            .map(|(_, node)| tree.store().record(node)),
+    );
+    (records.iter()).for_each(|record| record.set_result(NodeId::PENDING));
+    universe.advance(64_u8).unwrap();
+    assert!(records.iter().all(|record| record.result().is_known()));
+    assert_exact(&universe, "B3/S23", 200);
+}
+
+#[test]
+fn a_thin_fill_fits_a_small_limit_with_any_size_of_leaf() {
+    for kernel in Kernel::available() {
+        let config = Config::default().kernel(kernel).memory(1 << 19);
+        let mut universe = Universe::new(Rule::life(), &config).unwrap();
+        let area = Rect::new(0, 0, 2560_u32, 2560_u32);
+        assert_eq!(universe.fill_random(&area, 0.00001, 1), Ok(()));
     }
 }
 

@@ -145,6 +145,39 @@ fn islands_agree_with_hashlife_until_they_end_or_give_up() {
 }
 
 #[test]
+fn islands_that_pause_among_their_meetings_hold_true_cells_and_go_on() {
+    // Every glider is compared with many others, and some hit a block.
+    let mut cells = Cells::new();
+    for place in 0..150 {
+        cells.extend(placed(&drawn(GLIDER), 40 * place, 0));
+        cells.extend(placed(
+            &drawn("OO OO"),
+            40 * place + 300,
+            280 + place % 2 * 18,
+        ));
+    }
+    let from = start(&Rule::life(), Engine::Hash, &cells);
+    with_context(&from, &WallClock, &Control::default(), |context| {
+        let mut state = Islands.load(&context, from.tree(), false).unwrap();
+        let (mut done, mut idle_pauses) = (BigUint::ZERO, 0);
+        while done < 1300_u32.into() {
+            let left = 1300_u32 - &done;
+            let request = Request::plain(&left, done.bit(0));
+            let outcome = state.run(&context.allowing(0.0), &request);
+            assert!(matches!(outcome.end, End::Paused | End::Spent));
+            let is_idle = outcome.generations == BigUint::ZERO;
+            idle_pauses += u32::from(is_idle);
+            done += outcome.generations;
+            if (is_idle && idle_pauses.is_power_of_two()) || done == 1300_u32.into() {
+                let now = from.with_tree(state.to_tree(&context).unwrap(), done.clone());
+                assert!(now == from.advance(done.clone()).unwrap(), "at {done}");
+            }
+        }
+        assert!(idle_pauses > 4, "{idle_pauses}");
+    });
+}
+
+#[test]
 fn a_ship_meets_what_lies_far_ahead_of_it_and_passes_what_lies_beside() {
     let block = drawn("OO OO");
     for lane in -9..10 {
