@@ -162,7 +162,7 @@ impl WholeRun {
         self.counts.nodes as f64 / self.counts.span.max(1) as f64
     }
 
-    /// By the laws of Amdahl and Brent. It is a ceiling: threads also compete for the memory, and pass
+    /// By the laws of Amdahl and Brent. It leaves out that threads compete for the memory, and pass
     /// cache lines to each other.
     fn predicted_gain(&self, threads: usize) -> f64 {
         let (serial, chain) = (self.serial_share(), self.work_per_span().recip());

@@ -27,6 +27,8 @@ const LEAST_AWAKE: f64 = 1.0 / 256.0;
 /// has the less to gain, the less repeats. It gets all of it from this share of repeats on.
 const PATIENCE: RangeInclusive<f64> = 0.03..=0.4;
 const MANY_REPEATS: f64 = 0.1;
+/// On a bounded grid Hashlife's jumps are short, so it gains less from repeats.
+const GRID_PATIENCE: f64 = 0.08;
 
 pub(crate) struct Tiling;
 
@@ -68,8 +70,7 @@ impl Backend for Tiling {
         let has_hope = is_promising || is_worth_a_look;
         let (least, most) = PATIENCE.into_inner();
         let patience = match context.rule.grid() {
-            // On a bounded grid Hashlife's jumps are short.
-            Some(_) => least,
+            Some(_) => GRID_PATIENCE,
             None => (most * repeats / MANY_REPEATS).clamp(least, most),
         };
         (share <= 0.5 && has_hope).then_some(Estimate {
