@@ -202,7 +202,12 @@ fn hashlife_runs_and_collects_on_pages_from_the_allocator() {
 #[test]
 fn a_universe_that_fills_its_own_limit_can_change_its_rule() {
     let mut universe = Universe::new(Rule::life(), &Config::default().memory(1 << 20)).unwrap();
-    let area = Rect::new(0, 0, 1600_u32, 1600_u32);
+    // A soup takes more memory in small leaves.
+    let side: u32 = match Config::default().chosen_kernel().has_large_life_leaves() {
+        true => 2048,
+        false => 1600,
+    };
+    let area = Rect::new(0, 0, side, side);
     universe.fill_random(&area, 0.5, 1).unwrap();
     let population = universe.snapshot().population().clone();
     universe.set_rule(rule("B36/S23")).unwrap();
