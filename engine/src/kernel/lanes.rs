@@ -14,7 +14,7 @@ pub(crate) const TILE_WORDS: usize = 48;
 /// Words that hold the 64 rows of a block in order, and a register's worth more.
 pub(super) const ROW_WORDS: usize = 80;
 
-/// Where a 32x32 leaf keeps row `y`: in the block's order.
+/// Where a 32x32 leaf keeps row `y`: in the block's order, so that loading it takes few shuffles.
 #[inline(always)]
 pub(crate) const fn leaf_word(y: usize) -> usize {
     y % 8 * 4 + y / 8

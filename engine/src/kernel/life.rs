@@ -4,7 +4,7 @@ use bytemuck::cast;
 
 use super::Bits;
 use super::halves::Half;
-use super::quarters::{SmallLeaf, exchange};
+use super::quarters::{EVEN_FIELDS, SmallLeaf, middles_of, rows_of};
 
 /// The live cells among three in a row, in the form that takes the fewest two-input gates.
 #[derive(Clone, Copy)]
@@ -37,36 +37,29 @@ pub(super) fn step_squares<H: Half>(
     squares: [[&SmallLeaf; 4]; 2],
     generations: u32,
 ) -> [SmallLeaf; 2] {
-    let even_rows = H::from_array([0x0000_ffff_0000_ffff; 4]);
-    let low_halves = H::from_array([0xffff_ffff; 4]);
-    let mut rows = [even_rows; 8];
+    let masks = [
+        H::from_array([EVEN_FIELDS[0]; 4]),
+        H::from_array([EVEN_FIELDS[1]; 4]),
+    ];
+    let mut rows = [H::from_array([0; 4]); 8];
     for (half, rows) in rows.as_chunks_mut().0.iter_mut().enumerate() {
         // Each lane has four rows of a column of leaves.
-        let mut columns = [even_rows; 4];
+        let mut columns = [H::from_array([0; 4]); 4];
         for (column, value) in columns.iter_mut().enumerate() {
             let leaves = squares[column / 2];
             let [north, south]: [[[u64; 2]; 2]; 2] =
                 [cast(*leaves[column % 2]), cast(*leaves[2 + column % 2])];
             *value = H::from_pairs(north[half], south[half]);
         }
-        let [a, b] = exchange::<H, 16>(columns[0], columns[1], even_rows);
-        let [c, d] = exchange::<H, 16>(columns[2], columns[3], even_rows);
-        let [first, third] = exchange::<H, 32>(a, c, low_halves);
-        let [second, fourth] = exchange::<H, 32>(b, d, low_halves);
-        *rows = [first, second, third, fourth];
+        *rows = rows_of(columns, masks);
     }
     for _ in 0..generations {
         let (above, below) = (rows[7].permute::<0x90>(), rows[0].permute::<0xf9>());
         step_strips(&mut rows, above, below);
     }
     let mut centres = [[[0_u64; 2]; 2]; 2];
-    for (half, &[a, b, c, d]) in rows.as_chunks().0.iter().enumerate() {
-        let upper = (a.shift_right::<8>() & even_rows) | b.shift_left::<8>().without(even_rows);
-        let lower = (c.shift_right::<8>() & even_rows) | d.shift_left::<8>().without(even_rows);
-        for (centre, square) in centres
-            .iter_mut()
-            .zip(exchange::<H, 32>(upper, lower, low_halves))
-        {
+    for (half, &rows) in rows.as_chunks().0.iter().enumerate() {
+        for (centre, square) in centres.iter_mut().zip(middles_of(rows, masks)) {
             let strips = square.to_array();
             centre[half] = [strips[1], strips[2]];
         }

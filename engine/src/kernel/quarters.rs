@@ -28,14 +28,36 @@ pub(crate) const fn small_leaf_row(y: usize) -> usize {
 
 /// Swaps the odd fields of `BITS` in `a` with the even ones in `b`. `even` is a mask of those.
 #[inline(always)]
-pub(super) fn exchange<B: Bits, const BITS: u32>(a: B, b: B, even: B) -> [B; 2] {
+fn exchange<B: Bits, const BITS: u32>(a: B, b: B, even: B) -> [B; 2] {
     let differences = (a.shift_right::<BITS>() ^ b) & even;
     [a ^ differences.shift_left::<BITS>(), b ^ differences]
 }
 
+/// Masks of the even fields of 16 bits in a lane, and of 32.
+pub(super) const EVEN_FIELDS: [u64; 2] = [0x0000_ffff_0000_ffff, 0xffff_ffff];
+
+/// Four rows of 64 cells in each lane, from the same four rows of four `columns` of small leaves.
+/// `masks` are [`EVEN_FIELDS`] in every lane.
 #[inline(always)]
-fn exchange_lanes<V: Lanes, const BITS: u32>(a: V, b: V) -> [V; 2] {
-    exchange::<V, BITS>(a, b, V::splat(!0 / ((1 << BITS) + 1)))
+pub(super) fn rows_of<B: Bits>(columns: [B; 4], masks: [B; 2]) -> [B; 4] {
+    let [a, b] = exchange::<B, 16>(columns[0], columns[1], masks[0]);
+    let [c, d] = exchange::<B, 16>(columns[2], columns[3], masks[0]);
+    let [first, third] = exchange::<B, 32>(a, c, masks[1]);
+    let [second, fourth] = exchange::<B, 32>(b, d, masks[1]);
+    [first, second, third, fourth]
+}
+
+/// The middle 16 cells of the western half of four rows, and of the eastern, as in a small leaf.
+#[inline(always)]
+pub(super) fn middles_of<B: Bits>([a, b, c, d]: [B; 4], masks: [B; 2]) -> [B; 2] {
+    let upper = (a.shift_right::<8>() & masks[0]) | b.shift_left::<8>().without(masks[0]);
+    let lower = (c.shift_right::<8>() & masks[0]) | d.shift_left::<8>().without(masks[0]);
+    exchange::<B, 32>(upper, lower, masks[1])
+}
+
+#[inline(always)]
+fn masks<V: Lanes>() -> [V; 2] {
+    [V::splat(EVEN_FIELDS[0]), V::splat(EVEN_FIELDS[1])]
 }
 
 impl Plane {
@@ -51,11 +73,7 @@ impl Plane {
                 }
                 *value = V::from_array(cast(pairs));
             }
-            let [a, b] = exchange_lanes::<V, 16>(columns[0], columns[1]);
-            let [c, d] = exchange_lanes::<V, 16>(columns[2], columns[3]);
-            let ([first, third], [second, fourth]) =
-                (exchange_lanes::<V, 32>(a, c), exchange_lanes::<V, 32>(b, d));
-            for (i, value) in [first, second, third, fourth].into_iter().enumerate() {
+            for (i, value) in rows_of(columns, masks()).into_iter().enumerate() {
                 self.0[4 * half + i] = value.to_array();
             }
         }
@@ -64,14 +82,9 @@ impl Plane {
     /// The centre of each quarter.
     #[inline(always)]
     pub(crate) fn centres<V: Lanes>(&self) -> [SmallLeaf; 4] {
-        let (block, even) = (self.load::<V>(), V::splat(0x0000_ffff_0000_ffff));
         let mut leaves = [[[0_u64; 2]; 2]; 4];
-        for (half, [a, b, c, d]) in block.as_chunks().0.iter().enumerate() {
-            let sides = exchange_lanes::<V, 32>(
-                even.select(a.shift_right::<8>(), b.shift_left::<8>()),
-                even.select(c.shift_right::<8>(), d.shift_left::<8>()),
-            );
-            for (side, value) in sides.into_iter().enumerate() {
+        for (half, &rows) in self.load::<V>().as_chunks().0.iter().enumerate() {
+            for (side, value) in middles_of(rows, masks()).into_iter().enumerate() {
                 let lanes = value.to_array();
                 leaves[side][half] = [lanes[1], lanes[2]];
                 leaves[2 + side][half] = [lanes[5], lanes[6]];

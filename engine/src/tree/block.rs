@@ -66,6 +66,15 @@ pub(crate) fn gather(bytes: u64) -> u32 {
     ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
 }
 
+/// The low bits of 64 bytes, side by side.
+#[inline(always)]
+pub(crate) fn gather_64(bytes: [u8; 64]) -> u64 {
+    let eights = bytes.as_chunks().0.iter().rev();
+    eights.fold(0, |bits, &eight| {
+        bits << 8 | u64::from(gather(u64::from_le_bytes(eight)))
+    })
+}
+
 /// The reverse of `gather`.
 pub(crate) fn scatter(bits: u32) -> u64 {
     let spread = (u64::from(bits & 0xff) * LOW_BITS) & 0x8040_2010_0804_0201;

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::segments::Segments;
-use super::{NodeId, gather};
+use super::{NodeId, gather_64};
 
 /// What a use counts for, above the base case and in it. A base case is the cheapest result to
 /// compute again, and the largest to keep.
@@ -60,11 +60,7 @@ impl Heat {
         }
         let mut warmer = 0;
         GRADES.map(|least| {
-            let flags = heats.map(|heat| u8::from(heat >= least));
-            let eights = flags.as_chunks().0.iter().rev();
-            let as_warm = eights.fold(0, |bits, &eight| {
-                bits << 8 | u64::from(gather(u64::from_le_bytes(eight)))
-            });
+            let as_warm = gather_64(heats.map(|heat| u8::from(heat >= least)));
             as_warm & !std::mem::replace(&mut warmer, as_warm)
         })
     }

@@ -45,7 +45,7 @@ use std::sync::atomic;
 
 pub use account::Reservation;
 pub(crate) use account::{Account, can_double};
-pub(crate) use block::{Block, Layout, gather, scatter};
+pub(crate) use block::{Block, Layout, gather, gather_64, scatter};
 pub(crate) use build::{Builder, Square};
 pub(crate) use collect::Keep;
 pub(crate) use combine::{Axis, Merge};

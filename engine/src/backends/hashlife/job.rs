@@ -88,7 +88,8 @@ impl Progress {
 
 impl<'a> Job<'a> {
     pub(super) fn new(heap: &'a Heap, task: Task<'a>, reached: f64) -> Job<'a> {
-        let doublings = (heap.used_bytes() / CACHED_BYTES).max(1).ilog2();
+        let used_bytes = heap.used_bytes();
+        let doublings = (used_bytes / CACHED_BYTES).max(1).ilog2();
         let slowness = 1.0 + MISS_SHARE * f64::from(doublings);
         let warm_bytes = heap.warm_bytes();
         Job {
@@ -97,7 +98,7 @@ impl<'a> Job<'a> {
             task,
             heap,
             store: heap.store(),
-            is_warm: AtomicBool::new(heap.used_bytes() >= warm_bytes),
+            is_warm: AtomicBool::new(used_bytes >= warm_bytes),
             warm_bytes,
             is_memory_scarce: heap.is_scarce(),
             base_level: heap.store().leaf_level() + 1,

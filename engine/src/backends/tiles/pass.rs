@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::border::Border;
 use super::map::{Place, ROW, Rows, TileMap, VOID, neighbours};
 use crate::kernel::{BitRule, Evolve, Lanes, MAX_PLANES, Plane, VectorWork};
-use crate::tree::{gather, ones};
+use crate::tree::{gather_64, ones};
 use crate::{Control, Kernel};
 
 /// Tiles in a unit of work: a cache line of their flags.
@@ -271,10 +271,7 @@ fn take_flags(flags: &mut [AtomicU8]) -> u64 {
     for (byte, flag) in bytes.iter_mut().zip(flags) {
         *byte = std::mem::take(flag.get_mut());
     }
-    let eights = bytes.as_chunks().0.iter().rev();
-    eights.fold(0, |bits, &eight| {
-        bits << 8 | u64::from(gather(u64::from_le_bytes(eight)))
-    })
+    gather_64(bytes)
 }
 
 /// One plane of the block around a tile of buffer `phase`, from the other buffer.
