@@ -101,9 +101,7 @@ impl Canvas {
             },
         );
         self.paint_loupe(explorer, scale);
-        for pixel in &mut self.pixels {
-            *pixel = (*pixel << 8 | 0xff).swap_bytes();
-        }
+        to_rgba(&mut self.pixels);
         painted
     }
 
@@ -132,5 +130,13 @@ impl Canvas {
         {
             row[left..left + side].copy_from_slice(cells);
         }
+    }
+}
+
+/// Apart, so that the browser need optimise no more than this loop.
+#[inline(never)]
+fn to_rgba(pixels: &mut [Color]) {
+    for pixel in pixels {
+        *pixel = (*pixel << 8 | 0xff).swap_bytes();
     }
 }

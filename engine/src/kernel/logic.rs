@@ -250,7 +250,8 @@ fn step_whole(plane: &mut Plane, spare: &mut Plane, steps: Steps) {
 
 impl Evolve<'_> {
     /// Steps one block in the way that suits every rule and every processor.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn by_generations<V: Lanes>(self, wires: &mut Wires) {
         let Evolve {
             rule,

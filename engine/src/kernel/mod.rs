@@ -158,6 +158,9 @@ pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 ///
 /// `run` and all that it calls on the way to a `Lanes` method must be `#[inline(always)]`, and
 /// none of them a closure: only inlined code inherits the instruction set.
+///
+/// In WebAssembly all code has it, and the large parts are kept apart instead. A browser optimises a
+/// whole function once any loop in it is hot, one function at a time, and runs slow code meanwhile.
 pub(crate) trait VectorWork {
     type Output;
     fn run<V: Lanes>(self) -> Self::Output;

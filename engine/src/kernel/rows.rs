@@ -67,7 +67,8 @@ pub(super) struct Steps<'a> {
 /// any generation, and those that were in all.
 ///
 /// Returns the work that it took.
-#[inline(always)]
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
     planes: &mut [Plane],
     done: u8,
@@ -113,6 +114,10 @@ pub(super) fn evolve<V: Lanes, const LAYERS: usize>(
                     (1, Kernel::Avx512, Some(bytes), None) => {
                         let (source, target) = (&source[0].0, &mut target[0].0);
                         V::look_up(source, target, due, valid, bytes)
+                    }
+                    #[cfg(target_family = "wasm")]
+                    (1, .., None) => {
+                        (native.code).step_due(&source[0].0, &mut target[0].0, due, valid)
                     }
                     (.., seen) => {
                         let layers = (source, target);

@@ -82,7 +82,8 @@ impl<'a> Lookups<'a> {
     /// Finds or makes the record of each key, as the last of the `answers`. Only with `RESULTS` are
     /// the lacking ones listed. After an error, those answers hold valid but unspecified nodes, and
     /// results that mean nothing.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn find<const RESULTS: bool>(
         &mut self,
         cursors: &mut Cursors,

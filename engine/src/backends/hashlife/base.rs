@@ -113,7 +113,8 @@ impl Cases<'_> {
 
     /// Puts the centres of `keys`, whose leaves are small and have `depth` planes, in the scratch.
     /// Returns the work of the kernel.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn step_quarters<V: Lanes>(&mut self, rule: &BitRule, depth: usize, keys: &[Key]) -> f64 {
         let (
             store,
@@ -156,7 +157,8 @@ impl Cases<'_> {
     }
 
     /// Finds or makes the leaves in the scratch, which have so many `words`.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn intern(&mut self, words: usize, results: &mut [NodeId]) -> Result<(), Full> {
         let (leaves, mut hashes) = (self.scratch.leaves.chunks_exact(words), [0; GROUP]);
         let hashes = &mut hashes[..results.len()];

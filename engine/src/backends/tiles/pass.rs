@@ -142,7 +142,8 @@ impl VectorWork for Run<'_> {
 
 impl Run<'_> {
     /// Life keeps the block in registers.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn step_life<V: Lanes>(&mut self) {
         let Shared { pass, source, .. } = *self.shared;
         let steps = self.pending.count_ones() * pass.generations;
@@ -164,7 +165,8 @@ impl Run<'_> {
     }
 
     /// Other rules are stepped several blocks at a time, but for those that a dead edge cuts.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn step_any<V: Lanes>(&mut self) {
         let Shared { pass, source, .. } = *self.shared;
         let depth = pass.rule.planes();

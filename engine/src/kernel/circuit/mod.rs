@@ -98,15 +98,32 @@ impl Circuit {
     /// The machine code for this instruction set, if there can be any, to step so many blocks.
     #[inline(always)]
     pub(super) fn native<V: Lanes>(&self, blocks: usize) -> Option<&Native> {
+        if !matches!(V::KERNEL, Kernel::Avx512 | Kernel::Avx2 | Kernel::Simd128) {
+            return None;
+        }
+        let (compiled, effort) = self.tier(blocks);
+        let native = &compiled.native[V::PARTS - 1];
+        (native
+            .get()
+            .unwrap_or_else(|| self.compile::<V>(native, effort)))
+        .as_ref()
+    }
+
+    /// Apart, so that the web's build can say that it never suspends: see `docs/architecture.md`.
+    #[cold]
+    #[inline(never)]
+    fn compile<'a, V: Lanes>(
+        &self,
+        native: &'a OnceLock<Option<Native>>,
+        effort: usize,
+    ) -> &'a Option<Native> {
         // Its gates, its registers, and how many of those hold eight rows.
         let (gates, registers, vectors) = match V::KERNEL {
             Kernel::Avx512 => (Gates::ThreeInputs, 32, 1),
             Kernel::Avx2 => (Gates::TwoInputs, 16, 2),
-            Kernel::Simd128 => (Gates::TwoInputs, 16, 4),
-            _ => return None,
+            _ => (Gates::TwoInputs, 16, 4),
         };
-        let (compiled, effort) = self.tier(blocks);
-        let compile = || {
+        native.get_or_init(|| {
             let program = program_for(&self.table, gates, effort, registers);
             Some(Native {
                 code: Code::new(&program, V::KERNEL, registers)?,
@@ -114,8 +131,7 @@ impl Circuit {
                 is_short: program.len() * V::PARTS <= SHORT,
                 row_work: prices::compiled_row(program.len(), vectors),
             })
-        };
-        compiled.native[V::PARTS - 1].get_or_init(compile).as_ref()
+        })
     }
 
     /// The table in bytes, which count cells from the low bit up: the reverse of the rule's order.
@@ -150,7 +166,8 @@ impl Circuit {
         next.load()
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn interpret<V: Lanes>(&self, block: &[V; 8], Wires(wires): &mut Wires) -> [V; 8] {
         // The values, between the rows above the first and the rows below the last.
         let mut rows = [block[7].previous_lanes(); 10];

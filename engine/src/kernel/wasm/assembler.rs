@@ -1,26 +1,34 @@
 //! A circuit as a WebAssembly module of one function, which works in the engine's memory.
 
+use wasm_encoder::ValType::{I32, I64, V128};
 use wasm_encoder::{
     BlockType, CodeSection, ExportKind, ExportSection, Function, FunctionSection, ImportSection,
-    InstructionSink, MemArg, MemArgTarget, MemoryType, Module, TypeSection, ValType,
+    InstructionSink, MemArg, MemArgTarget, MemoryType, Module, TypeSection,
 };
 
 use crate::kernel::circuit::{Instruction, Kind};
 
-/// The bytes that one round of the function's loop steps: two rows.
-pub(super) const VECTOR_BYTES: usize = 16;
-
 /// The function's parameters. The first three are the addresses of the rows above, the rows and the
 /// rows below.
 const TARGET: u32 = 3;
-const LENGTH: u32 = 4;
-const PARAMETERS: u32 = 5;
+const DUE: u32 = 4;
+const COLUMNS: u32 = 5;
+/// Its locals: the first row in hand, that row's offset in bytes, the rows that have changed, and
+/// `COLUMNS` in both lanes. The program's places follow.
+const ROW: u32 = 6;
+const CHANGED: u32 = 7;
+const OFFSET: u32 = 8;
+const COLUMN_MASK: u32 = 9;
+const FIRST_PLACE: u32 = 10;
 
-/// A module that imports `hashlife.memory`, and exports `step(above, rows, below, target, length)`.
-/// That steps `length` bytes of rows, which must be one vector or more, and touches no others.
+/// A module that imports `hashlife.memory`, and exports `step(above, rows, below, target, due, columns)`.
+///
+/// `due` has a bit for each row to step, and must not be zero. Rows are stepped in pairs, each from the
+/// first that is still due, and no others are touched. It returns the rows of the target that have
+/// changed in these `columns`.
 pub(super) fn assemble(program: &[Instruction]) -> Vec<u8> {
     let mut types = TypeSection::new();
-    (types.ty()).function([ValType::I32; PARAMETERS as usize], []);
+    (types.ty()).function([I32, I32, I32, I32, I64, I64], [I64]);
     let any_memory = MemoryType {
         minimum: 0,
         maximum: None,
@@ -38,23 +46,46 @@ pub(super) fn assemble(program: &[Instruction]) -> Vec<u8> {
     module.finish()
 }
 
-/// A loop from the last vector to the first. Each place of the program is a local, and the browser
-/// decides which of them get registers.
+/// Each place of the program is a local, and the browser decides which of them get registers.
 fn step_function(program: &[Instruction]) -> Function {
     let last_place = program.iter().map(|instruction| instruction.to).max();
-    let mut function = Function::new([(last_place.unwrap_or(0) as u32 + 1, ValType::V128)]);
+    let vectors = local_of(last_place.unwrap_or(0)) + 1 - COLUMN_MASK;
+    let mut function = Function::new([(2, I64), (1, I32), (vectors, V128)]);
     let code = &mut function.instructions();
+    code.local_get(COLUMNS).i64x2_splat().local_set(COLUMN_MASK);
     code.loop_(BlockType::Empty);
-    code.local_get(LENGTH).i32_const(VECTOR_BYTES as i32);
-    code.i32_sub().local_set(LENGTH);
+    code.local_get(DUE).i64_ctz().local_tee(ROW);
+    code.i32_wrap_i64().i32_const(3).i32_shl().local_set(OFFSET);
     for instruction in program {
         compute(code, instruction);
     }
-    code.local_get(TARGET).local_get(LENGTH).i32_add();
-    code.local_get(local_of(0)).v128_store(ROWS);
-    code.local_get(LENGTH).br_if(0);
-    code.end().end();
+    note_changes(code);
+    address(code, TARGET).local_get(local_of(0));
+    code.v128_store(ROWS);
+    // due &= !0b11 << row, and round again unless that is zero.
+    code.i64_const(!0b11).local_get(ROW).i64_shl();
+    code.local_get(DUE).i64_and().local_tee(DUE);
+    code.i64_const(0).i64_ne().br_if(0).end();
+    code.local_get(CHANGED).end();
     function
+}
+
+/// Adds to `CHANGED` those of the two rows in hand that differ from the target's.
+fn note_changes(code: &mut InstructionSink) {
+    address(code, TARGET).v128_load(ROWS);
+    code.local_get(local_of(0)).v128_xor();
+    code.local_get(COLUMN_MASK).v128_and();
+    code.v128_const(0).i64x2_ne().i64x2_bitmask();
+    code.i64_extend_i32_u().local_get(ROW).i64_shl();
+    code.local_get(CHANGED).i64_or().local_set(CHANGED);
+}
+
+/// Pushes the address of the rows in hand, in the array that a parameter points to.
+fn address<'a, 'b>(
+    code: &'a mut InstructionSink<'b>,
+    parameter: u32,
+) -> &'a mut InstructionSink<'b> {
+    code.local_get(parameter).local_get(OFFSET).i32_add()
 }
 
 /// An access to rows, which are aligned to 2^3 bytes.
@@ -66,7 +97,7 @@ const ROWS: MemArg = MemArg {
 };
 
 fn local_of(place: usize) -> u32 {
-    PARAMETERS + place as u32
+    FIRST_PLACE + place as u32
 }
 
 fn compute(code: &mut InstructionSink, &Instruction { gate, to }: &Instruction) {
@@ -74,7 +105,7 @@ fn compute(code: &mut InstructionSink, &Instruction { gate, to }: &Instruction) 
         code.local_get(local_of(input));
     }
     match gate.kind {
-        Kind::Row(row) => (code.local_get(row.into()).local_get(LENGTH).i32_add()).v128_load(ROWS),
+        Kind::Row(row) => address(code, row.into()).v128_load(ROWS),
         Kind::West => code.i32_const(1).i64x2_shl(),
         Kind::East => code.i32_const(1).i64x2_shr_u(),
         Kind::Copy => code,

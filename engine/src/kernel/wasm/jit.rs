@@ -2,14 +2,14 @@
 
 #![allow(unsafe_code)]
 
-use super::assembler::{VECTOR_BYTES, assemble};
+use super::assembler::assemble;
 use crate::kernel::circuit::Instruction;
-use crate::kernel::lanes::first;
+use crate::kernel::lanes::{ROW_WORDS, first};
 use crate::kernel::{Kernel, Plane};
 use crate::platform::web::host;
 
 /// The function that [`assemble`] makes. In WebAssembly, its pointer is its index in the table.
-type Step = unsafe extern "C" fn(*const u64, *const u64, *const u64, *mut u64, usize);
+type Step = unsafe extern "C" fn(*const u64, *const u64, *const u64, *mut u64, u64, u64) -> u64;
 
 pub(crate) struct Code {
     table_index: usize,
@@ -29,25 +29,43 @@ impl Code {
         [above, rows, below]: [&[u64; ROWS]; 3],
         target: &mut [u64; ROWS],
     ) {
-        const { assert!(ROWS > 0 && size_of::<[u64; ROWS]>().is_multiple_of(VECTOR_BYTES)) };
-        let bytes = size_of_val(target);
-        // SAFETY: all four have that many bytes, which are a whole number of vectors.
+        const { assert!(ROWS > 0 && ROWS <= 64 && ROWS.is_multiple_of(2)) };
+        let [above, rows, below] = [above.as_ptr(), rows.as_ptr(), below.as_ptr()];
+        // SAFETY: the pairs start at even rows, so they end with the arrays.
         unsafe {
             self.call(
-                above.as_ptr(),
-                rows.as_ptr(),
-                below.as_ptr(),
+                above,
+                rows,
+                below,
                 target.as_mut_ptr(),
-                bytes,
+                !0 >> (64 - ROWS),
+                0,
             )
-        }
+        };
+    }
+
+    /// One generation of the `due` rows, of which the first of the block is never one. Returns the rows
+    /// of the target that changed in these `columns`.
+    #[inline(always)]
+    pub(in crate::kernel) fn step_due(
+        &self,
+        source: &[u64; ROW_WORDS],
+        target: &mut [u64; ROW_WORDS],
+        due: u64,
+        columns: u64,
+    ) -> u64 {
+        assert!(due != 0 && due & 1 == 0);
+        let rows = source.as_ptr();
+        let [above, below] = [rows.wrapping_sub(1), rows.wrapping_add(1)];
+        // SAFETY: the pairs lie within rows 1 to 64, and their neighbours within 0 to 65.
+        unsafe { self.call(above, rows, below, target.as_mut_ptr(), due, columns) }
     }
 
     /// Asyncify takes any indirect call for one that may suspend, and slows all its callers down. This
     /// one is apart so that the build can name it as an exception.
     ///
     /// # Safety
-    /// Each pointer must be valid for `bytes`, which must be one vector or more, and whole vectors.
+    /// `due` must not be zero, and each pointer must be valid at the pairs of rows that [`assemble`] names.
     #[inline(never)]
     unsafe fn call(
         &self,
@@ -55,13 +73,13 @@ impl Code {
         rows: *const u64,
         below: *const u64,
         target: *mut u64,
-        bytes: usize,
-    ) {
-        // SAFETY: until the drop, the table has a function of this type there. It reads `bytes` from
-        // each of the first three pointers, and writes as many to the fourth.
+        due: u64,
+        columns: u64,
+    ) -> u64 {
+        // SAFETY: until the drop, the table has a function of this type there. It touches only those rows.
         unsafe {
             let step = std::mem::transmute::<usize, Step>(self.table_index);
-            step(above, rows, below, target, bytes);
+            step(above, rows, below, target, due, columns)
         }
     }
 
