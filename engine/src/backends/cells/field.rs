@@ -22,8 +22,9 @@ const CENTRE: usize = offset(4);
 const AROUND: usize = offset(8) + 1;
 /// The side of a leaf of the tree.
 const LEAF: i64 = 8;
-/// The work of loading a leaf, and the most of them in a square of 64x64.
+/// The work of loading a leaf.
 pub(super) const LEAF_WORK: f64 = 1000.0;
+/// The most leaves in a square of 64x64.
 pub(super) const LEAVES_PER_SQUARE: f64 = 64.0;
 /// A pattern must lie within 2 to this power of the origin.
 const REACH_BITS: u32 = 58;

@@ -24,7 +24,7 @@ const MOST_BRANCHES: usize = 1 << 21;
 const GENERATION_WORK: f64 = 14.0;
 const LOOK_WORK: f64 = 8.0;
 const CHANGE_WORK: f64 = 14.0;
-/// A trial needs some hundreds of generations beyond loading.
+/// The work of a trial after loading, which is enough for some hundreds of generations.
 const TRIAL: f64 = 200.0 * MICROSECOND;
 /// The share of the job that loading for a trial may take.
 const CHEAP_LOAD_SHARE: f64 = 1.0 / 8.0;
@@ -57,7 +57,7 @@ impl Backend for Cells {
 
     fn estimate(&self, _: &Context, outlook: &Outlook) -> Option<Estimate> {
         let load = outlook.squares * field::LEAVES_PER_SQUARE * field::LEAF_WORK;
-        // Nothing tells that few cells change but a trial, so it must be a cheap one.
+        // Only a trial can tell whether few cells change, so it must be a cheap one.
         (load < CHEAP_LOAD_SHARE * outlook.spent).then_some(Estimate {
             load,
             run: TRIAL,
@@ -127,7 +127,7 @@ struct List {
 }
 
 impl List {
-    /// Makes generations until there have been so many, or enough work for a look at the allowance.
+    /// Makes generations until `done` meets the request, or a check of the allowance is due.
     /// `LAYERS` is the tree's depth.
     fn step<const LAYERS: usize>(
         &mut self,
@@ -162,7 +162,8 @@ impl List {
 
 impl State for List {
     fn run(&mut self, context: &Context, request: &Request) -> Outcome {
-        let (generations, mut done) = (request.generations.to_u64().unwrap_or(u64::MAX), 0);
+        let generations = request.generations.to_u64().unwrap_or(u64::MAX);
+        let mut done = 0;
         let step = [
             List::step::<1>,
             List::step::<2>,

@@ -16,12 +16,12 @@ pub(super) struct Runner {
     state: Box<dyn State>,
     /// The parity of the present generation.
     pub(super) odd: bool,
-    /// Generations' worth of work beyond the present.
+    /// How far an unfinished jump has got beyond the present, in generations.
     pub(super) in_flight: f64,
 }
 
 impl Runner {
-    /// One that suits steps of this length.
+    /// A runner for steps of about `step` generations, which decides whether streams are worth a try.
     pub(super) fn new(context: &Context, tree: &Tree, odd: bool, step: u64) -> Result<Self, Error> {
         let may_have_streams = step >= LEAST_STREAM_STEP;
         let context = &context.allowing(f64::INFINITY);
@@ -29,20 +29,20 @@ impl Runner {
             None | Some(Err(Error::EngineUnsuited { .. })) => Hashlife.load(context, tree, odd)?,
             Some(loaded) => loaded?,
         };
-        let in_flight = 0.0;
         Ok(Runner {
             state,
             odd,
-            in_flight,
+            in_flight: 0.0,
         })
     }
 
-    /// Works for a while on so many generations, and pauses as the `terms` ask. Adds those that it makes to `made`, even if it fails.
+    /// Works for a while on so many generations, with the deadline and the reports of the caller's
+    /// request, `outer`. Adds the generations that it makes to `made`, even if it fails.
     pub(super) fn run(
         &mut self,
         context: &Context,
         generations: u64,
-        terms: &Request,
+        outer: &Request,
         made: &mut u64,
         counts: &mut Counts,
     ) -> Result<(), Error> {
@@ -50,7 +50,7 @@ impl Runner {
             generations: &generations.into(),
             odd: self.odd,
             may_give_up: true,
-            ..*terms
+            ..*outer
         };
         let outcome = self.state.run(context, &request);
         *made += outcome

@@ -1,7 +1,9 @@
 //! Finding a period without visiting every generation.
 //!
-//! The search goes in *rounds*. Each takes the fingerprints of `n` generations in a row, and then of
-//! every `n`-th, of which one lands a whole period after one of the first. Then `n` doubles.
+//! A *fingerprint* is a hash of the cells that does not depend on their place. The search goes in
+//! *rounds* of baby steps and giant steps. Each keeps the fingerprints of `n` generations in a row, and
+//! then looks at every `n`-th generation. If the round is long enough, one of those lies a whole
+//! period after a kept one, and the cells themselves are compared to prove it. Otherwise `n` doubles.
 //!
 //! ```text
 //!   ||||   |   |   |   |   |   |   ||||||||       |       |       |
@@ -20,8 +22,9 @@ use crate::{Error, Rect};
 
 /// The first `n`. A step this long costs Hashlife little more than one generation.
 const FIRST_STRIDE: u64 = 16;
-/// A round has so many times as many long steps as short ones.
-const LONG_STEPS: u64 = 2;
+/// A round makes this many times `n` giant steps. More would find longer periods with the same `n`,
+/// but put off the next round, which a pattern that settles late needs.
+const GIANT_STEPS_PER_BABY_STEP: u64 = 2;
 /// The work of a fingerprint, for each distinct node.
 const NODE_WORK: f64 = 70.0;
 
@@ -34,7 +37,7 @@ pub(super) struct Search {
     pub(super) has_grown: bool,
     first_bounds: Option<Rect>,
     rounds: Vec<Round>,
-    /// The age at which each fingerprint was last seen at the start of a round.
+    /// The fingerprints of the baby steps, each with the latest age that had it.
     seen: AHashMap<u64, u64>,
 }
 
@@ -42,13 +45,13 @@ struct Round {
     age: u64,
     odd: bool,
     stride: u64,
-    /// The cells at its start, from which a proof gets those of a fingerprint.
+    /// The cells at its start. A proof runs them again, up to the age of the fingerprint that matched.
     cells: Tree,
 }
 
 impl Round {
     fn is_over_at(&self, age: u64) -> bool {
-        age - self.age > LONG_STEPS * self.stride * self.stride
+        age - self.age > GIANT_STEPS_PER_BABY_STEP * self.stride * self.stride
     }
 }
 
@@ -76,19 +79,20 @@ impl Search {
         &mut self,
         context: &Context,
         most: u64,
-        terms: &Request,
+        request: &Request,
         counts: &mut Counts,
     ) -> Result<Option<Cycle>, Error> {
         if self.age == self.next_look {
             return self.look(context);
         }
         let generations = most.min(self.next_look - self.age);
-        (self.runner).run(context, generations, terms, &mut self.age, counts)?;
+        (self.runner).run(context, generations, request, &mut self.age, counts)?;
         Ok(None)
     }
 
     fn look(&mut self, context: &Context) -> Result<Option<Cycle>, Error> {
-        let (cells, odd) = (self.runner.cells(context)?, self.runner.odd);
+        let cells = self.runner.cells(context)?;
+        let odd = self.runner.odd;
         let print = cells.fingerprint([true; 2]);
         (context.allowance.meter).charge(NODE_WORK * print.nodes as f64);
         let hash = print.hash | u64::from(odd && context.rule.has_even_periods()) << 63;
@@ -106,23 +110,22 @@ impl Search {
         };
         if let Some(stride) = next_stride {
             self.runner = Runner::new(context, &cells, odd, 1)?;
-            let (age, cells) = (self.age, cells.clone());
             self.rounds.push(Round {
-                age,
+                age: self.age,
                 odd,
                 stride,
-                cells,
+                cells: cells.clone(),
             });
         }
         let round = &self.rounds[self.rounds.len() - 1];
-        let last_in_a_row = round.age + round.stride - 1;
-        if self.age <= last_in_a_row {
+        let last_baby_step = round.age + round.stride - 1;
+        if self.age <= last_baby_step {
             self.seen.insert(hash, self.age);
         }
-        if self.age == last_in_a_row {
+        if self.age == last_baby_step {
             self.runner = Runner::new(context, &cells, odd, round.stride)?;
         }
-        self.next_look += if self.age < last_in_a_row {
+        self.next_look += if self.age < last_baby_step {
             1
         } else {
             round.stride
@@ -135,7 +138,8 @@ impl Search {
         let round = (self.rounds.iter().rfind(|round| round.age <= then)).expect("it has seen it");
         let context = &context.allowing(f64::INFINITY);
         let mut runner = Runner::new(context, &round.cells, round.odd, 1)?;
-        let (mut age, counts) = (round.age, &mut Counts::default());
+        let mut age = round.age;
+        let counts = &mut Counts::default();
         let nothing = BigUint::ZERO;
         let unwatched = &Request::plain(&nothing, false);
         while age < then {
@@ -154,15 +158,17 @@ impl Search {
     }
 }
 
-/// A period of a pattern on the unbounded plane, perhaps a multiple of the least, and the cells from
-/// which it was proved with their age. There is none if it grows, or has not come back within `limit` generations.
+/// The cycle of a pattern on the unbounded plane, the cells at which it was proved, and their
+/// generations since `tree`. Its period may be a multiple of the least. `None` if the pattern grows, or
+/// has not come back within `limit` generations.
 pub(crate) fn find_period(
     context: &Context,
     tree: &Tree,
     odd: bool,
     limit: u64,
 ) -> Result<Option<(Cycle, Tree, u64)>, Error> {
-    let (mut search, counts) = (Search::new(context, tree, odd)?, &mut Counts::default());
+    let mut search = Search::new(context, tree, odd)?;
+    let counts = &mut Counts::default();
     let nothing = BigUint::ZERO;
     let unwatched = &Request::plain(&nothing, false);
     while search.age <= limit && !search.has_grown {

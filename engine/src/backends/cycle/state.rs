@@ -22,7 +22,7 @@ const LEAST_FORECAST: f64 = 32.0;
 const LEAST_GENERATIONS: f64 = 2048.0;
 /// The share of the job so far that may go to seeing whether the pattern travels.
 const PROBE_SHARE: f64 = 1.0 / 64.0;
-/// About the new nodes of a pattern that is moved, for each occupied square.
+/// About the bytes of new nodes that shifting a pattern makes for each occupied square, and their cap.
 const TREE_BYTES_PER_SQUARE: f64 = 100.0;
 const MOST_TREE_BYTES: f64 = 16e6;
 
@@ -72,6 +72,7 @@ struct Repeating {
     cycle: Option<Cycle>,
     /// How far whole periods have moved the runner's cells.
     moved: [BigInt; 2],
+    /// About the bytes of the nodes that this shift will make.
     moved_bytes: usize,
 }
 
@@ -89,7 +90,8 @@ impl Repeating {
     ) -> Result<(), Error> {
         let left = request.generations;
         let Some(Cycle { period, shift }) = self.cycle else {
-            let (age, most) = (self.search.age, left.to_u64().unwrap_or(u64::MAX));
+            let age = self.search.age;
+            let most = left.to_u64().unwrap_or(u64::MAX);
             let found = self
                 .search
                 .go_on(context, most, request, &mut outcome.counts);
@@ -110,7 +112,8 @@ impl Repeating {
         let laps = BigInt::from(laps);
         self.moved[0] += &laps * shift.0;
         self.moved[1] += laps * shift.1;
-        let (runner, mut made) = (&mut self.search.runner, 0);
+        let runner = &mut self.search.runner;
+        let mut made = 0;
         let rest = rest.to_u64().expect("it is less than the period");
         if rest == 0 {
             return Ok(());
@@ -134,9 +137,11 @@ impl State for Repeating {
     }
 
     fn to_tree(&mut self, context: &Context) -> Result<Tree, Error> {
-        let (cells, [dx, dy]) = (self.search.runner.cells(context)?, &self.moved);
+        let cells = self.search.runner.cells(context)?;
+        let [dx, dy] = &self.moved;
         let moved = context.shifted(&cells, dx, dy)?;
-        // Small steps from here on then need no shift. But streams are carried only near the origin.
+        // Going on from the shifted cells spares later small steps the shift. A longer period may
+        // need the streams back end, which works only near the origin, so its runner stays there.
         if self
             .cycle
             .is_some_and(|cycle| cycle.period < LEAST_STREAM_STEP)

@@ -1,4 +1,5 @@
-//! Telling cheaply whether a pattern moves as a whole. It is only a reason to search.
+//! Telling cheaply whether a pattern moves as a whole. It proves nothing, and only decides whether
+//! to search.
 
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -45,7 +46,8 @@ pub(super) fn will_travel(context: &Context, tree: &Tree, bounds: &Rect) -> Resu
     let before @ [first, last] = &edges(bounds, axis);
     let mut generations = FIRST_PROBE;
     while BigInt::from(8 * generations) < last - first {
-        // The cut's disturbance gets half of the way to the edge, which gets less far to meet it.
+        // Each end is cut off this deep. Damage from the cut spreads at most half of the way to the
+        // edge, and the edge is too slow to cover the other half.
         let depth = 2 * generations;
         let end = |start: &BigInt, stop: &BigInt| {
             let cut = (context.store.heap()).edit(context.control, |builder| {

@@ -73,11 +73,11 @@ pub(super) struct Card {
     queue: wgpu::Queue,
     pub(super) terms: Terms,
     info: wgpu::AdapterInfo,
-    /// What it has done, if nothing on it can be trusted any more.
+    /// Its first failure, as the end of a message. After one, nothing on it can be trusted.
     fault: Arc<Mutex<Option<String>>>,
     serials: AtomicU32,
     pub(super) bindings: wgpu::BindGroupLayout,
-    /// Those that have passed their test.
+    /// The programs that have passed their self-test, the newest first.
     programs: Mutex<Vec<(Shader, ComputePipeline)>>,
 }
 
@@ -169,7 +169,7 @@ impl Card {
         self.check().expect_err("it has a fault")
     }
 
-    /// For a tile with a wrong stamp.
+    /// Gives the card up because a tile has a wrong stamp.
     pub(super) fn give_up_for_skipping(&self) -> Error {
         self.give_up("skipped some of its work")
     }
@@ -180,7 +180,7 @@ impl Card {
         *self.fault.lock() = None;
     }
 
-    /// A number for a stamp, which is not 0 and is on nothing else that the card has.
+    /// A serial number for a stamp. It is never 0, and no tile on the card has it yet.
     pub(super) fn new_serial(&self) -> u32 {
         self.serials.fetch_add(1, Relaxed) % u32::MAX + 1
     }

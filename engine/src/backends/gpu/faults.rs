@@ -1,4 +1,4 @@
-//! Making a card misbehave without a word, for tests.
+//! Making a card misbehave silently, for tests.
 
 use parking_lot::Mutex;
 
@@ -12,6 +12,7 @@ pub(crate) struct Faults {
 struct Skip {
     /// The writes, copies and dispatches to come before it.
     after: usize,
+    /// How many are then cut short, and the share of each that is done.
     commands: usize,
     done: f64,
 }

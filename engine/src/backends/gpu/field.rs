@@ -90,7 +90,7 @@ impl Field {
             .collect()
     }
 
-    /// At least as many as its tree has.
+    /// An upper bound on the squares of 32x32 that its tree has, from the extents.
     pub(super) fn leaves(&self) -> usize {
         let spanned = |bits: u32| {
             let bits = bits >> 2;
@@ -137,7 +137,7 @@ impl Field {
         }
     }
 
-    /// Brings the guests up to date.
+    /// Refreshes the *guests*: each shard's copies of the tiles that it reads from other shards.
     pub(super) fn copy_guests(
         &self,
         card: &Card,
@@ -179,7 +179,8 @@ impl Field {
         places: Vec<Place>,
     ) -> Result<Field, Error> {
         let mut field = Field::new(card, geometry, places, self.tile_bytes, self.serial)?;
-        let (transfers, mut commands) = (field.layout.transfers_from(&self.layout), card.encoder());
+        let transfers = field.layout.transfers_from(&self.layout);
+        let mut commands = card.encoder();
         field.copy_tiles(card, self, &transfers, &mut commands);
         card.run(commands)?;
         for Transfer { from, to, tiles } in transfers {

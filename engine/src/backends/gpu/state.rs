@@ -21,15 +21,17 @@ use crate::meter::{MICROSECOND, SECOND};
 use crate::tree::Tree;
 use crate::{Engine, Error, Point, Reservation, Rule};
 
-/// Outside chaos, `auto` waits so many times as long before it looks for a card.
-const WAIT_IN_ORDER: f64 = 10.0;
-/// And it looks only if each thread has cell updates to come for as long again, at this work for each.
+/// `auto` looks for a card once a chaotic job has taken [`Terms::least_work`]. Any other job must take
+/// so many times that, since Hashlife may yet finish it at once.
+const WAIT_FACTOR_WITHOUT_CHAOS: f64 = 10.0;
+/// The work of updating one cell on the processor. `auto` looks for a card only if the updates that
+/// remain would take each thread as long as that wait.
 const UPDATE_WORK: f64 = 0.01;
 /// A driver's memory is not counted, and would be a large part of a lower limit.
 const LEAST_MEMORY: usize = 1 << 30;
 /// The work of moving an occupied square to the card.
 const LOAD_WORK_PER_SQUARE: f64 = 4.0 * MICROSECOND;
-/// A trial needs some submissions to find their best size. It takes this share of the first wait.
+/// A trial needs some submissions to find their best size. It takes this share of [`Terms::least_work`].
 const TRIAL_SHARE: f64 = 0.2;
 /// Where a card wins, Hashlife is far behind until the chaos is over.
 const PATIENCE: f64 = 1.0 / 16.0;
@@ -138,7 +140,7 @@ impl Backend for Gpu {
         }
         let updates = outlook.squares * 64.0 * 64.0 * outlook.remaining;
         let is_worth_starting = (outlook.counts.show_chaos()
-            || outlook.spent >= WAIT_IN_ORDER * wait)
+            || outlook.spent >= WAIT_FACTOR_WITHOUT_CHAOS * wait)
             && UPDATE_WORK * updates >= wait * context.threads.count() as f64
             && context.store.account().limit() >= LEAST_MEMORY;
         let fits = share(context, &Shader::of(context.rule).ok()?, outlook.squares) <= 0.5;

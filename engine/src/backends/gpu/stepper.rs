@@ -23,6 +23,7 @@ pub(super) const FEWEST_BLOCKS: usize = 64;
 const MOST_DISPATCHES: usize = 256;
 /// A `Job` of the shader, padded to the alignment that every adapter accepts.
 type Job = [u32; 64];
+/// The part of that which is bound.
 const JOB_BYTES: u64 = 32;
 
 /// What running takes besides the field. It fits one layout.

@@ -37,7 +37,8 @@ const MOST_ISLANDS: usize = 1 << 12;
 /// An island may cover so many cells, and be this much wider or higher than the whole first pattern.
 const MOST_AREA: i64 = 1 << 18;
 const MOST_GROWTH: i64 = 96;
-/// A larger island than this is as a rule a machine, which another back end does better.
+/// The limit on the area instead, if this back end may give up. A larger island is usually a machine,
+/// which another back end runs faster.
 const MOST_PROMISING_AREA: i64 = 1 << 15;
 /// These keep the arithmetic of envelopes within its integers.
 const REACH_BITS: u32 = 40;
@@ -50,11 +51,11 @@ const LEAST_GENERATIONS: f64 = 4096.0;
 const CELL_WORK: f64 = 170.0;
 const MEETING_WORK: f64 = 800.0;
 const COMPARISON_WORK: f64 = 30.0;
-/// What loading takes for an occupied square, as a rule.
+/// The usual work of loading an occupied square.
 const LOAD_WORK_PER_SQUARE: f64 = 15.0 * MICROSECOND;
 /// Its pace tells nothing until all islands repeat. So a trial is long enough for the common periods.
 const LEAST_TRIAL: f64 = 14.0 * MILLISECOND;
-/// Until then it is no faster than tiles.
+/// Hashlife gets a large share, since this is no faster than tiles until all islands repeat.
 const PATIENCE: f64 = 1.0 / 3.0;
 
 const UNSUITED: Error = Error::EngineUnsuited {
@@ -89,7 +90,8 @@ impl Backend for Islands {
     }
 
     fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
-        let (corner, side, mut cells) = (-1_i64 << REACH_BITS, 2_u64 << REACH_BITS, Vec::new());
+        let (corner, side) = (-1_i64 << REACH_BITS, 2_u64 << REACH_BITS);
+        let mut cells = Vec::new();
         let population = tree.population();
         if tree.level() > REACH_BITS || population > MOST_CELLS.into() {
             return Err(UNSUITED);
@@ -142,9 +144,11 @@ struct IslandSet {
     /// When to compare each with the others next. Of two that meet, the one whose envelope changed
     /// last has that time or an earlier one.
     meetings: Vec<u64>,
+    /// No island needs to be compared before this time.
     soonest: u64,
     /// Those that do not repeat yet, and perhaps some that are gone.
     restless: Vec<usize>,
+    /// The largest width and height of an island.
     widest: [i64; 2],
     most_area: i64,
     planes: usize,
@@ -180,8 +184,8 @@ impl IslandSet {
         self.sweeps.near(index).filter_map(meeting).min()
     }
 
-    /// Joins the islands that touch, or as many as it can before the allowance is to be looked at: then
-    /// `soonest` stays as it is. Says whether none has become too large.
+    /// Joins the islands that touch, and returns false if one has become too large. It stops early
+    /// when a check of the allowance is due; `soonest` is then unchanged, so it is called again.
     fn join(&mut self, stepper: &mut Stepper) -> bool {
         for index in 0..self.islands.len() {
             while self.meetings[index] <= self.now {
@@ -221,7 +225,8 @@ impl IslandSet {
 
     /// One generation. Says whether there is still hope that all will repeat.
     fn step(&mut self, stepper: &mut Stepper) -> bool {
-        let (mut restless, mut hope) = (std::mem::take(&mut self.restless), true);
+        let mut restless = std::mem::take(&mut self.restless);
+        let mut hope = true;
         self.now += 1;
         restless.retain(|&index| {
             let Some(island) = &mut self.islands[index] else {
@@ -232,7 +237,8 @@ impl IslandSet {
                 self.islands[index] = None;
                 return false;
             }
-            let (repeats, bounds) = (island.repeats(), island.patch.bounds());
+            let repeats = island.repeats();
+            let bounds = island.patch.bounds();
             if changed {
                 self.sweeps.set(index, &island.envelope);
                 (self.meetings[index], self.soonest) = (self.now, self.now);
@@ -251,7 +257,8 @@ impl IslandSet {
         context: &Context,
         request: &Request,
     ) -> Result<End, Error> {
-        let (end, mut looks) = (request.generations + self.now, 0_u32);
+        let end = request.generations + self.now;
+        let mut looks = 0_u32;
         let last = end.to_u64().unwrap_or(u64::MAX);
         while self.now < last {
             if self.soonest <= self.now {

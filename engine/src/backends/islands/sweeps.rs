@@ -9,7 +9,7 @@ const GROUP: usize = 32;
 #[derive(Default)]
 pub(super) struct Sweeps {
     boxes: Vec<Area>,
-    /// For each group, a box that holds its boxes.
+    /// For each [`GROUP`] of islands, a box that holds its boxes.
     hulls: Vec<Area>,
 }
 

@@ -17,7 +17,7 @@ use crate::tree::NodeId;
 /// A tile, and a hash of what its neighbours send.
 pub(super) type Case = (NodeId, u64);
 
-/// The automaton keeps its tiles from the collector.
+/// The trajectories guessed so far, by case. Its node ids stay valid because the automaton holds them.
 #[derive(Default)]
 pub(super) struct Analogies {
     signals: AHashMap<NodeId, Signals>,
@@ -25,7 +25,7 @@ pub(super) struct Analogies {
 }
 
 impl Analogies {
-    /// Finds the signals of those tiles that are new. Says whether it has, or must pause.
+    /// Finds the signals of those tiles that are new. Returns false if it had to pause first.
     pub(super) fn learn_signals(
         &mut self,
         context: &Context,
@@ -40,7 +40,8 @@ impl Analogies {
         }
         new.sort_unstable();
         new.dedup();
-        let find = |on: &mut Windows| Ok((trajectory::signals(on, period, &new)?, Vec::new()));
+        let find =
+            |windows: &mut Windows| Ok((trajectory::signals(windows, period, &new)?, Vec::new()));
         let Some((signals, _)) = period.run(context, deadline, counts, find)? else {
             return Ok(false);
         };

@@ -12,34 +12,35 @@ use crate::backends::hashlife::{Jump, Reached, Steps, Terms};
 use crate::meter::MILLISECOND;
 use crate::tree::{Level, NodeId, Tree};
 
-/// A shorter job does not repay the learning.
+/// A job of fewer periods does not repay the learning.
 pub(super) const LEAST_PERIODS: f64 = 1024.0;
 /// The gain comes from signals that are slower than light. Under `auto`, a period is at least as long as
 /// light takes to cross so many tiles.
 pub(super) const LEAST_CROSSINGS: u64 = 4;
-/// So many of the commonest tiles are asked for the period, since the first may be a blank one.
-const TILES_ASKED: usize = 4;
-/// A guess sees only a tile's neighbours. That is too little if a period starts while signals are passing
-/// between tiles, and a tile explodes if it is cut out while an oscillator reaches over its edge. So it
-/// makes up to so many attempts, each this share of a period after the last. It is the golden section,
-/// which brings the tile's own oscillators to other phases too.
+/// The period is looked for in so many of the commonest tiles, since the first may be a blank one.
+const TILES_TRIED: usize = 4;
+/// An attempt can fail just for the moment at which it starts its periods. A guess sees only a tile's
+/// neighbours, which is too little while signals are passing between tiles; and a tile explodes if it is
+/// cut out while an oscillator reaches over its edge. So up to this many moments are tried.
 const ATTEMPTS: u32 = 7;
-const LATER: f64 = 0.381_966;
-/// The first so many of them guess by analogy too.
+/// The share of a period between two attempts. The golden section spreads them evenly over the period,
+/// and over the phases of the tile's own oscillators.
+const DELAY_SHARE: f64 = 0.381_966;
+/// The first so many attempts also guess by analogy, which is cheaper but may mislead.
 const ATTEMPTS_BY_ANALOGY: u32 = 3;
-/// The work in which the first must prove to be a shortcut. Each later one has twice as much.
+/// The work that the first attempt has to prove [`CONVINCING_PERIODS`]. Each later one has twice as much.
 const FIRST_ATTEMPT_WORK: f64 = 500.0 * MILLISECOND;
 /// The tiles are taken to be unit cells when so many periods are proved.
 const CONVINCING_PERIODS: u8 = 7;
-/// About the new nodes in the cells of a generation.
+/// About the bytes of new nodes that turning a state back into cells makes.
 const TREE_BYTES: usize = 4 << 20;
 
 pub(super) struct Tiled {
     /// How far the cells are moved to lie on the lattice.
     offset: [BigInt; 2],
-    /// The present, moved, unless a run has it.
+    /// The present cells, moved by `offset`. During a run, they are those that it started from.
     cells: Tree,
-    /// The longest that a tile has shown, or zero.
+    /// The longest period that a tile has shown. It has zero generations until one does.
     period: Steps,
     stage: Stage,
     /// The number of this attempt, from zero, and the work in which it must yet prove to be a shortcut.
@@ -51,7 +52,7 @@ enum Stage {
     /// Hashlife takes the cells on by so many generations, to where the attempt starts.
     Waiting(u64),
     /// These tiles may yet give the period.
-    Asking(Vec<NodeId>),
+    FindingPeriod(Vec<NodeId>),
     Running(Box<Run>),
 }
 
@@ -87,33 +88,39 @@ impl Tiled {
         request: &Request,
         outcome: &mut Outcome,
     ) -> Result<(), Error> {
-        let (counts, level) = (&mut outcome.counts, self.period.level);
+        let counts = &mut outcome.counts;
+        let level = self.period.level;
         let has_long_period = self.has_long_period();
         match &mut self.stage {
             Stage::Waiting(0) => {
-                self.stage = Stage::Asking(lattice::common_tiles(&self.cells, level, TILES_ASKED));
+                self.stage =
+                    Stage::FindingPeriod(lattice::common_tiles(&self.cells, level, TILES_TRIED));
             }
             Stage::Waiting(left) => {
                 let step = (request.generations.to_u64()).map_or(*left, |asked| asked.min(*left));
                 let mut jump = Jump::begin(context, &self.cells, &step.into(), false)?;
                 let terms = &Terms::until(request.deadline);
                 if let Reached::End(later) = jump.resume(context, terms, counts)? {
-                    (self.cells, outcome.generations) = (later, step.into());
+                    self.cells = later;
+                    outcome.generations = step.into();
                     *left -= step;
                 }
             }
-            Stage::Asking(tiles) if !tiles.is_empty() && !has_long_period => {
-                let answer = period::of_tile(context, request.deadline, (tiles[0], level), counts)?;
+            Stage::FindingPeriod(tiles) if !tiles.is_empty() && !has_long_period => {
+                let answer = period::of_tile(context, request.deadline, tiles[0], level, counts)?;
                 if let Some(period) = answer {
                     self.period.generations = self.period.generations.max(period);
                     tiles.remove(0);
                 }
             }
-            Stage::Asking(_) => self.stage = Stage::Running(self.begin_run(context, request)?),
+            Stage::FindingPeriod(_) => {
+                self.stage = Stage::Running(self.begin_run(context, request)?)
+            }
             Stage::Running(run) => {
                 let age = run.age();
                 let result = run.advance(context, request, &(&age + request.generations), counts);
-                (outcome.generations, outcome.in_flight) = (run.age() - age, run.in_flight());
+                outcome.generations = run.age() - age;
+                outcome.in_flight = run.in_flight();
                 match result {
                     Err(error @ Error::EngineUnsuited { .. }) => {
                         outcome.in_flight = 0.0;
@@ -151,12 +158,13 @@ impl Tiled {
         // If all went well for a while, the moment was good, and an analogy may have misled.
         let (wait, attempt) = match self.has_shortcut() && self.attempt < ATTEMPTS_BY_ANALOGY {
             true => (0, ATTEMPTS_BY_ANALOGY),
-            false => ((longest as f64 * LATER) as u64, self.attempt + 1),
+            false => ((longest as f64 * DELAY_SHARE) as u64, self.attempt + 1),
         };
         if let Stage::Running(run) = &mut self.stage {
             self.cells = run.cells(context)?;
         }
-        (self.stage, self.attempt) = (Stage::Waiting(wait), attempt);
+        self.stage = Stage::Waiting(wait);
+        self.attempt = attempt;
         self.work_left = attempt_work(attempt);
         Ok(())
     }
@@ -171,7 +179,8 @@ impl State for Tiled {
         } else if self.work_left > 0.0 {
             let allowed = self.work_left.min(context.allowance.left());
             let limited = context.allowing(allowed);
-            let (attempt, meter) = (self.attempt, context.allowance.meter);
+            let attempt = self.attempt;
+            let meter = context.allowance.meter;
             let counted = meter.counted();
             let result = self.go_on(&limited, request, &mut outcome);
             if self.attempt == attempt {

@@ -15,7 +15,7 @@ use crate::clock::Deadline;
 use crate::tree::{Builder, Layout, NodeId, SharedHeap, Tree};
 use crate::{Error, Reservation};
 
-/// Guesses and proofs that are made side by side. More overlap more cache misses, and lose more in a pause.
+/// Guesses and proofs in one batch. A larger batch overlaps more cache misses, but a pause loses more.
 const GUESSES_AT_ONCE: usize = 64;
 const PROOFS_AT_ONCE: usize = 128;
 /// The work of looking for an analogy.
@@ -25,18 +25,21 @@ const STATE_BYTES: usize = 400;
 const TRANSITION_BYTES: usize = 3 * size_of::<(Neighbourhood, StateId)>();
 const WINDOW_BYTES: usize = 3 * size_of::<Window>();
 
-/// A state is a trajectory, or a *lone frame*. Lone frames are the states that a run starts from, and
-/// the outcome of a trajectory is the lone frame that it ends with.
+/// A state is a trajectory, or a *lone frame*: one frame whose future has not been guessed. A run starts
+/// from lone frames. The *outcome* of a trajectory, which is all that the next step depends on, is the
+/// lone frame that it ends with.
 pub(super) struct Automaton {
     pub(super) period: Steps,
     /// Its own heap, for trees of states.
     pub(super) store: RuleStore,
     rule: Arc<LearnedRule>,
+    /// The frames of each state, by its number.
     states: Vec<Frames>,
     lone_frames: AHashMap<NodeId, StateId>,
-    /// By the node that bundles its frames, with the tree that keeps that.
+    /// The state of each trajectory, by its [bundle](trajectory::bundle), and a tree that keeps the
+    /// bundle from the collector.
     trajectories: AHashMap<NodeId, (StateId, Tree)>,
-    /// The cells that the run started from, which keep their frames.
+    /// The cells that the run started from. They keep the first lone frames from the collector.
     start: Tree,
     analogies: Option<Analogies>,
     memory: Reservation,
@@ -52,7 +55,8 @@ impl Automaton {
     ) -> Result<Automaton, Error> {
         let start =
             (context.store.heap().lock(context.control)?).pin_widened(start, period.level + 2)?;
-        let (account, kernel) = (context.store.account(), context.store.kernel());
+        let account = context.store.account();
+        let kernel = context.store.kernel();
         let heap = SharedHeap::new(Layout::Words, account)?;
         let store = RuleStore::on(heap, context.rule, kernel);
         let rule = Arc::new(LearnedRule::default());
@@ -111,7 +115,7 @@ impl Automaton {
         self.states[state as usize][0]
     }
 
-    /// The state for a frame that the start or a trajectory keeps.
+    /// The state for a frame, which the start or a trajectory must keep from the collector.
     fn lone_frame(&mut self, frame: NodeId) -> StateId {
         *self.lone_frames.entry(frame).or_insert_with(|| {
             let state = self.states.len() as StateId;
@@ -121,8 +125,8 @@ impl Automaton {
         })
     }
 
-    /// Answers the questions of its rule. Says whether it has got through them, and fails if a
-    /// proof does.
+    /// Guesses the transitions and proves the 2x2 squares that Hashlife has asked its rule for. Returns
+    /// false if it had to pause first, and fails if a proof does.
     pub(super) fn learn(
         &mut self,
         context: &Context,
@@ -148,7 +152,8 @@ impl Automaton {
         deadline: Deadline,
         counts: &mut Counts,
     ) -> Result<bool, Error> {
-        let (mut tables, mut questions) = (self.rule.tables.write(), self.rule.questions.lock());
+        let mut tables = self.rule.tables.write();
+        let mut questions = self.rule.questions.lock();
         let is_open = |window: &Window| !tables.vouched.contains(window);
         let windows = latest_distinct(&mut questions.windows, PROOFS_AT_ONCE, is_open);
         if windows.is_empty() {
@@ -179,14 +184,16 @@ impl Automaton {
         counts: &mut Counts,
     ) -> Result<bool, Error> {
         let neighbourhoods = {
-            let (tables, mut questions) = (self.rule.tables.read(), self.rule.questions.lock());
+            let tables = self.rule.tables.read();
+            let mut questions = self.rule.questions.lock();
             let is_open = |around: &Neighbourhood| !tables.transitions.contains_key(around);
             latest_distinct(&mut questions.neighbourhoods, GUESSES_AT_ONCE, is_open)
         };
         if neighbourhoods.is_empty() {
             return Ok(false);
         }
-        let (period, states) = (self.period, &self.states);
+        let period = self.period;
+        let states = &self.states;
         let frames = |around: &Neighbourhood| around.map(|state| states[state as usize][0]);
         let mut open = Vec::from_iter(
             neighbourhoods
@@ -198,7 +205,8 @@ impl Automaton {
             if !analogies.learn_signals(context, deadline, period, tiles, counts)? {
                 return Ok(true);
             }
-            let (transitions, mut cases) = (&mut self.rule.tables.write().transitions, Vec::new());
+            let transitions = &mut self.rule.tables.write().transitions;
+            let mut cases = Vec::new();
             for (around, tiles) in std::mem::take(&mut open) {
                 let case = analogies.case(&tiles);
                 if let Some(state) = analogies.trajectory(case) {
@@ -235,6 +243,7 @@ impl Automaton {
         Ok(true)
     }
 
+    /// The state for these frames, which is added if they are new.
     fn trajectory(&mut self, frames: Frames, bundle: Tree) -> StateId {
         if let Some(&(state, _)) = self.trajectories.get(&bundle.root()) {
             return state;

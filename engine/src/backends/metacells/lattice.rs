@@ -12,13 +12,17 @@ use crate::tree::{Axis, Block, Level, MIN_LEVEL, NodeId, Tree};
 const MOST_LEVEL: Level = 20;
 /// A deeper tree is not sampled, which keeps a look at it quick.
 const DEEPEST: Level = 48;
-/// Squares of 32x32 that are compared with others.
+/// How many squares of 32x32 are sampled. More would steady the shares below, and slow every look.
 const SAMPLES: u32 = 128;
 /// Each is compared with the square a tile away along each axis, unless that tile is empty. At least
-/// so many pairs must be equal, and this share of them. Neighbours may be in other states.
+/// so many pairs must be equal, and this share of them. The share is low because neighbouring unit
+/// cells may be in different states.
 const LEAST_MATCHES: u32 = SAMPLES / 8;
 const LEAST_SHARE: f64 = 0.3;
-/// A corner within this share of a tile from the tree's own lattice is taken to be on it.
+/// Squares recur at multiples of a tile's width too. So the shortest distance is taken whose share is
+/// at least this part of the best.
+const NEARLY_BEST: f64 = 0.75;
+/// A corner within `1 / SNAP` of a tile's width from the tree's own lattice is taken to be on it.
 const SNAP: i64 = 64;
 
 /// The level of the tiles: that of the shortest distance at which small squares recur about as often
@@ -27,14 +31,16 @@ pub(super) fn tile_level(tree: &Tree) -> Option<Level> {
     if tree.level() > DEEPEST || tree.is_empty() {
         return None;
     }
-    let (store, rng) = (tree.store(), &mut Rng::with_seed(0));
-    let levels = MIN_LEVEL..tree.level().min(MOST_LEVEL + 1);
+    let store = tree.store();
+    let rng = &mut Rng::with_seed(0);
+    let mut levels = MIN_LEVEL..tree.level().min(MOST_LEVEL + 1);
     let [mut pairs, mut matches] = [[0; MOST_LEVEL as usize + 1]; 2];
     for path in sample(tree, rng) {
         for level in levels.clone().map(|level| level as usize) {
             let (way_down, above) = path.split_at(level - Block::LEVEL as usize);
-            for step in [1, 2] {
-                let beside = store.children(above[1].node)[above[0].corner ^ step];
+            // The sibling across, and the one above or below.
+            for flip in [1, 2] {
+                let beside = store.children(above[1].node)[above[0].corner ^ flip];
                 let twin = (way_down.iter().rev())
                     .fold(beside, |node, at| store.children(node)[at.corner]);
                 pairs[level] += u32::from(!beside.is_empty());
@@ -47,32 +53,31 @@ pub(super) fn tile_level(tree: &Tree) -> Option<Level> {
         equal => f64::from(equal) / f64::from(pairs[level as usize]),
     };
     let best = levels.clone().map(share).fold(0.0, f64::max);
-    { levels }.find(|&level| share(level) >= LEAST_SHARE.max(0.75 * best))
+    levels.find(|&level| share(level) >= LEAST_SHARE.max(NEARLY_BEST * best))
 }
 
 /// A node on the way down a tree.
 #[derive(Clone, Copy)]
-struct Stop {
+struct PathNode {
     node: NodeId,
-    /// Which child of its parent it is, and that parent's place in a list.
+    /// Which child of its parent it is, and that parent's index among the sampled nodes of its level.
     corner: usize,
     parent: usize,
 }
 
 /// Occupied squares of 32x32, about evenly drawn, each with the nodes above it up to the root.
-fn sample(tree: &Tree, rng: &mut Rng) -> impl Iterator<Item = Vec<Stop>> {
-    let (node, corner, parent) = (tree.root(), 0, 0);
-    let mut levels = vec![vec![Stop {
-        node,
-        corner,
-        parent,
+fn sample(tree: &Tree, rng: &mut Rng) -> impl Iterator<Item = Vec<PathNode>> {
+    let mut levels = vec![vec![PathNode {
+        node: tree.root(),
+        corner: 0,
+        parent: 0,
     }]];
     for _ in Block::LEVEL..tree.level() {
         let mut below = Vec::new();
         for (parent, above) in levels[levels.len() - 1].iter().enumerate() {
             let children = tree.store().children(above.node).into_iter().enumerate();
             let occupied = children.filter(|(_, node)| !node.is_empty());
-            below.extend(occupied.map(|(corner, node)| Stop {
+            below.extend(occupied.map(|(corner, node)| PathNode {
                 node,
                 corner,
                 parent,
@@ -84,10 +89,10 @@ fn sample(tree: &Tree, rng: &mut Rng) -> impl Iterator<Item = Vec<Stop>> {
         levels.push(below);
     }
     (0..levels[levels.len() - 1].len()).map(move |mut place| {
-        let climb = |level: &Vec<Stop>| {
-            let stop = level[place];
-            place = stop.parent;
-            stop
+        let climb = |level: &Vec<PathNode>| {
+            let at = level[place];
+            place = at.parent;
+            at
         };
         levels.iter().rev().map(climb).collect()
     })

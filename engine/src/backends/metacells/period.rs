@@ -12,12 +12,14 @@ use crate::tree::{Level, NodeId};
 /// A tile is followed for at most as long as light takes to cross it so many times.
 const MOST_CROSSINGS: u64 = 1024;
 
-/// The period of a plane that is filled with one tile, or a multiple if that is shorter than light
-/// takes to cross the tile. It is zero if there is none, and `None` after a pause.
+/// The period of a plane that is filled with one tile. A period that is shorter than a *crossing*, the
+/// time that light takes to cross the tile, comes out as a multiple. It is zero if none is found, and
+/// `None` after a pause.
 pub(super) fn of_tile(
     context: &Context,
     deadline: Deadline,
-    (tile, level): (NodeId, Level),
+    tile: NodeId,
+    level: Level,
     counts: &mut Counts,
 ) -> Result<Option<u64>, Error> {
     // Two steps, after which the windows' centres are back on the lattice.

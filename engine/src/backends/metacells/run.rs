@@ -19,11 +19,11 @@ use crate::backends::hashlife::{Hashlife, Jump, Steps};
 use crate::tree::Tree;
 
 /// Each jump is as long as all before it, so a proof that fails loses at most half of the periods.
-/// After 2 to this power of them, the rest is one jump.
+/// Once 2 to this power of periods have passed, the rest is made in one jump.
 const TRUSTED_BITS: u64 = 32;
-/// Where the cells and the trajectories fill over one part in so many of the memory, too little is left
+/// If the cells and the trajectories fill over `1 / KEPT_DIVISOR` of the memory limit, too little is left
 /// for the results of two heaps. Hashlife alone then does better.
-const MOST_KEPT: usize = 3;
+const KEPT_DIVISOR: usize = 3;
 
 pub(super) struct Run {
     automaton: Automaton,
@@ -37,7 +37,7 @@ pub(super) struct Run {
     /// Hashlife on the states, and the steps that it has made.
     hashlife: Box<dyn State>,
     steps: BigUint,
-    /// The steps' worth of work that it has done beyond those.
+    /// How far its unfinished jump has got beyond those, in steps.
     in_flight: f64,
 }
 
@@ -75,7 +75,7 @@ impl Run {
         &self.periods * self.period() + self.beyond
     }
 
-    /// The generations' worth of work beyond the present.
+    /// How far an unfinished jump has got beyond the present, in generations.
     pub(super) fn in_flight(&self) -> f64 {
         (self.in_flight * self.period() as f64 - self.beyond as f64).max(0.0)
     }
@@ -88,7 +88,8 @@ impl Run {
         target: &BigUint,
         counts: &mut Counts,
     ) -> Result<(), Error> {
-        let (period, last) = (self.period(), target / self.period());
+        let period = self.period();
+        let last = target / period;
         if self.steps > &last + 1_u8 {
             // An earlier call went further than this one is to, and was stopped before its proofs.
             self.hashlife = Hashlife.load(context, &self.proved, false)?;
@@ -101,7 +102,8 @@ impl Run {
             };
             if self.steps > &self.periods + 1_u8 {
                 self.proved = self.hashlife.to_tree(on_states)?;
-                (self.periods, self.beyond) = (&self.steps - 1_u8, 0);
+                self.periods = &self.steps - 1_u8;
+                self.beyond = 0;
                 self.latest = None;
                 if self.periods < last {
                     break;
@@ -117,7 +119,7 @@ impl Run {
             }
             let account = context.store.account();
             if request.may_give_up
-                && context.store.heap().live_bytes() > account.limit() / MOST_KEPT
+                && context.store.heap().live_bytes() > account.limit() / KEPT_DIVISOR
             {
                 return Err(account.out_of_memory());
             }

@@ -7,7 +7,7 @@ use crate::meter::MILLISECOND;
 use crate::tree::Tree;
 use crate::{Engine, Error};
 
-/// The pattern is not looked at before the job has taken this much work.
+/// About the work of loading. The pattern is not looked at before the job has taken as much.
 const LOAD_WORK: f64 = 20.0 * MILLISECOND;
 
 pub(crate) struct Metacells;

@@ -14,7 +14,8 @@ pub(super) type Signals = u64;
 /// A tile and its neighbours run on so many tiles a side, with a ring of open space for what leaves them.
 const SIDE: usize = 5;
 
-/// Runs each 3x3 of tiles for a period, with nothing around it, and shows `see` the fields after each step.
+/// Runs each 3x3 of tiles for a period, with nothing around it. After each step, `see` gets the *field*
+/// of each, which is its square of tiles in row order, and the side of that square.
 ///
 /// The windows' centres are half a tile off the lattice that they came from. So a field is 5x5 tiles
 /// on the lattice after an even number of steps, and 4x4 between them after an odd one.
@@ -26,7 +27,8 @@ fn run_alone(
 ) -> Result<(), Halted> {
     let padded = |nine| places(SIDE).map(move |place| within_ring(nine, 3, place));
     let mut fields = Vec::from_iter(neighbourhoods.iter().flat_map(|nine| padded(&nine[..])));
-    let (mut side, mut quads) = (SIDE, Vec::new());
+    let mut side = SIDE;
+    let mut quads = Vec::new();
     for step in 0..steps.count() {
         quads.clear();
         for field in fields.chunks(side * side) {
@@ -135,11 +137,13 @@ pub(super) fn bundle(
     steps: Steps,
     frames: &[NodeId],
 ) -> Result<Square, Halted> {
-    let (mut nodes, mut level) = (frames.to_vec(), steps.level);
+    let mut nodes = frames.to_vec();
+    let mut level = steps.level;
     while nodes.len() > 1 {
         nodes.resize(nodes.len().next_multiple_of(4), NodeId::EMPTY);
         let quads: &[Quad] = nodes.as_chunks().0;
-        (nodes, level) = (windows.join(quads)?, level + 1);
+        nodes = windows.join(quads)?;
+        level += 1;
     }
     Ok((nodes[0], level))
 }

@@ -22,7 +22,8 @@ pub(super) fn toggle(
     mut ships: impl Iterator<Item = Ship>,
     control: &Control,
 ) -> Result<Tree, Error> {
-    let (mut tree, leaf_level) = (tree.clone(), tree.store().leaf_level());
+    let leaf_level = tree.store().leaf_level();
+    let mut tree = tree.clone();
     loop {
         let mut pieces = Vec::new();
         for ship in ships.by_ref().take(GROUP) {
@@ -91,8 +92,10 @@ fn toggle_leaf(
     kinds: &Kinds,
     pieces: &[Piece],
 ) -> Result<NodeId, Error> {
-    let (old, mut words) = (builder.store().words(leaf), [0; MOST_WORDS]);
-    let (layout, words) = (builder.store().layout(), &mut words[..old.len()]);
+    let old = builder.store().words(leaf);
+    let mut words = [0; MOST_WORDS];
+    let layout = builder.store().layout();
+    let words = &mut words[..old.len()];
     words.copy_from_slice(old);
     for &(ship, [left, top]) in pieces {
         for &(x, y, state) in &kinds.phase(ship).cells {

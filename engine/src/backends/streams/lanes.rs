@@ -18,7 +18,7 @@ pub(super) struct Lane {
 #[derive(Clone, Default)]
 pub(super) struct ClearLanes {
     ships: BTreeMap<Lane, usize>,
-    /// No lane has been wider.
+    /// The width of the widest lane so far, which bounds the search for those that overlap another.
     widest: i64,
 }
 
@@ -36,7 +36,7 @@ impl ClearLanes {
         self.slope().is_some_and(|slope| slope != lane.slope)
     }
 
-    /// The ships in each parallel lane that meets this one.
+    /// The number of ships in each parallel lane of another velocity that overlaps this one.
     fn meeting(&self, lane: Lane) -> impl Iterator<Item = usize> {
         let from = |first| Lane {
             first,
@@ -52,7 +52,7 @@ impl ClearLanes {
         !self.is_crossed_by(lane) && self.meeting(lane).next().is_none()
     }
 
-    /// The ships that leave a lane no room.
+    /// How many ships are in lanes that cross this one, or overlap it at another velocity.
     pub(super) fn in_the_way_of(&self, lane: Lane) -> usize {
         match self.is_crossed_by(lane) {
             true => self.ships.values().sum(),

@@ -2,15 +2,24 @@
 //!
 //! Two streams that pass each other are never in the same relation twice, so Hashlife computes
 //! their whole length at every step although nothing happens there. This back end takes such ships
-//! out of the tree and moves them by arithmetic, while Hashlife steps the rest a stride at a time.
-//! They go back in as they near anything else. Which [`shapes`] are ships is learned from the pattern.
+//! out of the tree and moves them by arithmetic, while Hashlife steps the rest. They go back in as
+//! they near anything else. Which [`shapes`] are ships is learned from the pattern.
 //!
-//! A ship is *tame* if it is alone in its surroundings and in a *clear* lane, where no two
-//! ships can ever touch. Zones with any other cell are *busy*. Nothing travels faster than a cell
-//! a generation, so after `t` generations all that is more than `t` from the busy zones is tame
-//! ships, each of which has just moved whether or not the others are there. A ship stays out
-//! for a stride only if it is still beyond that at the stride's end. It is no faster than that limit,
-//! so it has been beyond it throughout, and has had no effect on what is within.
+//! | Term | Meaning |
+//! |---|---|
+//! | Stride | One Hashlife jump of the tree, by a power of two. Its length is chosen in [`pace`] |
+//! | Exchange | Taking ships out of the tree and putting others back, before each stride |
+//! | Lone ship | One with enough dead cells around it never to touch another lone ship of its velocity |
+//! | Lane | The strip of the plane along which a ship travels |
+//! | Clear lanes | Parallel lanes that overlap only where their ships have the same velocity |
+//! | Safe ship | A lone ship in a clear lane. No two of them can ever touch |
+//! | Busy zone | A square of a coarse grid that has a cell which is not part of a safe ship |
+//!
+//! The result is exact, because nothing travels faster than light, which is a cell a generation.
+//! After `t` generations, everything more than `t` cells from the busy zones is still safe ships,
+//! each moving as if it were alone. A ship stays out for a stride only if it is beyond that distance
+//! at the stride's end. It cannot outrun light either, so it has been beyond the growing distance all
+//! along, and has had no effect on what is within.
 
 mod draw;
 mod lanes;
@@ -38,16 +47,18 @@ pub(crate) use state::Streams;
 use state::Stride;
 use transit::InTransit;
 
-/// Cells that a ship keeps beyond the limit. Its box is placed by a corner, another's may overhang a busy
-/// zone, and a ship that is made at the limit must find it lone: two boxes and a clearance.
-const MARGIN: i64 = 2 * (outline::RIM as i64 + 1);
-/// A stride is 2 to this power times as long as a zone is wide.
-const ZONES_PER_STRIDE: u32 = 2;
+/// How much further than light can reach from a busy zone a ship must be, to stay out. It is room for
+/// two boxes and a clearance: the ship is placed by one corner of its box, another's box may overhang
+/// the busy zone, and a ship that is made at the edge of that reach must still be lone beside it.
+const EXTRA_REACH: i64 = 2 * (outline::RIM as i64 + 1);
+/// A stride is 2 to this power times as long as a zone is wide. Narrower zones keep fewer ships in the
+/// tree, but there are more of them to list.
+const LOG2_ZONES_PER_STRIDE: u32 = 2;
 /// Coordinates are machine integers, with room for any run that could ever finish.
 const MAX_LEVEL: Level = 54;
-/// The share of the memory limit that the ships may take, in bytes of the limit for each ship.
+/// It holds at most one ship for so many bytes of the memory limit, which leaves the rest to the tree.
 const LIMIT_PER_SHIP: usize = 1536;
-/// A lane with fewer ships is not worth a new choice of lanes.
+/// A blocked lane with fewer ships is not worth putting all ships back to choose the lanes again.
 const LEAST_STREAM: usize = 64;
 /// The work of taking a ship out of the tree, or of putting it back.
 const MOVE_WORK: f64 = 400.0;
@@ -80,45 +91,48 @@ impl StreamState {
         self.transit.count()
     }
 
-    /// The whole pattern.
+    /// The whole pattern: the tree, with the ships that are out drawn into it.
     pub(crate) fn land(&self, heap: &SharedHeap, control: &Control) -> Result<Tree, Error> {
         let kinds = &self.shapes.kinds;
         toggle(heap, &self.tree, kinds, self.transit.iter(kinds), control)
     }
 
     /// Before a stride of `2^exponent`, brings in the ships that are near a busy zone, and takes
-    /// out the other tame ones if at least `least` of them differ in velocity from the most.
+    /// out the other safe ones, if at least `least_oncoming` of them are not of the commonest velocity.
     pub(crate) fn exchange(
         &mut self,
         context: &Context,
         exponent: u32,
-        least: usize,
+        least_oncoming: usize,
     ) -> Result<(), Error> {
         let heap = context.store.heap();
+        let zone_level = (exponent - LOG2_ZONES_PER_STRIDE).max(Block::LEVEL + 1);
         let Scan {
             mut ships,
             mut busy,
-        } = self.scan(context, (exponent - ZONES_PER_STRIDE).max(Block::LEVEL + 1))?;
-        if self.ships_out() + ships.len() < (2 * least).max(1) {
+        } = self.scan(context, zone_level)?;
+        if self.ships_out() + ships.len() < (2 * least_oncoming).max(1) {
             return Ok(());
         }
         let Some(lanes) = self.clear_lanes(&ships) else {
-            (self.tree, self.transit) = (self.land(heap, context.control)?, InTransit::default());
-            return self.exchange(context, exponent, least);
+            self.tree = self.land(heap, context.control)?;
+            self.transit = InTransit::default();
+            return self.exchange(context, exponent, least_oncoming);
         };
         let kinds = &self.shapes.kinds;
-        let wild = ships.extract_if(.., |&mut ship| !lanes.contains(kinds.lane(ship)));
-        wild.for_each(|ship| busy.insert(ship.x, ship.y));
+        let blocked = ships.extract_if(.., |&mut ship| !lanes.contains(kinds.lane(ship)));
+        blocked.for_each(|ship| busy.insert(ship.x, ship.y));
 
-        let (near, generations) = (busy.spread((1 << exponent) + MARGIN), 1 << exponent);
+        let generations = 1 << exponent;
+        let near = busy.spread(generations + EXTRA_REACH);
         ships.retain(|&ship| {
             let there = kinds.after(ship, generations);
             !near.contains(there.x, there.y)
         });
-        if least > 0 {
+        if least_oncoming > 0 {
             let mut counts = vec![0; kinds.len()];
             (ships.iter()).for_each(|&ship| counts[usize::from(kinds.lane(ship).velocity)] += 1);
-            if ships.len() < least + counts.into_iter().max().unwrap_or(0) {
+            if ships.len() < least_oncoming + counts.into_iter().max().unwrap_or(0) {
                 ships.clear();
             }
         }
@@ -138,8 +152,8 @@ impl StreamState {
         Ok(())
     }
 
-    /// The lanes of the ships that are out, and those of the tree's that have room, the fullest
-    /// first. There is none if a few that are out would keep a whole stream in the tree.
+    /// The lanes of the ships that are out, and as many lanes of these `ships` as stay clear of them,
+    /// chosen the fullest first. `None` if a few ships that are out would keep a whole stream in the tree.
     fn clear_lanes(&self, ships: &[Ship]) -> Option<ClearLanes> {
         let mut counts = AHashMap::new();
         for &ship in ships {

@@ -8,6 +8,7 @@ pub(super) const RIM: usize = 16;
 /// Room for the rows of the largest leaf with its rim.
 pub(super) type Rows = [u64; 32 + 2 * RIM];
 
+/// A mask of `count` columns of a row.
 pub(super) fn columns(first: usize, count: usize) -> u64 {
     ((1 << count) - 1) << first
 }
@@ -22,19 +23,19 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// The least that has a live cell of the middle square, and no other within the gap of it. There is
-    /// none if it would be too large for a ship.
+    /// The smallest box around the live cell (`x`, `y`) of the middle square that has no other live
+    /// cell within [`GAP`] of it. `None` if it would be too large for a ship.
     #[inline(always)]
     pub(super) fn around(rows: &Rows, (x, y): (usize, usize)) -> Option<Outline> {
-        let (width, height) = (1, 1);
         let mut inner = Outline {
             x,
             y,
-            width,
-            height,
+            width: 1,
+            height: 1,
         };
         loop {
-            let (near, top) = (columns(inner.x - GAP, inner.width + 2 * GAP), inner.y - GAP);
+            let near = columns(inner.x - GAP, inner.width + 2 * GAP);
+            let top = inner.y - GAP;
             let (mut across, mut down) = (0, 0_u32);
             for (line, row) in rows[top..][..inner.height + 2 * GAP].iter().enumerate() {
                 across |= row & near;
@@ -72,6 +73,7 @@ impl Outline {
         }
     }
 
+    /// The cells in it. `blocks` has their states, and is empty in a rule of two.
     #[inline(always)]
     pub(super) fn shape(self, rows: &Rows, blocks: &[Block]) -> Shape {
         let mut shape = Shape::default();

@@ -3,6 +3,7 @@
 //! Each stride costs an exchange of ships, which looks at every busy zone. A longer one needs fewer
 //! exchanges, but leaves more of the streams in the tree, where they are dear. The best is short for
 //! a Demonoid and long for Gemini, so now and then another length is tried, and kept if it is faster.
+//! That is a *trial*. Lengths are compared by *rounds*, which are several strides measured together.
 
 use std::ops::RangeInclusive;
 
@@ -10,22 +11,23 @@ use crate::meter::MILLISECOND;
 
 /// Strides are 2 to these powers.
 pub(super) const EXPONENTS: RangeInclusive<u32> = 7..=30;
+/// The exponent of the first stride.
 const FIRST: u32 = 9;
-/// No generation within a stride is exact, so one that takes more work than this is not made longer.
+/// A run can stop only between strides, so one that takes more work than this is not made longer.
 const LONGEST: f64 = 50.0 * MILLISECOND;
-/// With more of the work going to exchanges, a longer stride needs no trial.
+/// If exchanges take more than this share of the work, the stride is made longer without a trial.
 const MOST_EXCHANGING: f64 = 0.7;
 /// It then grows until its jump should cost as much as the exchange, but by at most so many doublings.
 const MOST_DOUBLINGS: u32 = 3;
-/// A round has at least so many strides, and so much work.
+/// A round has at least so many strides, and so much work. Longer rounds measure more steadily, but
+/// spend longer on a bad length.
 const ROUND_STRIDES: u32 = 4;
 const ROUND_WORK: f64 = 3.0 * MILLISECOND;
 /// Rounds between a trial that has failed and the next.
 const REST: u32 = 5;
-/// A trial must take less than this share of the work to succeed.
+/// A trial succeeds if a generation takes at most this share of the work that it took before.
 const GAIN: f64 = 0.95;
 
-/// Strides of one length that are measured together.
 #[derive(Default)]
 struct Round {
     strides: u32,
@@ -35,7 +37,8 @@ struct Round {
 
 pub(super) struct Pace {
     exponent: u32,
-    /// Whether a stride has moved the ships for this length. That one is not measured.
+    /// Whether there has been a stride of this length. The first is not measured, since its exchange
+    /// moves all the ships that the change of length concerns.
     is_settled: bool,
     round: Round,
     /// During a trial, the exponent before it and its work for a generation.
@@ -61,7 +64,7 @@ impl Pace {
         self.exponent
     }
 
-    /// Takes the work of a stride's exchange, and of all of it.
+    /// Records a finished stride: the work of its exchange, and its whole work, which includes that.
     pub(super) fn note(&mut self, exchanging: f64, work: f64) {
         if !std::mem::replace(&mut self.is_settled, true) {
             return;

@@ -14,7 +14,8 @@ use crate::tree::{Block, Layout, Level, NodeId, Store, Tree};
 
 /// The smallest squares that are read, which are as wide as their rim.
 const LEAST_LEVEL: Level = RIM.ilog2();
-/// A sample has so many squares of this level.
+/// [`is_rich_in_ships`] scans up to so many squares of this level. More would misjudge fewer patterns,
+/// but every job that is considered for streams pays for them.
 const SAMPLES: usize = 16;
 const SAMPLE_LEVEL: Level = 9;
 /// A busy zone counts as this many ships, which bounds the time of a scan.
@@ -22,7 +23,7 @@ const SHIPS_PER_ZONE: usize = 32;
 /// The work of scanning a node with its neighbours, and a row of a leaf.
 const NODE_WORK: f64 = 45.0;
 const ROW_WORK: f64 = 7.0;
-/// The same for a square that has to be unpacked first.
+/// The further work for a square of a rule with more than two states, which is unpacked first.
 const UNPACKING_WORK: f64 = 2500.0;
 
 pub(super) struct Scan {
@@ -55,15 +56,12 @@ impl Scan {
         shapes: &mut Shapes,
         context: &Context,
     ) -> Result<Scan, Error> {
-        let (store, scan) = (
-            tree.store(),
-            Scan {
-                ships: Vec::new(),
-                busy: Zones::new(zone_level),
-            },
-        );
+        let scan = Scan {
+            ships: Vec::new(),
+            busy: Zones::new(zone_level),
+        };
         let mut scanner = Scanner {
-            store,
+            store: tree.store(),
             context,
             shapes,
             capacity,
@@ -79,15 +77,17 @@ impl Scan {
     }
 }
 
-/// Whether a good part of a pattern's area has little but lone ships, by a sample.
+/// Whether a quarter of a sample of the pattern's occupied squares have little but lone ships.
 pub(super) fn is_rich_in_ships(context: &Context, tree: &Tree) -> Result<bool, Error> {
     if tree.level() <= SAMPLE_LEVEL {
         return Ok(true);
     }
-    let (mut nodes, shapes) = (tree.sample(SAMPLE_LEVEL).0, &mut Shapes::default());
+    let mut nodes = tree.sample(SAMPLE_LEVEL).0;
+    let shapes = &mut Shapes::default();
     fastrand::Rng::with_seed(0).shuffle(&mut nodes);
     nodes.truncate(SAMPLES);
-    let (wanted, mut rich) = (nodes.len().div_ceil(4), 0);
+    let wanted = nodes.len().div_ceil(4);
+    let mut rich = 0;
     for node in nodes {
         let part = (context.store.heap().lock(context.control)?).pin((node, SAMPLE_LEVEL));
         // A ship that the sample's edge cuts makes a zone busy.
@@ -101,7 +101,8 @@ pub(super) fn is_rich_in_ships(context: &Context, tree: &Tree) -> Result<bool, E
 }
 
 impl Scanner<'_> {
-    /// Says whether the node has only lone ships, if it is smaller than a zone.
+    /// Scans the middle node of `around`. Returns false as soon as a node smaller than a zone has
+    /// anything but lone ships, so that the rest of its zone, which is then busy, is skipped.
     fn node(&mut self, around: &Around, level: Level, x: i64, y: i64) -> Result<bool, Error> {
         if level == self.store.leaf_level().max(LEAST_LEVEL) {
             self.uncharged += ROW_WORK * f64::from(1 << level);
@@ -130,7 +131,8 @@ impl Scanner<'_> {
                 grid[place / 3 * 2 + corner / 2][place % 3 * 2 + corner % 2] = child;
             }
         }
-        let (half, before) = (1 << (level - 1), self.scan.ships.len());
+        let half = 1 << (level - 1);
+        let before = self.scan.ships.len();
         for (row, column) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             if grid[2 + row][2 + column].is_empty() {
                 continue;
@@ -213,6 +215,7 @@ impl Scanner<'_> {
                 }
                 let inside = columns(x, width);
                 (unexplained[y..y + height].iter_mut()).for_each(|row| *row &= !inside);
+                // A ship may lie in several squares. The one that has its first cell lists it.
                 let first = rows[y] & inside;
                 if y >= RIM && first & first.wrapping_neg() & own != 0 {
                     self.scan.ships.push(ship);

@@ -15,8 +15,9 @@ use crate::tree::NodeId;
 
 /// Cells that are at most this far apart belong to one shape.
 pub(super) const GAP: usize = 3;
-/// The longest period of a ship. A slope's steps then fit in a byte.
+/// The longest period of a ship. A new shape is run for up to this long, and a slope must fit in bytes.
 const MOST_PERIOD: usize = 64;
+/// With so many kinds of ship known, no more shapes are run, and new ships stay in the tree.
 const MOST_KINDS: usize = 256;
 /// At so many shapes, which is about 2 MiB, those that are no ships are forgotten.
 const MOST_SHAPES: usize = 1 << 15;
@@ -91,12 +92,13 @@ impl Shapes {
             self.known.retain(|_, ship| ship.is_some());
         }
         if self.kinds.len() < MOST_KINDS
-            && let Some((history, shift)) = flight(context, shape.cells())?
+            && let Some((history, shift)) = orbit_if_ship(context, shape.cells())?
         {
             let number = self.kinds.len() as u16;
             let phases = (0..).zip(&self.kinds.add(&history, shift).phases);
             for (time, phase) in phases.step_by(1 + usize::from(context.rule.alternates())) {
-                // A part of a shape in pieces could be found as a ship of its own as well.
+                // A phase that is in pieces is not taken for the ship: a scan could find one of
+                // the pieces as a ship of its own as well.
                 let ship = is_connected(&phase.cells).then_some((number, time));
                 (self.known).insert(Shape::of(phase, shape.states.is_some()), ship);
             }
@@ -105,15 +107,16 @@ impl Shapes {
     }
 }
 
-/// The generations of a ship's period, and its shift.
-type Flight = (Vec<Vec<Cell>>, Vector);
+/// A ship's cells in each generation of one period, and how far it moves in that time.
+type Orbit = (Vec<Vec<Cell>>, Vector);
 
-/// There is one if the cells come back in another place, and stay small meanwhile.
-fn flight(context: &Context, first: Vec<Cell>) -> Result<Option<Flight>, Error> {
+/// Runs the cells alone. They are a ship if they come back in another place, and stay small meanwhile.
+fn orbit_if_ship(context: &Context, first: Vec<Cell>) -> Result<Option<Orbit>, Error> {
     let list_rule = ListRule::of(context.rule);
     let mut history = vec![first];
     while history.len() <= MOST_PERIOD {
-        let (time, cells) = (history.len() - 1, &history[history.len() - 1]);
+        let time = history.len() - 1;
+        let cells = &history[time];
         (context.allowance.meter).charge(CELL_WORK * cells.len() as f64);
         let next = match &list_rule {
             Some(rule) => rule.step(cells, time as i64),
@@ -137,7 +140,8 @@ fn flight(context: &Context, first: Vec<Cell>) -> Result<Option<Flight>, Error> 
 fn step_in_tree(context: &Context, cells: &[Cell], odd: bool) -> Result<Vec<Cell>, Error> {
     context.allowance.meter.charge(TREE_STEP_WORK);
     let heap = context.store.heap();
-    let (nothing, zero) = ((NodeId::EMPTY, heap.empty_tree().level()), &0.into());
+    let nothing = (NodeId::EMPTY, heap.empty_tree().level());
+    let zero = &0.into();
     let tree = heap.edit(context.control, |builder| {
         builder.set_cells(nothing, (zero, zero), cells)
     })?;

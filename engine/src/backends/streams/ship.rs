@@ -19,9 +19,9 @@ pub(super) struct Ship {
 }
 
 pub(super) struct Phase {
-    /// From the corner of its box.
+    /// Relative to the top left corner of its box.
     pub(super) cells: Vec<Cell>,
-    /// That corner, from the first phase's.
+    /// That corner, relative to the first phase's.
     corner: Vector,
     pub(super) size: Vector,
     /// A ship is *lone* with so many dead cells around its box. Two lone ships of one velocity never touch.
@@ -62,11 +62,11 @@ impl Kinds {
         // The shortest step along its path, the same for both ways.
         let divisor = shift.0.gcd(&shift.1) * if shift > (0, 0) { 1 } else { -1 };
         let slope = (shift.0 / divisor, shift.1 / divisor);
-        let across = || (history.iter().flatten()).map(|&(x, y, _)| across(slope, (x, y)));
+        let sideways = || (history.iter().flatten()).map(|&(x, y, _)| across(slope, (x, y)));
         let alike = (self.0.iter()).position(|kind| kind.cycle.same_velocity(&cycle));
         let lane = Lane {
-            first: across().min().unwrap_or(0),
-            last: across().max().unwrap_or(0) + RANGE_1_REACH * (slope.0.abs() + slope.1.abs()),
+            first: sideways().min().unwrap_or(0),
+            last: sideways().max().unwrap_or(0) + RANGE_1_REACH * (slope.0.abs() + slope.1.abs()),
             slope: (slope.0 as i8, slope.1 as i8),
             velocity: alike.unwrap_or(self.0.len()) as u16,
         };
@@ -124,7 +124,7 @@ fn across(slope: Vector, (x, y): Vector) -> i64 {
 /// box, and within `c` of these cells. Of two ships with clearances `reach + b + c`, at least one's is
 /// no less than the reach, its own `b` and the other's `c`. So they stay out of each other's reach.
 fn clearance(history: &[Vec<Cell>], cycle: Cycle, time: usize, area: Area) -> usize {
-    // Distances are in cells over the period, so that they are whole.
+    // Distances are multiplied by the period, so that they are whole numbers.
     let period = cycle.period as i64;
     let (mut from_box, mut from_cells) = (0, 0);
     for (other, cells) in history.iter().enumerate() {

@@ -18,11 +18,12 @@ use crate::{Engine, Error};
 
 /// With fewer ships passing each other, Hashlife has no trouble.
 const LEAST_ONCOMING: usize = 200;
-/// A smaller pattern has no room for so many.
+/// A pattern of fewer occupied squares has no room for so many.
 const LEAST_SQUARES: f64 = 100.0;
 /// The work of looking for streams in an occupied square, and of taking them out.
 const LOAD_WORK_PER_SQUARE: f64 = 0.6 * MICROSECOND;
-/// The work in which a sample must show that the whole is worth that: at least this, or this share of the job.
+/// The work allowed for sampling the pattern before it is loaded: this much, or this share of the job so
+/// far if that is more.
 const LEAST_SAMPLING: f64 = 3.0 * MILLISECOND;
 const SAMPLING_SHARE: f64 = 1.0 / 64.0;
 /// The work of beginning a stride, whatever the pattern.
@@ -31,12 +32,12 @@ const STRIDE_WORK: f64 = 10.0 * MICROSECOND;
 const LEAST_TRIAL: f64 = 10.0 * MILLISECOND;
 /// It shares Hashlife's memo, so Hashlife loses little by being replaced.
 const PATIENCE: f64 = 1.0 / 32.0;
-/// Its first strides find much of their work in that memo, which flatters it. Where streams matter, it is
-/// many times as fast.
+/// How many times as fast it must look in a trial. This is more than usual, since its first strides find
+/// much of their work in that memo. Where streams matter, it is many times as fast anyway.
 const MARGIN: f64 = 2.0;
 /// A shorter job does not repay taking the streams out, and a longer one would never end.
 const GENERATIONS: Range<f64> = 5120.0..(1_u64 << 42) as f64;
-/// A ship's cells are seldom in more than two leaves.
+/// What drawing a ship adds to the tree. Its cells are seldom in more than two leaves.
 const TREE_BYTES_PER_SHIP: usize = 400;
 
 pub(crate) struct Streams;
@@ -148,7 +149,7 @@ impl StreamState {
         match reached {
             Reached::End(tree) => {
                 self.tree = tree;
-                self.transit.fly(stride.generations as i64);
+                self.transit.advance(stride.generations as i64);
                 if exponent == self.pace.exponent() {
                     self.pace.note(stride.exchange_work, stride.work);
                 }

@@ -6,11 +6,11 @@ use super::lanes::ClearLanes;
 use super::ship::{Kinds, MOST_SIDE, Ship};
 use super::zones::Surroundings;
 
-/// Ships in clear lanes. Those of one velocity keep their order, so each is filed as it would have been
-/// at the start, and time costs nothing.
+/// Ships in clear lanes. Those of one velocity keep their order, so each is stored at the place
+/// that it would have had at the start. Moving them all on then only changes `age`.
 #[derive(Default)]
 pub(super) struct InTransit {
-    /// By velocity. Those in vertical lanes are filed with x and y swapped.
+    /// By velocity. Those in vertical lanes have x and y swapped, so that they too sort along the lane.
     ships: BTreeMap<u16, BTreeSet<Ship>>,
     /// The generations since the start.
     age: i64,
@@ -35,7 +35,7 @@ impl InTransit {
         &self.lanes
     }
 
-    pub(super) fn fly(&mut self, generations: i64) {
+    pub(super) fn advance(&mut self, generations: i64) {
         self.age += generations;
     }
 
@@ -43,26 +43,29 @@ impl InTransit {
         for ship in ships {
             let lane = kinds.lane(ship);
             self.lanes.add(lane, 1);
-            let filed = swapped(kinds.after(ship, -self.age), lane.slope.0 == 0);
-            self.ships.entry(lane.velocity).or_default().insert(filed);
+            let stored = swapped(kinds.after(ship, -self.age), lane.slope.0 == 0);
+            self.ships.entry(lane.velocity).or_default().insert(stored);
         }
     }
 
     pub(super) fn iter(&self, kinds: &Kinds) -> impl Iterator<Item = Ship> {
-        let (filed, vertical) = (self.ships.values().flatten(), self.lanes.are_vertical());
-        filed.map(move |&ship| kinds.after(swapped(ship, vertical), self.age))
+        let stored = self.ships.values().flatten();
+        let vertical = self.lanes.are_vertical();
+        stored.map(move |&ship| kinds.after(swapped(ship, vertical), self.age))
     }
 
     /// Takes out those that will be among the `cells` in so many generations. Only that stretch of the
-    /// lanes is looked at. Also returns how many ships that was.
+    /// lanes is looked at. Also returns how many ships were looked at.
     pub(super) fn take_bound_for(
         &mut self,
         kinds: &Kinds,
         cells: &Surroundings,
         generations: i64,
     ) -> (Vec<Ship>, usize) {
-        let (mut taken, mut looks) = (Vec::new(), 0);
-        let (then, vertical) = (self.age + generations, self.lanes.are_vertical());
+        let mut taken = Vec::new();
+        let mut looks = 0;
+        let then = self.age + generations;
+        let vertical = self.lanes.are_vertical();
         for [along, across] in cells.boxes(vertical) {
             for (&velocity, ships) in &mut self.ships {
                 let motion = kinds.motion(velocity);
@@ -71,17 +74,17 @@ impl InTransit {
                 } else {
                     motion.shift.0
                 };
-                let flown =
+                let travelled =
                     (i128::from(speed) * i128::from(then) / i128::from(motion.period)) as i64;
-                let filed = |x: i64| Ship {
-                    x: x - flown,
+                let stored = |x: i64| Ship {
+                    x: x - travelled,
                     y: i64::MIN,
                     kind: 0,
                     phase: 0,
                 };
-                // A box sways about its steady course, by less than its clearance.
+                // From phase to phase a ship's box strays from its steady course, by less than this.
                 let sway = MOST_SIDE as i64 + 1;
-                let stretch = filed(along.start - sway)..filed(along.end + sway);
+                let stretch = stored(along.start - sway)..stored(along.end + sway);
                 let within = ships.extract_if(stretch, |&ship| {
                     looks += 1;
                     let there = kinds.after(swapped(ship, vertical), then);

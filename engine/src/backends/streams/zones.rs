@@ -68,9 +68,11 @@ impl Surroundings {
         }
     }
 
-    /// Its columns of cells in runs, each with the rows that it spans; or `by_rows`, the other way round.
+    /// Boxes that cover these cells and share no column, each as its columns and its rows. With
+    /// `by_rows` the axes are swapped: they share no row, and the rows come first.
     pub(super) fn boxes(&self, by_rows: bool) -> Vec<[Range<i64>; 2]> {
-        let (Zones { level, places }, reach) = (&self.zones, self.reach);
+        let Zones { level, places } = &self.zones;
+        let reach = self.reach;
         let mut places = Cow::from(places);
         if by_rows {
             places.to_mut().iter_mut().for_each(|at| *at = (at.1, at.0));
