@@ -28,7 +28,7 @@ pub(crate) struct Account {
     used: AtomicUsize,
     /// What was in use when the system last refused more, or `usize::MAX`.
     refused_at: AtomicUsize,
-    /// Those whose garbage and memoized results can give way, the oldest first.
+    /// The heaps whose garbage and memoized results can give way, the oldest first.
     heaps: Mutex<Vec<Weak<SharedHeap>>>,
 }
 

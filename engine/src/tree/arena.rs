@@ -235,7 +235,7 @@ impl Arena {
         let (buckets, used) = (Buckets(&self.index), self.slots.get_mut().0.used());
         let pool = pool.filter(|_| used.0.len() > PIECE / 4);
         let enter = |words: Range<usize>| {
-            // The buckets of one word's slots are on their way while those of the last are filled.
+            // The buckets for one word's slots are prefetched while those of the word before are filled.
             let mut groups = [[(0, 0); 64]; 2];
             let [mut coming, mut ready] = groups.each_mut();
             let mut waiting = 0;
@@ -252,7 +252,8 @@ impl Arena {
                 for &(hash, slot) in &ready[..waiting] {
                     buckets.insert(hash, pool.is_some(), slot);
                 }
-                (coming, ready, waiting) = (ready, coming, len);
+                std::mem::swap(&mut coming, &mut ready);
+                waiting = len;
             }
         };
         while let Some(start) = self.unindexed {

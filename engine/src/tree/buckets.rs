@@ -28,7 +28,8 @@ impl Bucket {
     /// branch.
     #[inline(always)]
     pub(super) fn guess(&self, hash: u64) -> u32 {
-        // The first byte that borrows is the first way with the tag. A free way also counts.
+        // After the XOR, a way with the tag is a zero byte, and subtracting one sets its top bit. A
+        // free way may have that bit too. With no such way, the last one is taken.
         let ways = (self.tags.load(Acquire) ^ (tag(hash) * ONES)).wrapping_sub(ONES) & TAKEN;
         self.slots[first(ways | 0x80 << (8 * (WAYS - 1)))].load(Acquire)
     }
@@ -91,7 +92,8 @@ impl<'a> Buckets<'a> {
         shared: bool,
         entry: &mut impl Entry,
     ) -> Option<(u32, bool)> {
-        let (home, tag) = (self.home(hash), tag(hash));
+        let home = self.home(hash);
+        let tag = tag(hash);
         let mut position = home;
         loop {
             let bucket = &self.0[position];

@@ -141,7 +141,8 @@ impl Builder<'_> {
         &mut self,
         walk: impl FnOnce(&mut Self, &mut Memo<K, NodeId>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let ((start, share), mut memo) = (self.progress, Memo::new(self.account(), self.control()));
+        let (start, share) = self.progress;
+        let mut memo = Memo::new(self.account(), self.control());
         let outcome = walk(self, &mut memo);
         self.progress = (start + share, share / 4.0);
         outcome
@@ -322,7 +323,8 @@ impl Builder<'_> {
             .ilog2()
             .max(MIN_LEVEL);
         let (start, share) = std::mem::take(&mut self.progress);
-        let (mut done, area) = (0, size[0] as f64 * size[1] as f64);
+        let mut done = 0;
+        let area = size[0] as f64 * size[1] as f64;
         let node = self.draw_node([0, 0], level, size, &mut |builder, x, y| {
             done += 1_u64 << (2 * builder.store().leaf_level());
             builder

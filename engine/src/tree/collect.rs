@@ -20,7 +20,8 @@ const SMALL_INDEX: usize = 1 << 20;
 const MEMO_SIXTEENTHS: usize = 8;
 /// The same in a collection that the limit does not force.
 const EARLY_MEMO_SIXTEENTHS: usize = 5;
-/// Uses of records are counted once the heap is so far on the way to its next collection.
+/// Uses of records are counted once the heap is this far on the way to its next collection. Starting
+/// sooner would tell the collector more, but each count is a cache miss.
 const WARM_SIXTEENTHS: usize = 9;
 
 /// Which memoized results a collection spares, beyond those of the records that it is given.
@@ -67,10 +68,8 @@ impl Heap {
     /// The most that the heap can come to: what the account allows, or less if an arena would run
     /// out of numbers for its slots first.
     pub(crate) fn room(&self) -> usize {
-        let (used, allowed) = (
-            self.used_bytes() as f64,
-            self.resident_bytes().saturating_add(self.spare()),
-        );
+        let used = self.used_bytes() as f64;
+        let allowed = self.resident_bytes().saturating_add(self.spare());
         let at_last_slot = |arena: &Arena| match arena.count() {
             0 => usize::MAX,
             count => (used * arena.max_slots() as f64 / count as f64) as usize,
@@ -153,7 +152,9 @@ impl Heap {
         keep: Keep,
     ) -> Result<(), Error> {
         self.settle(pool)?;
-        let (room, target, used) = (self.room(), self.history().target(), self.used_bytes());
+        let room = self.room();
+        let target = self.history().target();
+        let used = self.used_bytes();
         let Parts {
             store,
             control,
@@ -181,7 +182,8 @@ impl Heap {
             let memo_bytes = room.saturating_sub(live_bytes) / 16 * sixteenths;
             marker.mark_warm(live_bytes + memo_bytes)?;
         }
-        let (bytes, live) = (marker.bytes(), marker.finish());
+        let bytes = marker.bytes();
+        let live = marker.finish();
         if keep == Keep::NoResults {
             for slot in (0..live[0].0.len()).flat_map(|word| live[0].members(word)) {
                 store.records().at(slot as u32).set_result(NodeId::UNKNOWN);
@@ -245,7 +247,8 @@ impl Heap {
             history,
             ..
         } = self.parts();
-        let (dangling, used_leaves) = (history.dangling, leaves.used());
+        let dangling = history.dangling;
+        let used_leaves = leaves.used();
         records.fill_index(pool, control, |slot, used_records| {
             let record = store.records().at(slot);
             if dangling && !is_among(record.result(), [used_records, used_leaves]) {

@@ -126,7 +126,8 @@ impl Heap {
         self.arenas[kind as usize].buckets()
     }
 
-    /// A bucket of no index, which stays empty.
+    /// A bucket outside the index, which stays empty. A search for the empty node is sent there, so
+    /// that it needs no branch.
     #[inline(always)]
     pub(super) fn vacant_bucket(&self) -> &Bucket {
         &self.vacant_bucket

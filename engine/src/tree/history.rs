@@ -34,7 +34,9 @@ impl History {
 
     /// Takes the bytes that a collection needed, that it kept, and that it freed of what jumps made.
     pub(super) fn note_collection(&mut self, live: usize, kept: usize, freed: usize) {
-        (self.live_bytes, self.shed_bytes, self.dangling) = (live, 0, true);
+        self.live_bytes = live;
+        self.shed_bytes = 0;
+        self.dangling = true;
         self.collections += 1;
         self.freed_bytes += freed as u64;
         let share = (TARGET_SHARE * (self.freed_bytes + kept as u64) as f64) as usize;
@@ -43,7 +45,8 @@ impl History {
 
     /// Says that the last collection has given back all but so many bytes. The heap starts afresh.
     pub(super) fn note_shedding(&mut self, resident: usize) {
-        (self.shed_bytes, self.freed_bytes) = (resident, 0);
+        self.shed_bytes = resident;
+        self.freed_bytes = 0;
         self.target = self.live_bytes.saturating_mul(3);
     }
 }

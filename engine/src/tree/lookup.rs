@@ -22,9 +22,9 @@ const PART: usize = 128;
 pub(crate) struct Answers<'a> {
     pub(crate) nodes: &'a mut [NodeId],
     pub(crate) results: &'a mut [NodeId],
-    /// The first `lacks` are the places whose results were not known.
+    /// Starts with the indices of the results that were not known, of which there are `lacking_count`.
     lacking: &'a mut [u16],
-    lacks: usize,
+    lacking_count: usize,
 }
 
 impl<'a> Answers<'a> {
@@ -32,33 +32,37 @@ impl<'a> Answers<'a> {
     #[inline(always)]
     pub(crate) fn take(buffers: &mut (&'a mut [NodeId], &'a mut [u16]), len: usize) -> Answers<'a> {
         let (room, places) = std::mem::take(buffers);
-        let ((room, rest), (lacking, places)) =
-            (room.split_at_mut(2 * len), places.split_at_mut(len));
+        let (room, rest) = room.split_at_mut(2 * len);
+        let (lacking, places) = places.split_at_mut(len);
         *buffers = (rest, places);
         let (nodes, results) = room.split_at_mut(len);
         Answers {
             nodes,
             results,
             lacking,
-            lacks: 0,
+            lacking_count: 0,
         }
     }
 
-    /// Lists those of the first `len` places whose results are not known. Nothing is listed yet.
+    /// Lists those of the first `len` places whose results are not known. The list must be empty.
     #[inline(always)]
     pub(crate) fn note_lacking(&mut self, len: usize) {
-        let mut lacks = 0;
+        let mut lacking_count = 0;
         for (place, result) in self.results[..len].iter().enumerate() {
-            self.lacking[lacks] = place as u16;
-            lacks += usize::from(!result.is_known());
+            self.lacking[lacking_count] = place as u16;
+            lacking_count += usize::from(!result.is_known());
         }
-        self.lacks = lacks;
+        self.lacking_count = lacking_count;
     }
 
     /// The nodes, their results, and the places of the results that were not known.
     #[inline(always)]
     pub(crate) fn parts(&mut self) -> (&[NodeId], &mut [NodeId], &[u16]) {
-        (self.nodes, self.results, &self.lacking[..self.lacks])
+        (
+            self.nodes,
+            self.results,
+            &self.lacking[..self.lacking_count],
+        )
     }
 }
 
@@ -79,9 +83,9 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    /// Finds or makes the record of each key, as the last of the `answers`. Only with `RESULTS` are
-    /// the lacking ones listed. After an error, those answers hold valid but unspecified nodes, and
-    /// results that mean nothing.
+    /// Finds or makes the record of each key, and puts them at the end of the `answers`. With
+    /// `RESULTS` it also reads their results, and lists those that are not known. After an error, those
+    /// answers hold valid but unspecified nodes, and results that mean nothing.
     #[inline(always)]
     pub(crate) fn find<const RESULTS: bool>(
         &mut self,
@@ -90,16 +94,19 @@ impl<'a> Lookups<'a> {
         tag: Tag,
         answers: &mut Answers,
     ) -> Result<(), Full> {
-        let (heap, len) = (self.heap, keys.len());
+        let heap = self.heap;
+        let len = keys.len();
         let first = answers.nodes.len() - len;
         let (nodes, results) = (&mut answers.nodes[first..], &mut answers.results[first..]);
-        let places = &mut answers.lacking[answers.lacks..];
+        let places = &mut answers.lacking[answers.lacking_count..];
         if self.probes.len() < len {
             self.probes.resize(len, (0, heap.vacant_bucket()));
             self.guesses.resize(len, heap.store().record(NodeId::EMPTY));
         }
         let (probes, guesses) = (&mut self.probes[..len], &mut self.guesses[..len]);
-        let (mut wrong, mut checked, mut guessed, mut fetched) = (0, 0, 0, 0);
+        let mut wrong = 0;
+        // How many searches have been through each step.
+        let (mut checked, mut guessed, mut fetched) = (0, 0, 0);
         while checked < len {
             let next = len.min(fetched + PART);
             if fetched < next {
@@ -110,22 +117,23 @@ impl<'a> Lookups<'a> {
                 guess(heap, &probes[guessed..fetched], nodes, guesses);
             }
             if checked < guessed {
-                let (part, list) = (checked..guessed, &mut places[wrong..]);
+                let part = checked..guessed;
+                let list = &mut places[wrong..];
                 wrong += check::<RESULTS>(part, guesses, keys, tag, results, list);
             }
             (checked, guessed, fetched) = (guessed, fetched, next);
         }
-        let mut lacks = 0;
+        let mut lacking_count = 0;
         for position in 0..wrong {
             let place = usize::from(places[position]);
             nodes[place] = heap.intern_record(cursors, keys[place], tag, probes[place].0)?;
             if RESULTS {
                 results[place] = heap.store().record(nodes[place]).result();
-                places[lacks] = (first + place) as u16;
-                lacks += usize::from(!results[place].is_known());
+                places[lacking_count] = (first + place) as u16;
+                lacking_count += usize::from(!results[place].is_known());
             }
         }
-        answers.lacks += lacks;
+        answers.lacking_count += lacking_count;
         Ok(())
     }
 }
@@ -133,7 +141,8 @@ impl<'a> Lookups<'a> {
 // The steps are functions of their own so that each has all the registers.
 #[inline(never)]
 fn fetch_buckets<'a>(heap: &'a Heap, keys: &[Key], tag: Tag, probes: &mut [(u64, &'a Bucket)]) {
-    let (buckets, vacant) = (heap.buckets(Kind::Records), heap.vacant_bucket());
+    let buckets = heap.buckets(Kind::Records);
+    let vacant = heap.vacant_bucket();
     for (key, probe) in keys.iter().zip(probes) {
         let hash = key.hash(tag);
         // A vacant bucket suggests the empty node.
@@ -159,8 +168,8 @@ fn guess<'a>(
     }
 }
 
-/// Takes the results of a `part` of the guesses, and returns how many of those it has listed as
-/// `wrong`. With `RESULTS`, one that lacks its result is too.
+/// Compares a `part` of the guesses with their keys, lists the `wrong` ones, and returns their number.
+/// With `RESULTS` it copies the results too, and also lists a right guess whose result is not known.
 #[inline(never)]
 fn check<const RESULTS: bool>(
     part: Range<usize>,

@@ -71,10 +71,11 @@ impl<'a> Marker<'a> {
         })
     }
 
-    /// Marks records and their results, the warmest and then the newest first, until `max_bytes` are
-    /// marked.
+    /// Marks records and their results, the [warmest](super::heat) and then the newest first, until
+    /// `max_bytes` are marked.
     pub(super) fn mark_warm(&self, max_bytes: usize) -> Result<(), Error> {
-        let (heat, words) = (self.store.heat(), 0..self.live[0].len());
+        let heat = self.store.heat();
+        let words = 0..self.live[0].len();
         let grades_of = |word| match self.control.is_cancelled() {
             true => Grades::default(),
             false => heat.grades(word),
@@ -106,7 +107,8 @@ impl<'a> Marker<'a> {
 
     /// The records in these slots that have a result, each followed by it.
     fn with_results(&self, slots: impl Iterator<Item = usize>) -> Vec<NodeId> {
-        let (records, mut nodes) = (self.store.records(), Vec::new());
+        let records = self.store.records();
+        let mut nodes = Vec::new();
         slots.for_each(|slot| {
             let node = records.id(slot as u32);
             let result = records.get(node).result();
@@ -121,7 +123,8 @@ impl<'a> Marker<'a> {
     fn mark(&self, mut roots: Vec<NodeId>, max_bytes: usize) -> Result<(), Error> {
         roots.retain(|root| !root.is_empty());
         let records = self.store.records();
-        let (mut stack, mut group) = (Vec::new(), [NodeId::EMPTY; GROUP]);
+        let mut stack = Vec::new();
+        let mut group = [NodeId::EMPTY; GROUP];
         let mut bytes = 0;
         while !stack.is_empty() || (!roots.is_empty() && self.bytes() < max_bytes) {
             self.control.check()?;
@@ -159,7 +162,8 @@ impl<'a> Marker<'a> {
 
     #[inline(always)]
     fn bit(&self, node: NodeId) -> (&AtomicU64, u64) {
-        let (live, slot) = (&self.live[usize::from(node.is_leaf())], node.slot());
+        let live = &self.live[usize::from(node.is_leaf())];
+        let slot = node.slot();
         (&live[slot as usize / 64], 1 << (slot % 64))
     }
 

@@ -121,9 +121,10 @@ impl Tree {
     }
 
     /// Some of the nodes of `level` that are not empty, about evenly drawn, and about how many there
-    /// are. It gives no nodes of a countless number.
+    /// are. If that is over [`COUNTLESS`], it gives no nodes.
     pub(crate) fn sample(&self, level: Level) -> (Vec<NodeId>, f64) {
-        let (store, mut rng) = (self.store(), fastrand::Rng::with_seed(0));
+        let store = self.store();
+        let mut rng = fastrand::Rng::with_seed(0);
         let (mut nodes, mut below) = (vec![self.root()], Vec::new());
         let mut count = 1.0;
         for _ in level..self.level() {

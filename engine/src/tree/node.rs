@@ -69,8 +69,8 @@ impl NodeId {
         self.0 & !(Self::LEAF | Self::STAMP)
     }
 
-    /// The slot of a record, which takes no instruction in a release build. For a leaf, it is
-    /// beyond every slot.
+    /// As `slot`, for an id that is not a leaf's. It takes no instruction in a release build. A leaf
+    /// keeps its top bit, and so gives a number beyond every slot.
     #[inline(always)]
     pub(super) fn record_slot(self) -> u32 {
         self.0 & !Self::STAMP

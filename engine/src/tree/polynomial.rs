@@ -65,6 +65,7 @@ impl Tree {
         let Some(bounds) = self.bounds() else {
             return Fingerprint::default();
         };
+        // Dividing by the powers for the corner of the bounds moves that corner to the origin.
         let mut print = self.polynomial(Y);
         for (base, free, start) in [(X, free[0], bounds.x), (Y, free[1], bounds.y)] {
             if free {

@@ -127,7 +127,7 @@ impl<T: Shared, const SHIFT: u32> Segments<T, SHIFT> {
         let chunk = CHUNK * self.width;
         let start = freed.start.next_multiple_of(chunk).min(freed.end);
         let end = (freed.end / chunk * chunk).max(start);
-        // A chunk that keeps some of its pages is used again with no notice.
+        // No `reuse` will come for a chunk that is only partly released, so its pages go back now.
         pages.reuse(freed.start..start);
         pages.reuse(end..freed.end);
         first + start / self.width..first + end / self.width

@@ -226,12 +226,12 @@ impl HeapGuard<'_> {
         self.end_turn();
         let shared = self.shared;
         MutexGuard::unlocked_fair(&mut self.heap, || {
-            // The mutex passes straight only to a thread that is asleep on it. On a busy processor,
-            // one that waits may be between two tries for as long as this one runs.
+            // A fair unlock hands the mutex only to a thread that is asleep on it. On a busy
+            // processor a waiter may be between two tries for as long as this thread runs, so yield.
             while shared.waiting.load(Relaxed) > 0 && !shared.heap.is_locked() {
                 std::thread::yield_now();
             }
-            // The next holder may be a long job too.
+            // The next holder may be a long job too, which lets go only if it sees a thread waiting.
             shared.waiting.fetch_add(1, Relaxed);
         });
         shared.waiting.fetch_sub(1, Relaxed);

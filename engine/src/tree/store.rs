@@ -276,6 +276,7 @@ pub(super) struct Roots {
     /// How many of the first trees the last collection kept, and whether one has gone since.
     kept: usize,
     kept_one_is_gone: bool,
+    /// The nodes that each interrupted jump was working on, which a collection keeps.
     work: Vec<(Weak<Vec<NodeId>>, Waiting)>,
 }
 

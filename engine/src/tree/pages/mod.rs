@@ -27,7 +27,7 @@ const PAGE: usize = if cfg!(target_arch = "x86_64") {
 } else {
     64 << 10
 };
-/// Less than this is not worth a huge page.
+/// A piece of up to so many bytes is not worth a huge page.
 const SMALL: usize = 512 << 10;
 /// Address space that is left for the allocator and for stacks, which cannot fail gently.
 const HEADROOM: usize = 48 << 20;
