@@ -9,8 +9,8 @@
 //! | Every neighbourhood's next state | It has a decision tree | Any way of writing or compiling the same transitions |
 //! | The lines of its `@TABLE` or `@TREE` | It came from a file | Edits of comments, colours, names and icons |
 //!
-//! The last is for the rare table that is too large for a tree, and which another release or
-//! another memory limit may compile in another way.
+//! The last is for the rare table that is too large for a tree, and which another release may
+//! compile in another way.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -62,7 +62,8 @@ impl FromStr for RuleDigest {
 }
 
 impl Rule {
-    /// A digest of what the rule does. No release, kernel or comment changes what it agrees with.
+    /// A digest of what the rule does. It agrees with the same rule's in any release, on any
+    /// kernel, and whatever comments its file has.
     pub(crate) fn digest(&self) -> &RuleDigest {
         let definition = &self.definition;
         definition.digest.get_or_init(|| {
@@ -125,7 +126,8 @@ fn total(terms: impl Iterator<Item = u64>) -> u64 {
     terms.fold(0, |sum, term| (sum + term) % PRIME)
 }
 
-/// It finds the sections by itself, so that no change to the parser changes the sum.
+/// A hash of the `@TABLE` or `@TREE`, less comments and blank lines. It finds the sections by itself,
+/// so that no change to the parser changes the sum.
 fn sum_of_lines(source: &str) -> u64 {
     let mut hasher = Sha256::new();
     let mut in_transitions = false;

@@ -51,17 +51,20 @@ fn without_comment(line: &str) -> &str {
     line.split('#').next().unwrap_or(line).trim_end()
 }
 
+fn is_rule_line(line: &str) -> bool {
+    starts_section(line.trim(), "@RULE")
+}
+
 /// The name on a `@RULE` line.
 fn name_on(line: &str) -> &str {
     (without_comment(line).split_whitespace().nth(1)).unwrap_or_default()
 }
 
-/// Makes a file's text a block that a pattern finds by `name`. A file goes by its own name, whatever
-/// its `@RULE` line says, and may have other lines above that.
+/// Makes a file's text start with `@RULE name`, so that a pattern can hold it as a block. A file is found
+/// by its file name, so its own `@RULE` line may have another name, or other lines above it.
 pub(super) fn make_block(text: &mut String, name: &str) {
-    let is_header = |line: &str| starts_section(line.trim(), "@RULE");
     let mut lines = Vec::from_iter(text.split_inclusive('\n'));
-    match lines.iter().position(|line| is_header(line)) {
+    match lines.iter().position(|line| is_rule_line(line)) {
         Some(0) if name_on(lines[0]) == name => return,
         Some(header) => _ = lines.remove(header),
         None => {}
@@ -88,6 +91,7 @@ impl RuleFile {
         }
         let lack = |cause| RuleError::memory(file_name, cause);
         let mut decoded = limit.another();
+        // Only invalid UTF-8 is decoded into a copy, where a byte may become three.
         if str::from_utf8(bytes).is_err() {
             decoded.take(3 * bytes.len()).map_err(lack)?;
         }
@@ -125,16 +129,15 @@ impl RuleFile {
             true => Cow::Owned(with_plain_line_ends(blocks)),
             false => Cow::Borrowed(blocks),
         };
-        let is_header = |line: &str| starts_section(line.trim(), "@RULE");
         let place = |same: fn(&str, &str) -> bool| {
-            (blocks.lines()).position(|line| is_header(line) && same(name_on(line), name))
+            (blocks.lines()).position(|line| is_rule_line(line) && same(name_on(line), name))
         };
         let Some(start) = place(|a, b| a == b).or_else(|| place(str::eq_ignore_ascii_case)) else {
             return Ok(None);
         };
         let mut lines = blocks.split_inclusive('\n');
         let above: usize = lines.by_ref().take(start).map(str::len).sum();
-        let own = (lines.enumerate()).take_while(|&(i, line)| i == 0 || !is_header(line));
+        let own = (lines.enumerate()).take_while(|&(i, line)| i == 0 || !is_rule_line(line));
         let text = &blocks[above..][..own.map(|(_, line)| line.len()).sum()];
         Ok(Some(RuleFile {
             first_line: first_line + start,

@@ -25,7 +25,7 @@ const LONG_RANGE: [(&str, &str); 6] = [
 const WIDE_NEIGHBOURHOODS: [&str; 7] = ["k", "b", "fc", "fe", "c2", "v2", "c3"];
 
 /// The family of a rule string that we could not read, if it is valid elsewhere. `states` gives
-/// those of a string that we can read.
+/// the number of states of a rule string, if we can read it.
 pub(super) fn family(text: &str, states: impl Fn(&str) -> Option<u16>) -> Option<&'static str> {
     let text = String::from_iter(text.split_whitespace()).to_ascii_lowercase();
     let suffixed = SUFFIXES.iter().find(|(suffix, _)| {

@@ -19,7 +19,7 @@ use crate::room::Room;
 const MAX_RULE_LENGTH: usize = 2000;
 
 /// Reads a rule string. With no `dirs`, it reads no file. `block` gives the pattern's own `@RULE`
-/// block of a name. Files are counted against the limit that `limit` is under.
+/// block of a name. Files are counted against the same memory limit as the room `limit`.
 pub(super) fn resolve(
     text: &str,
     dirs: Option<&[PathBuf]>,

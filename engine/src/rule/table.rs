@@ -165,6 +165,7 @@ fn check_one_neighbourhood<'a>(
     last: &Neighbourhood,
 ) -> Result<(), Fault> {
     let mut current = last.name;
+    // The line of the first transition that stands under another neighbourhood.
     let mut stray = None;
     for (number, line) in lines {
         let is_variable = || {

@@ -18,7 +18,8 @@ fn read_code(document: Document, context: &Context) -> Result<(String, Notes, Re
         .options
         .config
         .reserve_under(document.text.len() as u64, &context.control)?;
-    let (mut code, mut notes) = (String::new(), context.notes());
+    let mut code = String::new();
+    let mut notes = context.notes();
     document
         .preamble()
         .filter(|line| line.text != MARK.as_bytes())
@@ -48,7 +49,8 @@ fn layers_of(
         (Layers::of(rule), "; give the rule that it was saved under")
     } else if is_apg_file(&context.name) {
         let catagolue = context.options.catagolue;
-        // It may have been added by hand from Catagolue, or be an old file joined on.
+        // An unmarked code below a marked one may have been added by hand from Catagolue, or be an
+        // old file that was joined on.
         if context.has_marked_code && unmarked_layers(rule, catagolue) != Layers::of(rule) {
             let reason = format!(
                 "this code follows a marked one, so its layers are in doubt; if it is Catagolue's, \
@@ -132,7 +134,8 @@ pub(super) fn read_apgcode(
         let mut value = 0;
         for (bit, (head, layer)) in heads.iter_mut().zip(&mut rest).enumerate() {
             if *head == Some((x, y)) {
-                (value, *head) = (value | 1 << bit, pull(layer)?);
+                value |= 1 << bit;
+                *head = pull(layer)?;
             }
         }
         let state = layers

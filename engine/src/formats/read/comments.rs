@@ -35,7 +35,7 @@ pub(super) struct Notes {
     /// Counts the comments, and what is made of their script.
     pub room: Room,
     /// Why a comment could not be kept. It is reported once the cells are read.
-    lack: Option<Error>,
+    memory_error: Option<Error>,
 }
 
 /// The letter and the text of a line such as `#N Glider`.
@@ -60,7 +60,7 @@ impl Notes {
 
     /// Fails if a comment did not fit in memory.
     pub fn check(&self) -> Result<(), Error> {
-        self.lack.clone().map_or(Ok(()), Err)
+        self.memory_error.clone().map_or(Ok(()), Err)
     }
 
     /// The metadata, which counts against the limit for as long as any copy of it lives.
@@ -103,13 +103,13 @@ impl Notes {
         let comments = &mut self.metadata.comments;
         let is_full =
             comments.len() >= MAX_COMMENT_LINES || self.comment_bytes >= MAX_COMMENT_BYTES;
-        if is_full || self.lack.is_some() {
+        if is_full || self.memory_error.is_some() {
             return;
         }
         let bytes = COPIES * (text::string_length(comment) + LINE_BYTES);
-        if let Err(lack) = self.room.take(bytes) {
+        if let Err(error) = self.room.take(bytes) {
             *comments = Vec::new();
-            self.lack = Some(lack);
+            self.memory_error = Some(error);
             return;
         }
         let comment = printable(&text::to_string(comment));

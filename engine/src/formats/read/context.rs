@@ -34,6 +34,12 @@ impl RuleName {
         })
     }
 
+    /// The name, and the grid after its colon if there is one.
+    fn name_and_grid(&self) -> (&str, Option<&str>) {
+        let (name, grid) = self.text.split_once(':').unzip();
+        (name.unwrap_or(&self.text).trim(), grid)
+    }
+
     fn fault(&self, cause: RuleError) -> Fault {
         Fault::Rule { at: self.at, cause }
     }
@@ -215,13 +221,14 @@ impl Context {
             Err(RuleError::NotFound { .. }) => self.rule_among_texts(named).unwrap_or(found),
             found => found,
         };
-        let zipped = match &found {
+        // A file in the zip, or else the default rule, beats any rule that is not embedded.
+        let preferred = match &found {
             Ok(rule) if rule.is_embedded() => None,
             _ => self
                 .zipped_rule(named)?
                 .or_else(|| self.default_rule_named(named)),
         };
-        let rule = zipped
+        let rule = preferred
             .map_or(found, Ok)
             .map_err(|cause| named.fault(cause))?;
         self.known = Some((named.text.clone(), rule.clone()));
@@ -231,8 +238,7 @@ impl Context {
     /// A default rule that came from inside a pattern has no file, so only this can find it by name.
     fn default_rule_named(&self, named: &RuleName) -> Option<Rule> {
         let rule = (self.options.default_rule.as_ref()).filter(|rule| rule.is_embedded())?;
-        let (name, grid) = named.text.split_once(':').unzip();
-        let name = name.unwrap_or(&named.text).trim();
+        let (name, grid) = named.name_and_grid();
         let grid = grid.map(str::parse::<Grid>).transpose().ok()?;
         (name.eq_ignore_ascii_case(&rule.with_grid(None).to_string())).then(|| rule.with_grid(grid))
     }
@@ -251,8 +257,7 @@ impl Context {
         let Some(archive) = &mut self.archive else {
             return Ok(None);
         };
-        let (name, grid) = named.text.split_once(':').unzip();
-        let name = name.unwrap_or(&named.text).trim();
+        let (name, grid) = named.name_and_grid();
         let mut room = self.options.config.room(FREE_RULE_BYTES, &self.control);
         let Some((file_name, file)) = archive.rule_file(name, &mut room)? else {
             return Ok(None);

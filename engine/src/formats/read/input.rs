@@ -95,7 +95,7 @@ impl<'a> Input<'a> {
         &self.gauge
     }
 
-    /// Answers from now on to this control.
+    /// From now on, this control cancels the reading and is told its progress.
     pub fn watch(&mut self, control: &Control) {
         self.gauge.control = control.clone();
     }

@@ -17,7 +17,8 @@ pub(super) fn read(document: Document, context: &mut Context) -> Result<(Snapsho
         }
         return xlife_includes::read(document, context);
     }
-    let (mut notes, mut rule) = (context.notes(), None);
+    let mut notes = context.notes();
+    let mut rule = None;
     for line in document.preamble().chain(document.hashed_lines()) {
         match tagged(line.text) {
             Some((b'N' | b'n', [])) => rule = RuleName::new(b"B3/S23", line.at),

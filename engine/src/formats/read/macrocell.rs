@@ -35,7 +35,7 @@ struct Header {
     timeline: bool,
     /// The first line names the program that wrote the file, as in `[M2] (golly 5.1)`.
     is_signed: bool,
-    /// The root leaves out the nodes before it, as if the file were cut, yet it may be whole.
+    /// The last node leaves some others unused, as if the file were cut short, yet it may be whole.
     has_unused_nodes: bool,
 }
 
@@ -187,6 +187,7 @@ impl Growing<'_, '_> {
         if self.highest.1 == root && (holds_previous || !unended) {
             return Ok(());
         }
+        // Some nodes are unused. In a file that a program wrote, that means it was cut.
         let misplaced = self.order.first_misplaced;
         let is_depth_first = misplaced.is_none_or(|node| unended && node == root);
         let is_highest = self.nodes.level(root) == Some(self.highest.0);

@@ -6,19 +6,19 @@
 //! OOO    ***    ###    XXX    111    ■■■    .AA.
 //! ```
 //!
-//! No character says this by itself, so all the rows are surveyed first. As in Golly, `.` and `,`
-//! are dead. Golly takes anything else for a live cell, but here a mark that leaves a doubt, such
-//! as a `?` or a `-` among dots, is an error.
+//! A *mark* is any character of a row. None says by itself which it is, so all the rows are surveyed
+//! first. As in Golly, `.` and `,` are dead. Golly takes anything else for a live cell, but here a mark
+//! that leaves a doubt, such as a `?` or a `-` among dots, is an error.
 
 use super::text::{self, Line};
 
-/// Live in any picture, and in any mixture.
+/// The marks that are always live, and may be mixed in one picture.
 const USUAL: &str = "Oo*@Xx";
 
-/// What stands for a dead cell in a picture that has no `.` or `,`. The first that is there does.
+/// What stands for a dead cell in a picture that has no `.` or `,`. The first of these that occurs.
 const OTHER_DEAD: &str = "-_·□░○◻⬜";
 
-/// Pairs in which a digit or a letter is dead.
+/// A dead mark and a live one, for a picture that has just these two.
 const PAIRS: [(char, char); 2] = [('0', '1'), ('b', 'o')];
 
 /// Never a live cell: these are marks of RLE, of unknown cells and of frames.
@@ -27,7 +27,7 @@ const DOUBTFUL: &str = "$!?|\u{fffd}";
 /// Characters beyond ASCII that a survey remembers. A picture has two.
 const MAX_WIDE_MARKS: usize = 8;
 
-/// Rows that show whether a text is a picture.
+/// How many lines are read to tell whether a text is a picture.
 const SAMPLE_ROWS: usize = 400;
 
 /// What the rows of a picture have in them.
@@ -47,7 +47,7 @@ pub(super) struct Survey {
 /// What the characters of one picture stand for.
 pub(super) struct Marks {
     dead: Vec<char>,
-    /// Those besides the usual ones.
+    /// The live marks besides the [`USUAL`] ones.
     live: Vec<char>,
 }
 
@@ -111,6 +111,7 @@ impl Survey {
             // Beside the usual marks, any other is more likely a note than a cell.
             _ if found.iter().any(|&mark| USUAL.contains(mark)) => Vec::new(),
             [_] => found,
+            // Several marks are all live only in a full rectangle that has no small letters.
             _ if found.iter().any(|mark| mark.is_lowercase()) => Vec::new(),
             _ if has_dead && !self.is_ragged && !self.has_gap => found,
             _ => Vec::new(),
@@ -236,8 +237,9 @@ fn is_picture(rows: &[&[u8]], is_followed: bool) -> bool {
     }
 }
 
-/// Whether the first row has dots or cells among its strange marks, and is like the second. The
-/// reader then names the flaw, where the row would have been dropped as a title or read as RLE.
+/// Whether the first row has dots or cells among its strange marks, and is like the second. Taking it
+/// for a picture lets the reader report the bad mark; otherwise the row would be dropped as a title, or
+/// read as RLE.
 fn is_flawed_picture(rows: &[&[u8]]) -> bool {
     let [first, second, ..] = rows else {
         return false;

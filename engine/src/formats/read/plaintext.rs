@@ -12,6 +12,7 @@ use crate::formats::Format;
 use crate::formats::metadata::RULE_LABEL;
 use crate::{Point, Snapshot};
 
+/// What an error says was expected.
 const CELLS: &str = ". for a dead cell or O for a live one";
 
 /// Whether a character of a Life 1.05 or Xlife picture is a live cell or a dead one, if it is either.
@@ -41,18 +42,19 @@ fn is_command(line: &[u8]) -> bool {
 /// Whether `#` is the picture's mark, so that a row such as `# #` is no comment.
 fn is_drawn_with_hashes(document: Document) -> bool {
     let is_row = |line: &Line| !line.text.is_empty() && !marks::is_comment(line.text);
-    let is_live = |line: &Line| {
+    let has_live_cell = |line: &Line| {
         line.text
             .iter()
             .any(|&mark| mark == b'#' || is_live(mark) == Some(true))
     };
-    let first = document.lines().filter(is_row).find(is_live);
+    let first = document.lines().filter(is_row).find(has_live_cell);
     first.is_none_or(|row| row.text.contains(&b'#')) && document.hashed_lines().next().is_some()
 }
 
 pub(super) fn read(document: Document, context: &mut Context) -> Result<(Snapshot, Notes), Fault> {
     let text = document.text;
-    let (mut notes, mut rule) = (context.notes(), None);
+    let mut notes = context.notes();
+    let mut rule = None;
     let has_hashes = is_drawn_with_hashes(document);
     let is_comment = |line: &Line| {
         marks::is_comment(line.text) && !(has_hashes && marks::is_hash_row(line.text))
@@ -135,7 +137,9 @@ impl Pen {
 
     /// Returns whether the row has counts.
     fn draw_row(&self, text: &[u8], row: Line, canvas: &mut Canvas) -> Result<bool, Fault> {
-        let (mut at, mut count, mut has_counts) = (row.at, 0u32, false);
+        let mut at = row.at;
+        let mut count = 0u32;
+        let mut has_counts = false;
         let end = row.at + row.text.len();
         while at < end {
             let rest = &text[at..end];

@@ -82,8 +82,8 @@ impl<'a> Entry<'a> {
         let dy = last_number()?;
         let dx = last_number()?;
         let has_cells = cells.iter().all(is_run) && !cells.iter().all(u8::is_ascii_digit);
-        let has_rule = !trim(head).is_empty() && !is_integer(trim(head));
-        (has_cells && has_rule).then_some(Entry {
+        let names_rule = !trim(head).is_empty() && !is_integer(trim(head));
+        (has_cells && names_rule).then_some(Entry {
             population,
             rule: head,
             dx,

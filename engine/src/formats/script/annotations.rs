@@ -16,7 +16,7 @@ const ZOOM_SPAN: f64 = 4.0;
 /// A whole number with more digits than this lies outside any universe.
 const MAX_DIGITS: usize = 80_000;
 
-/// A place on the plane, exact at any distance. A whole one is the middle of its cell.
+/// A place on the plane, exact at any distance. With no fraction, it is the middle of its cell.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Place {
     /// The whole cells across and down.
@@ -76,7 +76,7 @@ pub struct Pen {
     pub velocity: [f64; 2],
     /// Whether it has a shadow.
     pub shadow: bool,
-    /// Of a label.
+    /// Only labels use it.
     pub align: Align,
 }
 
@@ -98,7 +98,7 @@ pub struct Annotation {
 /// The start of the commands of each pen in [`Pens`].
 const PREFIXES: [&str; 3] = ["LABEL", "ARROW", "POLY"];
 
-/// The pens for labels, for arrows and for polygons.
+/// The pens for labels, for arrows and for polygons, in the order of [`PREFIXES`].
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Pens([Pen; 3]);
 
@@ -318,7 +318,7 @@ impl Align {
 }
 
 impl Pen {
-    /// The commands that set all of it. None can take a colour away again.
+    /// The commands that set all of it. There is no command to unset a colour.
     fn commands(&self, prefix: &str) -> Vec<String> {
         let fixed = |is_fixed| if is_fixed { " FIXED" } else { "" };
         let or_off = |value: Option<String>| value.unwrap_or("OFF".into());
@@ -344,7 +344,7 @@ impl Pen {
     }
 }
 
-/// Pixels a cell, which below one are written as minus the cells a pixel.
+/// Pixels a cell, as a script spells them. Below one it is minus the cells a pixel: 0.25 is `-4`.
 struct Zoom(f64);
 
 impl fmt::Display for Zoom {

@@ -27,7 +27,7 @@ const ARGUMENTS: [&str; 4] = ["OFF", "ON", "FIXED", "INITIAL"];
 
 const AXES: [&str; 2] = ["X", "Y"];
 
-/// Names of commands that are listed for the user.
+/// The most commands that are not followed whose names are listed for the user.
 const MAX_OTHERS: usize = 64;
 
 /// All the scripts of a pattern. The view's origin and middle are not filled in.
@@ -35,19 +35,19 @@ const MAX_OTHERS: usize = 64;
 pub(super) struct Script {
     pub view: ViewScript,
     pub pastes: Pastes,
-    /// Its end was too far to read.
+    /// It has over [`tokens::MAX_TOKENS`] words, and the rest were not read.
     pub is_cut: bool,
     /// For each of the view's annotations, the tokens of its places.
     coordinates: Vec<Range<usize>>,
     centres: Vec<Centre>,
 }
 
-/// An `X` or a `Y` of a view.
+/// An `X` or a `Y` command, which places the centre of a view.
 struct Centre {
     axis: usize,
     /// The token of its number.
     token: usize,
-    /// The waypoints and points of interest before it, which tells its view from others.
+    /// Identifies its view: the number of waypoints and points of interest so far.
     view: usize,
     /// Whether its view leaves the other axis at 0 by not stating it.
     is_alone: bool,
@@ -96,7 +96,7 @@ impl Script {
 
     fn note_centre(&mut self, axis: usize, token: usize) {
         let view = self.view.waypoints.len() + self.view.points_of_interest.len();
-        // The view's last one alone needs to say so.
+        // Only a view's last `X` or `Y` may be marked as alone, so that the other axis is added once.
         if let Some(last) = self.centres.last_mut().filter(|last| last.view == view) {
             last.is_alone = false;
         }
@@ -215,7 +215,8 @@ fn without(metadata: &Metadata, words: &[&Token]) -> Metadata {
     let mut emptied = Vec::new();
     for words in words.chunk_by(|a, b| a.line == b.line) {
         let comment = &mut metadata.comments[words[0].line];
-        let (mut kept, mut from) = (String::new(), 0);
+        let mut kept = String::new();
+        let mut from = 0;
         for word in words {
             kept += comment[from..word.bytes.start].trim_end();
             from = word.bytes.end;

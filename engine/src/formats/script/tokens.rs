@@ -88,7 +88,7 @@ impl<'a> Tokens<'a> {
         Some(if zoom < 0.0 { -1.0 / zoom } else { zoom }).filter(|zoom| zoom.is_normal())
     }
 
-    /// Whether the word that is so far after the next one starts as a number does.
+    /// Whether a word to come starts as a number does. With `ahead` 0, it is the next one.
     pub fn is_number(&self, ahead: usize) -> bool {
         let starts = |c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '.');
         (self.all.get(self.at + ahead)).is_some_and(|word| word.text.starts_with(starts))

@@ -1,4 +1,5 @@
-//! What is written as it should be, and yet is lost on Golly, or needs its rule to be given.
+//! Warnings about files that are written correctly, but that Golly cannot read, or that do not keep
+//! their rule.
 
 use std::path::Path;
 
@@ -75,7 +76,7 @@ impl Snapshot {
                 note(is_ranged, "a macrocell file under Larger than Life");
                 note(rule.is_embedded(), "the @RULE in a macrocell file");
                 note(
-                    self.generation_passes(LONGEST_GOLLY_MACROCELL_LINE - "#G ".len()),
+                    self.generation_is_longer_than(LONGEST_GOLLY_MACROCELL_LINE - "#G ".len()),
                     "a generation of about 10,000 digits or more in a macrocell file",
                 );
             }
@@ -83,7 +84,7 @@ impl Snapshot {
                 note(self.is_far(), "a position or a run past 32 bits");
                 note(is_gzip && rule.is_embedded(), "the @RULE in a gzipped file");
                 note(
-                    self.generation_passes(self.room_for_rle_generation()),
+                    self.generation_is_longer_than(self.room_for_rle_generation()),
                     "a generation of about 20,000 digits or more",
                 );
             }
@@ -114,7 +115,7 @@ impl Snapshot {
             "for Golly, use RLE (.rle)"
         } else if reads(Format::Macrocell) {
             "for Golly, use macrocell (.mc)"
-        } else if self.is_far() && !self.generation_passes(self.room_for_rle_generation()) {
+        } else if self.is_far() && !self.generation_is_longer_than(self.room_for_rle_generation()) {
             "for Golly, move the pattern nearer to the origin, and use RLE (.rle)"
         } else {
             "no format gives Golly so late a generation"
@@ -135,7 +136,7 @@ impl Snapshot {
     }
 
     /// Whether the generation has more than so many digits.
-    fn generation_passes(&self, digits: usize) -> bool {
+    fn generation_is_longer_than(&self, digits: usize) -> bool {
         // A digit takes over three bits, so most generations need no power to be worked out.
         let generation = self.generation();
         generation.bits() > 3 * digits as u64

@@ -124,14 +124,14 @@ pub(super) fn centred_margin(snapshot: &Snapshot) -> Result<Margin, Stop> {
     })
 }
 
-/// The margin for the coordinate code. It keeps the very place, unless that is negative or far.
+/// The margin for the coordinate code. It keeps the exact place, unless that is negative or far.
 pub(super) fn coordinates_margin(snapshot: &Snapshot, bounds: &Rect) -> Result<Margin, Stop> {
     let (first_x, first_y) = first_coordinates(snapshot.rule());
     let gap = |start: &BigInt, first: i64| u32::try_from(start - first).ok().map(u64::from);
     let left = gap(&bounds.x, first_x);
     let top = gap(&bounds.y, first_y);
     let exact = left.zip(top).map(|(left, top)| Margin { left, top });
-    // A strip has edges along one axis only.
+    // A grid that is unbounded along one axis needs the exact place only along the other.
     let exact_on_one_axis = SMALL_MARGINS.map(|small| Margin {
         left: left.unwrap_or(small.left),
         top: top.unwrap_or(small.top),

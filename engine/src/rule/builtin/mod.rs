@@ -1,4 +1,7 @@
 //! Rules that are known by name.
+//!
+//! A *first* name is looked up before the files in the user's and Golly's folders. A *later* name is
+//! looked up only when no file has it: those in `names.txt`, and von Neumann's rules.
 
 mod names;
 
@@ -7,8 +10,8 @@ use super::{Definition, RuleError, jvn};
 use crate::room::Room;
 use names::key;
 
-/// These beat the files in the user's and Golly's folders, several of which are slower tables of
-/// the same rules. A name that is added must not: it goes in `names.txt`.
+/// The first names, which hide several files that are slower tables of the same rules. A new name goes
+/// in `names.txt` instead, so that it cannot hide a file that somebody uses.
 const FIRST: &[(&str, &str)] = &[
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
@@ -50,6 +53,7 @@ fn first_notation(name: &str) -> Option<&'static str> {
     Some(FIRST.iter().find(|entry| entry.0 == key)?.1)
 }
 
+/// The rule of a first name. WireWorld is one too, though it has a table and no notation.
 pub(super) fn first_name(name: &str, read: Reader) -> Result<Option<Definition>, RuleError> {
     if key(name) != "wireworld" {
         return Ok(first_notation(name).and_then(read));
@@ -62,7 +66,7 @@ pub(super) fn first_name(name: &str, read: Reader) -> Result<Option<Definition>,
     }))
 }
 
-/// The rule of a name that any file beats.
+/// The rule of a later name.
 pub(super) fn later_name(name: &str, read: Reader) -> Option<Definition> {
     jvn::named(&key(name)).or_else(|| read(names::notation_of(name)?))
 }

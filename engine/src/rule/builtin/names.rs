@@ -37,9 +37,9 @@ pub(super) fn notation_of(name: &str) -> Option<&'static str> {
     let alike: Vec<&Named> = ALL.iter().filter(|named| named.key == key).collect();
     let exact = alike.iter().find(|named| named.name == name);
     let in_any_case = || (alike.iter()).find(|named| named.name.eq_ignore_ascii_case(name));
-    let is_plain = alike
+    let is_unambiguous = alike
         .windows(2)
         .all(|two| two[0].notation == two[1].notation);
-    let only = alike.first().filter(|_| is_plain);
+    let only = alike.first().filter(|_| is_unambiguous);
     Some(exact.or_else(in_any_case).or(only)?.notation)
 }
