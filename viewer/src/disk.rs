@@ -12,10 +12,9 @@ use hashlife_picture::render::{Container, RenderError};
 
 use crate::scripts::{self, Message};
 
-#[derive(Default)]
 pub(crate) struct Disk {
-    /// Takes what a script says and asks. Without it, none can be run.
-    pub messages: Option<Sender<Message>>,
+    /// Takes what a running script says and asks to the front end.
+    pub messages: Sender<Message>,
 }
 
 impl Files for Disk {
@@ -24,7 +23,7 @@ impl Files for Disk {
     }
 
     fn open(&self, path: &Path, options: &ReadOptions) -> Result<Pattern, Failure> {
-        Ok(Pattern::open(path, options)?)
+        open_pattern(path, options)
     }
 
     fn save(&mut self, path: &Path, cells: &Snapshot, metadata: &Metadata) -> Result<(), Failure> {
@@ -50,11 +49,7 @@ impl Files for Disk {
     }
 
     fn run_script(&mut self, job: &ScriptJob, control: &Control) -> Result<ScriptResult, Failure> {
-        scripts::run(
-            job,
-            self.messages.as_ref().expect("the worker has it"),
-            control,
-        )
+        scripts::run(job, &self.messages, control)
     }
 
     fn rule_folders(&self, folder: Option<&Path>, given: &[PathBuf]) -> Vec<PathBuf> {
@@ -69,6 +64,10 @@ impl Files for Disk {
     ) -> Result<Rule, RuleError> {
         config.find_rule(text, folders)
     }
+}
+
+pub(crate) fn open_pattern(path: &Path, options: &ReadOptions) -> Result<Pattern, Failure> {
+    Ok(Pattern::open(path, options)?)
 }
 
 /// A path as a shell would take it, with `~` for the user's home folder.

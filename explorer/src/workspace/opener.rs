@@ -14,15 +14,16 @@ use crate::words::file_name;
 /// What a document is called until it is saved.
 const UNTITLED: &str = "untitled";
 
-/// Reads a source. `text` is the clipboard's.
+/// Reads the pattern of a source. `text` is the clipboard's, and `open_file` reads a source that is
+/// a file.
 pub fn read_source(
     source: &Source,
     text: Option<&str>,
     options: &ReadOptions,
-    files: &dyn Files,
+    open_file: impl FnOnce(&Path, &ReadOptions) -> Result<Pattern, Failure>,
 ) -> Result<Pattern, Failure> {
     Ok(match source {
-        Source::File(path) | Source::Autosave { path, .. } => files.open(path, options)?,
+        Source::File(path) | Source::Autosave { path, .. } => open_file(path, options)?,
         Source::Builtin(name) => {
             let builtin = hashlife_patterns::find(name)
                 .ok_or_else(|| refused(format!("There is no built-in pattern {name}")))?;
@@ -117,7 +118,9 @@ impl Opener {
         } else if matches!(source, Source::Layer { .. }) {
             options = self.options_beside(beside, files);
         }
-        read_source(source, text, &options, files)
+        read_source(source, text, &options, |path, options| {
+            files.open(path, options)
+        })
     }
 
     /// For reading a pattern that has been made of `beside`, and may have its rule.

@@ -107,13 +107,7 @@ impl App {
                 .map(|folder| Autosaves::new(folder, options.rule_dirs.clone())),
             options,
             browser: Browser::new(&settings.folders),
-            worker: Worker::start(
-                workspace,
-                clipboard,
-                Disk {
-                    messages: Some(messages),
-                },
-            )?,
+            worker: Worker::start(workspace, clipboard, Disk { messages })?,
             script,
             places,
             stored: settings.preferences,

@@ -7,7 +7,7 @@ use hashlife_explorer::read_source;
 use tempfile::TempDir;
 
 use super::*;
-use crate::disk::Disk;
+use crate::disk::open_pattern;
 
 const PAGE: &str = r##"<html><body><center><b><a href="lex_a.htm">A</a></b></center>
 <hr>
@@ -81,7 +81,7 @@ fn search<'a>(browser: &'a mut Browser, text: &str) -> Vec<&'a str> {
 }
 
 fn read(source: &Source) -> Pattern {
-    read_source(source, None, &ReadOptions::default(), &Disk::default()).unwrap()
+    read_source(source, None, &ReadOptions::default(), open_pattern).unwrap()
 }
 
 #[test]

@@ -10,7 +10,7 @@ use hashlife_explorer::{read_source, words};
 use hashlife_picture::internal::{Camera, Painter};
 use hashlife_picture::{Style, Theme};
 
-use crate::disk::Disk;
+use crate::disk::open_pattern;
 
 /// Larger files get no thumbnail: reading them would hold up the others.
 const MAX_THUMBNAIL_FILE: u64 = 4 << 20;
@@ -131,7 +131,7 @@ fn make(
             return none("Large file", "");
         }
     }
-    let pattern = match read_source(source, None, options, &Disk::default()) {
+    let pattern = match read_source(source, None, options, open_pattern) {
         Ok(pattern) => pattern,
         Err(error) => return none("No preview", &error.to_string()),
     };
