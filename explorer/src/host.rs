@@ -65,22 +65,23 @@ pub trait Files {
     ) -> Result<Rule, RuleError>;
 }
 
-/// A script, and all that it starts with.
+/// One of Golly's scripts, and all that it starts with.
 pub struct ScriptJob<'a> {
     pub script: &'a Path,
+    /// The document's name.
     pub name: &'a str,
     pub cells: &'a Snapshot,
-    /// The last edit, if the cells have run since.
+    /// The cells as they were opened or last edited, if they have run since.
     pub start: Option<&'a Snapshot>,
     pub metadata: &'a Metadata,
     pub selection: Option<&'a Rect>,
     pub surroundings: &'a ScriptSurroundings,
     pub clipboard: &'a str,
-    /// For the patterns that it leaves.
+    /// How to read the patterns that the script leaves.
     pub options: &'a ReadOptions,
 }
 
-/// What a script has made of those.
+/// What a script has left when it ends.
 pub struct ScriptResult {
     pub cells: Snapshot,
     /// Whether it has started a new pattern, of which the old comments are not true.
@@ -88,5 +89,6 @@ pub struct ScriptResult {
     pub selection: Option<Rect>,
     pub surroundings: ScriptSurroundings,
     pub clipboard: String,
+    /// Golly's layers other than the one in `cells`. Each opens in a new tab.
     pub other_layers: Vec<Source>,
 }

@@ -24,6 +24,22 @@
 //! }
 //! ```
 //!
+//! These terms are used throughout:
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Document | A tab's pattern, with its comments, selection, undo history and timeline |
+//! | Frame | A document at one instant, as the workspace sends it to the explorer to be drawn |
+//! | Order | A command for one tab's document. It gets one reply |
+//! | Gesture | The orders that are undone together, such as those of one stroke or one run |
+//! | Revision | A number for the result of an edit. With a generation, it settles the cells |
+//! | Timeline | Snapshots of a document's past, from which any generation can be reached again |
+//! | Glimpse | The cells that a long step has reached so far. They are drawn, but are not yet the document's |
+//! | Clip | A pattern that is about to be pasted. It *floats* under the mouse until it is placed |
+//! | Notes | A pattern's name, author and comments |
+//! | Script | In the notes, LifeViewer's commands for views, waypoints and labels. In `RunScript`, `ScriptJob` and the `scripts` modules, a Python program written for Golly |
+//! | Zoom | The base-2 logarithm of the pixels across a cell |
+//!
 //! `clippy.toml` lists what this crate may not call. It exists for the front ends of this workspace
 //! and has no stable interface: any release may change it.
 

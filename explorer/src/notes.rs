@@ -1,9 +1,9 @@
 //! A document's words: its name, author and comments, and the LifeViewer script in those.
 //!
 //! Labels are lines of that script, so they are saved and copied as any comment is, and LifeViewer
-//! shows them too. A script counts its labels from the corner of its file, and its views from the
-//! middle. Here those stay where they were on opening, and the numbers are moved whenever the
-//! comments go out with other bounds.
+//! shows them too. A script places its labels from the top left corner of its file's cells, and its
+//! views from their middle. While a document is open, those two points stay where they were on
+//! opening. Its bounds may change meanwhile, so each save or copy adjusts the script's numbers.
 
 use hashlife_engine::internal::{
     Annotation, ViewScript, view_script, with_annotations_moved, with_views_moved,
@@ -27,7 +27,7 @@ fn corner(cells: &Snapshot) -> Point {
     cells.bounds().map(rects::corner).unwrap_or_default()
 }
 
-/// From the corner, as a reader of their file finds it.
+/// The middle of the cells' bounds, counted from their corner.
 fn middle(cells: &Snapshot) -> [f64; 2] {
     let half = |side: &BigUint| side.to_f64().filter(|it| it.is_finite()).unwrap_or(0.0) / 2.0;
     (cells.bounds()).map_or([0.0; 2], |bounds| {
@@ -36,7 +36,7 @@ fn middle(cells: &Snapshot) -> [f64; 2] {
 }
 
 impl Notes {
-    /// Those of a pattern that has just been read, and has these `cells`.
+    /// The notes of a pattern that has just been read, and has these `cells`.
     pub(crate) fn of(pattern: &Pattern, cells: &Snapshot) -> Notes {
         let mut script = view_script(pattern).clone();
         if script == ViewScript::default() {
@@ -51,10 +51,11 @@ impl Notes {
         }
     }
 
-    /// The words to write into a file with `cells`.
+    /// The metadata to write into a file with `cells`, with its labels and views adjusted to their bounds.
     pub fn for_file(&self, cells: &Snapshot) -> Metadata {
         let by = rects::offset(&corner(cells), &self.script.origin);
-        // The file's track starts afresh, from where this one has taken the views.
+        // `TRACK` moves the views with each generation. In the new file it counts from zero again,
+        // so the distance that it has covered is added to the views.
         let time = cells
             .generation()
             .checked_sub(&self.start)
@@ -68,12 +69,12 @@ impl Notes {
         with_views_moved(with_annotations_moved(&self.metadata, &by), views)
     }
 
-    /// With their places counted from the plane's origin.
+    /// The labels and other annotations, with their places counted from the plane's origin.
     pub(crate) fn annotations(&self) -> impl Iterator<Item = Annotation> {
         (self.script.annotations.iter()).map(|it| it.moved(&self.script.origin))
     }
 
-    /// The comments, and then those that add `annotations`, unless they are there already.
+    /// The comments, followed by script lines for any of `annotations` that they do not have yet.
     pub(crate) fn comments_with(
         &self,
         annotations: impl Iterator<Item = Annotation>,

@@ -35,7 +35,7 @@ pub enum Command {
     Pause,
     /// Abandons whatever is taking long.
     Stop,
-    /// Goes to the last generation that an abandoned step had shown.
+    /// Goes to the generation of the last glimpse of an abandoned step.
     KeepReached,
     Reset,
     Undo,
@@ -48,25 +48,28 @@ pub enum Command {
     /// Takes up a pattern, to be placed by `Edit::Paste`.
     PickUp(Source),
     TurnClip(Transform),
-    /// Forwards or back, by some generations.
+    /// Moves the clip forwards or back by some generations.
     AdvanceClip(BigInt),
+    /// Reads the clipboard, for a paste into a dialog.
     ReadText,
     WriteText(String),
-    /// The selection, or else everything.
+    /// Identifies the selection, or else the whole pattern.
     Identify,
     Describe,
     /// Finds the velocity of the spaceship in the selection.
     Track,
+    /// Finds the places where the pattern is changing, for a tour.
     FindActivity,
-    /// Selects an object of a census, after going to the generation of that if it lies ahead.
+    /// Selects an object of a census. If the census is of a later generation, it goes there first.
     FindObject(Sought),
     /// Reads the rule's file again.
     ReloadRule,
-    /// One of Golly's. All that it does to the document is one edit.
+    /// Runs one of Golly's scripts. All that it does to the document is one edit.
     RunScript(PathBuf, Box<ScriptSurroundings>),
-    /// Into a new file.
+    /// Writes a film to a file that must not exist yet.
     Film(Box<Film>, PathBuf),
-    /// Into the order's tab, which may be a new one. The rule and folders of `beside` apply.
+    /// Opens a source in the order's tab, which may be a new one. The tab `beside` supplies the rule
+    /// of clipboard text that names none, and a folder to look for rules in.
     Open {
         source: Source,
         beside: TabId,
@@ -85,24 +88,27 @@ impl Command {
     }
 }
 
-/// What a script sees of the explorer, beside the document, and may change.
+/// What one of Golly's scripts sees of the explorer, apart from the document. It may change all but
+/// the pen.
 #[derive(Clone, Debug)]
 pub struct ScriptSurroundings {
+    /// The cell in the middle of the view.
     pub middle: Point,
-    /// A cell takes 2 to this power of pixels.
+    /// The zoom, rounded: a cell is 2^`magnification` pixels across.
     pub magnification: i64,
     pub step: BigUint,
+    /// The state to draw with.
     pub pen: u8,
 }
 
-/// One of the objects of a kind.
+/// Which object of a census to find: one of the kind `entry`, by its distance from `near`.
 #[derive(Clone, Debug)]
 pub struct Sought {
     pub entry: CensusEntry,
-    /// From which the census holds.
+    /// The generation from which the census holds.
     pub generation: BigUint,
     pub near: Point,
-    /// How many that are nearer to pass over. After the last comes the first again.
+    /// How many nearer objects to pass over. After the last comes the first again.
     pub passed: usize,
 }
 
@@ -137,10 +143,11 @@ pub enum Edit {
     },
     Rule(String),
     RuleFile(PathBuf),
-    /// Between a rule and its History form.
+    /// Switches between a rule and its History form.
     SwitchHistory,
+    /// Renumbers the present generation as the first.
     MakeStart,
-    /// With the pixels a cell that it is made at.
+    /// Adds a label. Here `zoom` is LifeViewer's: the pixels across a cell, not their logarithm.
     Label {
         text: String,
         at: Point,
@@ -188,7 +195,7 @@ pub enum Source {
         name: String,
         text: Arc<str>,
     },
-    /// What a script has made, which is in no file.
+    /// A layer that one of Golly's scripts has made. It is in no file, so it opens as unsaved.
     Layer {
         name: String,
         text: Arc<str>,
@@ -202,7 +209,8 @@ pub enum Source {
 }
 
 pub struct Reply {
-    /// That of the order. An interrupted step is answered after the orders that overtook it.
+    /// The order's gesture, by which it is found: an interrupted step is answered after the orders
+    /// that overtook it.
     pub gesture: Gesture,
     /// The order's document afterwards. It may be left out if it is unchanged, or about to change.
     pub frame: Option<Frame>,
@@ -215,36 +223,40 @@ pub enum Outcome {
     Cancelled,
     /// Nothing was done, for this reason.
     Failed(String),
+    /// Done, with a short notice for the user.
     Said(String),
     DiedOut(String),
     /// What was opened or picked up was a rule with no cells, and is now the document's.
     RuleTaken,
-    /// With what was wrong with the file.
+    /// With warnings about the file.
     Opened(Vec<String>),
-    /// With what another program would misread in the file.
+    /// With warnings of what another program would misread in the file.
     Saved(PathBuf, Vec<String>),
+    /// Nothing was saved, since that would replace this file.
     Exists(PathBuf),
     Clip {
         clip: Clip,
         remark: Option<String>,
     },
-    /// With the script's other layers, which are for new tabs.
+    /// One of Golly's scripts has ended, and left these surroundings and these layers for new tabs.
     Scripted(ScriptSurroundings, Vec<Source>),
+    /// The clipboard's text.
     Text(String),
+    /// A longer text, for a dialog.
     Report(String),
     Velocity(Velocity),
-    /// The places where the pattern is at work.
+    /// The places where the pattern is changing.
     Activity(Vec<Point>),
     Census(Census),
-    /// The object is now selected. It is this one, from 1, of so many.
+    /// The object is now selected. With its number, counted from 1, and how many of its kind there are.
     Found(usize, BigUint),
 }
 
 /// The objects that a pattern ends as.
 pub struct Census {
-    /// All else that was found out.
+    /// The rest of the identification, in words.
     pub summary: String,
-    /// From which it holds.
+    /// The generation from which the census holds.
     pub generation: BigUint,
     /// Each kind, with its cells if its apgcode spells them out.
     pub kinds: Vec<(CensusEntry, Option<Snapshot>)>,
@@ -268,7 +280,7 @@ pub struct Frame {
     pub selected: Option<BigUint>,
     /// The cells as they were opened or last edited. All later generations follow from them.
     pub last_edit: Snapshot,
-    /// The revision of those.
+    /// The revision of `last_edit`.
     pub last_revision: u64,
     pub notes: Arc<Notes>,
     pub name: String,
@@ -285,6 +297,7 @@ pub struct Frame {
     pub timeline: Vec<Moment>,
 }
 
+/// A point on the timeline or on the population graph.
 #[derive(Clone)]
 pub struct Moment {
     pub generation: BigUint,
@@ -306,7 +319,7 @@ impl Moment {
 pub struct Clip {
     /// With the corner of `area` at the origin.
     pub cells: Snapshot,
-    /// Relative to the cell that it is held by.
+    /// Relative to the cell that the mouse holds the clip by.
     pub area: Rect,
     /// How far it has been advanced.
     pub generations: BigUint,
@@ -317,9 +330,9 @@ pub struct Clip {
 /// The strip that a spaceship's cells pass over.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
-    /// One cell long.
+    /// The ship's heading, as a vector that is one cell long.
     pub direction: [f64; 2],
-    /// A point on each edge, in cells from the middle of the clip's first cell.
+    /// A point on each edge, in cells from the middle of the clip's top left cell.
     pub edges: [[f64; 2]; 2],
     /// Such as `c/4 diagonal`.
     pub speed: String,

@@ -6,12 +6,12 @@ fn signed(length: &BigUint) -> BigInt {
     length.clone().into()
 }
 
-/// The first cell.
+/// The top left cell.
 pub fn corner(cells: &Rect) -> Point {
     Point::new(cells.x.clone(), cells.y.clone())
 }
 
-/// The last cell.
+/// The bottom right cell.
 pub fn far_corner(cells: &Rect) -> Point {
     Point::new(
         &cells.x + signed(&cells.width) - 1,

@@ -22,7 +22,7 @@ pub struct Setup {
     pub keymap: Keymap,
     /// The actions that this front end lacks, which are left out of the menus.
     pub absent: &'static [Action],
-    /// Those that it carries out in its own way, when it gets [`Request::Perform`](crate::Request::Perform).
+    /// The actions that it carries out itself, when it gets [`Request::Perform`](crate::Request::Perform).
     pub delegated: &'static [Action],
     /// For random fills.
     pub seed: u64,

@@ -142,7 +142,7 @@ impl Queue {
             .clone()
     }
 
-    /// The most that any later order asks of the one at `index`.
+    /// The greatest urgency that any later order has for the one at `index`.
     fn urgency_behind(&self, index: usize) -> Urgency {
         let order = &self.outstanding[index].job.order;
         let later = self.outstanding.range(index + 1..);

@@ -16,10 +16,11 @@ const DELAY: Duration = Duration::from_millis(300);
 #[derive(Clone, PartialEq)]
 pub struct Progress {
     pub text: String,
-    /// In hundredths, where it is known.
+    /// `None` where it is not known.
     pub percent: Option<u8>,
 }
 
+/// Keeps the [`Progress`] of the job in hand, with a forecast of the time that it has left.
 #[derive(Default)]
 pub struct Gauge {
     progress: Option<Progress>,

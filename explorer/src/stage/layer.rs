@@ -11,9 +11,9 @@ use crate::protocol::Frame;
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub frame: &'a Frame,
-    /// For the activity view.
+    /// In the activity view, the cells that the frame's are compared with.
     pub before: Option<&'a Snapshot>,
-    /// Not turned.
+    /// It must be upright: a `Turner` turns the finished picture.
     pub camera: &'a Camera,
     pub style: Style,
     pub look: &'a Look,
@@ -55,10 +55,12 @@ impl Subject<'_> {
     }
 }
 
+/// A painter with its last picture.
 #[derive(Default)]
 pub struct Layer {
     painter: Painter,
     pixels: Vec<Color>,
+    /// What `pixels` show.
     shown: Option<Key>,
     /// What `paint_into` was last asked for.
     asked: Option<Key>,

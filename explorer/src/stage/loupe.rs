@@ -7,9 +7,9 @@ use super::layer::{Layer, Subject};
 use crate::rects;
 use crate::state::Explorer;
 
-/// The cells across it.
+/// The cells across the loupe. More show more of the surroundings, each cell smaller.
 const CELLS: u32 = 56;
-/// It shows while the view has fewer than two pixels a cell.
+/// The loupe shows while the view has fewer than two pixels a cell.
 const BELOW_ZOOM: f64 = 1.0;
 /// A live cell this many pixels from the mouse counts as under it.
 const REACH: i32 = 6;
@@ -19,8 +19,14 @@ pub struct Loupe {
     layer: Layer,
     turner: Turner,
     pixels: Vec<Color>,
-    /// The view and the mouse's pixel in it, and the cell that was chosen for those.
-    aim: Option<(Camera, (i32, i32), Point)>,
+    aim: Option<Aim>,
+}
+
+/// The cell that the loupe was last centred on, and the view and mouse that it was chosen for.
+struct Aim {
+    view: Camera,
+    mouse: (i32, i32),
+    cell: Point,
 }
 
 impl Loupe {
@@ -50,8 +56,9 @@ impl Loupe {
         Some(&self.pixels)
     }
 
-    /// A pixel may hold far more cells than the loupe does, so it goes to a live one. While the
-    /// pattern runs it stays there, for as long as there is anything to see.
+    /// The cell to centre on. A pixel may hold far more cells than the loupe does, so if it would be
+    /// empty it goes to a live cell nearby. While the pattern runs it stays there, for as long as
+    /// there is anything to see.
     fn aim(&mut self, view: &Camera, mouse: (i32, i32), cells: &Snapshot) -> Option<Point> {
         let has_cells = |middle: &Point| {
             let Rect { x, y, .. } = rects::around(middle, CELLS.into(), CELLS.into());
@@ -62,7 +69,7 @@ impl Loupe {
         let kept = self
             .aim
             .take()
-            .filter(|aim| (&aim.0, aim.1) == (view, mouse));
+            .filter(|aim| aim.view == *view && aim.mouse == mouse);
         let under = view.cell_at(mouse.0, mouse.1);
         let nearest = || {
             cells.nearest_cell(&under).filter(|cell| {
@@ -70,9 +77,13 @@ impl Loupe {
                 (x - mouse.0).abs().max((y - mouse.1).abs()) <= REACH
             })
         };
-        let mut tried = kept.map(|aim| aim.2).into_iter().chain([under.clone()]);
+        let mut tried = kept.map(|aim| aim.cell).into_iter().chain([under.clone()]);
         let cell = tried.find(has_cells).or_else(nearest)?;
-        self.aim = Some((view.clone(), mouse, cell.clone()));
+        self.aim = Some(Aim {
+            view: view.clone(),
+            mouse,
+            cell: cell.clone(),
+        });
         Some(cell)
     }
 }

@@ -1,5 +1,5 @@
-//! What every front end paints over the cells: those that are on their way somewhere, and a
-//! ship's lane.
+//! What every front end paints over the cells: the *ghost* of cells that are being pasted, dragged or
+//! drawn, and a ship's lane.
 
 use hashlife_engine::{Point, Rect};
 use hashlife_picture::internal::{Camera, Color, Figure, Ink, Overlay, Painter, ThemeColors};

@@ -22,9 +22,9 @@ const OUTLINE_ZOOM: f64 = 2.0;
 pub enum Detail {
     /// Nothing but the cells, for saving.
     Cells,
-    /// For a few large pixels: no lines between cells, no icons, and no tint on the selection.
+    /// For a terminal's few large pixels: no lines between cells, no icons, and no tint on the selection.
     Coarse,
-    /// Everything, with so many pixels to a point.
+    /// Everything, with the screen's scale: the pixels to a point, which is the unit of lines and text.
     Full(f64),
 }
 
@@ -32,10 +32,10 @@ pub enum Detail {
 pub struct Stage {
     /// For the left tab and the right.
     layers: [Layer; 2],
-    /// For cells that are on their way somewhere.
+    /// For cells that are being pasted or dragged.
     ghost: Painter,
     turner: Turner,
-    /// One of two tabs is painted here first.
+    /// With two tabs side by side, each is painted here and then copied into its half.
     half: Vec<Color>,
 }
 
@@ -53,7 +53,8 @@ impl Stage {
         let theme = explorer.preferences().style.theme;
         for (side, pane) in explorer.panes().enumerate() {
             let palette = Palette::with_look(theme, pane.frame.snapshot.rule(), &pane.look);
-            let (left, columns) = (pane.area.x as usize, pane.area.width as usize);
+            let left = pane.area.x as usize;
+            let columns = pane.area.width as usize;
             let out = if columns == width {
                 &mut *pixels
             } else {
@@ -80,6 +81,7 @@ impl Stage {
                     .chunks_exact_mut(width)
                     .zip(self.half.chunks_exact(columns))
                 {
+                    // The gap between the two tabs.
                     row[columns.min(width - columns)..width - columns].fill(theme.accent());
                     row[left..][..columns].copy_from_slice(half);
                 }

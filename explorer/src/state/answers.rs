@@ -8,7 +8,7 @@ use super::{Action, Explorer, Pace, Request};
 use crate::protocol::{Command, Edit, Source};
 use crate::shapes::Symmetry;
 
-/// The size of a film whose picture is too small to give it one, as a terminal's is.
+/// A film has the picture's size, or this one if the picture is less tall, as a terminal's is.
 const SMALL_FILM: (u32, u32) = (640, 360);
 
 impl Explorer {
@@ -24,14 +24,14 @@ impl Explorer {
         self.changed = true;
     }
 
-    /// Types text into the open form.
+    /// Types text into the open dialog.
     pub fn type_text(&mut self, text: &str) {
         self.dialogs.type_text(text);
         self.changed = true;
     }
 
-    /// Closes the comments or a label's form, and makes an edit of what has been typed there. That
-    /// is due before their document leaves the front, and before a front end is stopped.
+    /// Closes the comments or a label's form, and makes an edit of what has been typed there. Call
+    /// it before another document comes to the front, and before the front end stops.
     pub fn commit_typing(&mut self) {
         let typed = self.dialogs.close_typing();
         self.respond(typed);
@@ -71,7 +71,7 @@ impl Explorer {
         if purpose == Purpose::Rule {
             self.requests.push(Request::ListRules);
         }
-        (self.dialogs).show(Dialog::Form(Form::new(purpose, [&first, &second])));
+        (self.dialogs).show(Dialog::Form(Form::new(purpose, &first, &second)));
     }
 
     pub(super) fn respond(&mut self, response: Option<Response>) {
@@ -149,9 +149,10 @@ impl Explorer {
                 self.perform(Action::RandomFill);
             }
             Purpose::Label(at) => {
-                // A script cannot state a smaller number of pixels a cell.
+                // LifeViewer's zoom is the pixels across a cell, which must not underflow to zero.
                 let zoom = self.tabs.front().view.zoom().round().max(-1000.0).exp2();
-                let (text, at) = (answer.into(), at.clone());
+                let text = answer.into();
+                let at = at.clone();
                 self.send(Command::Edit(Edit::Label { text, at, zoom }));
             }
             Purpose::Film => {

@@ -17,7 +17,7 @@ pub struct DocumentState {
     frame: Frame,
     /// The frame with the cells that a long step has come to, until that step ends.
     glimpse: Option<Frame>,
-    /// Ahead of the frame's while the workspace has not yet heard of it.
+    /// Newer than the frame's selection, until the workspace has heard of it.
     selection: Option<Rect>,
     /// In order of generation, and never empty.
     samples: VecDeque<Moment>,
@@ -85,7 +85,8 @@ impl DocumentState {
         self.selection = selection;
     }
 
-    /// Takes in a frame, and returns the last. With `selecting`, its selection is out of date.
+    /// Takes in a frame, and returns the one before. While the user is `selecting`, the frame's
+    /// selection is out of date and is not shown.
     pub(super) fn show(&mut self, frame: Frame, selecting: bool) -> Frame {
         if !selecting {
             self.selection.clone_from(&frame.selection);

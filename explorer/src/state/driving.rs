@@ -1,4 +1,5 @@
-//! What a program asks of the explorer, as a web page's script does, and input that is finer than keys.
+//! Controlling the explorer without keys: calls from a web page's own code, pinch zoom, and text that
+//! is edited in the page's fields.
 
 use hashlife_engine::BigUint;
 use hashlife_picture::Theme;

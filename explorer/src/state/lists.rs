@@ -177,18 +177,18 @@ impl Explorer {
         self.pause_and(Command::FindObject(sought));
     }
 
-    /// How to keep a rule that other patterns would not find, as the end of a notice.
+    /// For a rule whose table came inside a pattern, a sentence on how to keep it for other patterns.
     pub(super) fn offer_to_keep(&self, rule: &Rule) -> Option<String> {
         let key = self.keymap.name(Action::KeepRule);
         let name = rule.with_grid(None);
-        (rule.is_embedded() && !self.absent.contains(&Action::KeepRule))
+        (rule.is_embedded() && self.offers(Action::KeepRule))
             .then(|| format!("{key} keeps the rule {name} for other patterns"))
     }
 
     fn action_rows(&self, such: impl Fn(Group) -> bool) -> Vec<Row> {
         let entries = ACTIONS
             .iter()
-            .filter(|it| such(it.group) && !self.absent.contains(&it.action));
+            .filter(|it| such(it.group) && self.offers(it.action));
         entries.map(|entry| self.action_row(entry.action)).collect()
     }
 

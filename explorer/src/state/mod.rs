@@ -66,7 +66,7 @@ pub enum Request {
     Browse,
     SavePicture,
     CopyLink,
-    /// One of the actions that the front end has taken on itself.
+    /// Carry out one of the actions in [`Setup::delegated`](crate::Setup::delegated).
     Perform(Action),
     /// Start or stop recording.
     Record {
@@ -78,13 +78,13 @@ pub enum Request {
     /// Find the bookmarks of this tab's document, and call `set_bookmarks`.
     LoadBookmarks(TabId),
     StoreBookmarks(TabId),
-    /// Find the files that were noted, and call `list_recent`.
+    /// Find the recent files, and call `list_recent`.
     ListRecent,
-    /// Find the rules that were noted and those that are installed, and call `suggest_rules`.
+    /// Find the recent and the installed rules, and call `suggest_rules`.
     ListRules,
-    /// This file has been opened or saved.
+    /// Add this file, which has been opened or saved, to the recent ones.
     NoteFile(PathBuf),
-    /// This rule has been chosen.
+    /// Add this rule to the recent ones.
     NoteRule(String),
     /// Put this rule's text where any pattern finds it.
     KeepRule(Rule),
@@ -114,7 +114,7 @@ pub struct Explorer {
     keymap: Keymap,
     absent: &'static [Action],
     delegated: &'static [Action],
-    /// As it was typed.
+    /// The path of the last of Golly's scripts to be run, as it was typed.
     last_script: String,
     /// The pixel of the whole picture that the mouse is on.
     mouse: Option<(i32, i32)>,
@@ -158,7 +158,7 @@ impl Explorer {
             changed: true,
             finished: false,
         };
-        explorer.welcome(
+        explorer.note_opened(
             TabId::default(),
             Greeting {
                 warnings,
@@ -183,9 +183,9 @@ impl Explorer {
 
     pub fn pointer(&mut self, event: Pointer) {
         self.changed |= self.mouse.is_some() || matches!(event, Pointer::Move(..));
-        let is_use = matches!(event, Pointer::Press(_) | Pointer::Wheel(_));
+        let is_press_or_wheel = matches!(event, Pointer::Press(_) | Pointer::Wheel(_));
         match event {
-            _ if is_use && self.dialogs.open().is_some() => return,
+            _ if is_press_or_wheel && self.dialogs.open().is_some() => return,
             Pointer::Move(x, y) => self.mouse = Some((x, y)),
             Pointer::Leave if !self.tools.is_dragging() => self.mouse = None,
             _ => {}
@@ -204,7 +204,7 @@ impl Explorer {
                     self.use_tool(event);
                 }
             }
-            (Some((id, _)), _) if is_use => {
+            (Some((id, _)), _) if is_press_or_wheel => {
                 self.show_tab(id);
                 // The click that brings a tab to the front does nothing else.
                 if matches!(event, Pointer::Wheel(_)) {
@@ -215,7 +215,7 @@ impl Explorer {
         }
     }
 
-    /// For when another tab may have come under a mouse that has not moved.
+    /// Repeats the mouse's last move, since another tab may have come under it.
     fn point_again(&mut self) {
         if let Some((x, y)) = self.mouse {
             self.pointer(Pointer::Move(x, y));
@@ -243,8 +243,8 @@ impl Explorer {
         self.changed |= tab.view.animate(elapsed);
         self.changed |= self.tools.tick(elapsed, tab, outbox);
         self.changed |= self.notices.age(elapsed);
-        let is_moving = outbox.awaits(tab.id, |it| it.is_step() || matches!(it, Command::Reset));
-        if !self.keep_in_step() && !is_moving {
+        let is_stepping = outbox.awaits(tab.id, |it| it.is_step() || matches!(it, Command::Reset));
+        if !self.keep_in_step() && !is_stepping {
             self.changed |= (self.tabs.front_mut()).run_on(now, elapsed, &mut self.outbox);
         }
     }
@@ -326,12 +326,12 @@ impl Explorer {
     }
 
     pub fn set_step(&mut self, step: BigUint) {
-        self.tabs.front_mut().own_pace().set_step(step);
+        self.tabs.front_mut().take_over_pace().set_step(step);
         self.changed = true;
     }
 
     pub fn set_rate(&mut self, rate: u32) {
-        self.tabs.front_mut().own_pace().set_rate(rate);
+        self.tabs.front_mut().take_over_pace().set_rate(rate);
         self.changed = true;
     }
 

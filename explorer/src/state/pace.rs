@@ -20,12 +20,15 @@ pub struct Pace {
     rate: u32,
     hyperspeed: bool,
     follows_zoom: bool,
+    /// While it is running, the gesture that the run's steps are undone in.
     run: Option<Gesture>,
+    /// When the run's last step was due.
     stepped: Option<Duration>,
+    /// When hyperspeed last doubled the step.
     doubled: Duration,
     /// A generation at which the pattern's file asks for a pause.
     stop_at: Option<BigUint>,
-    /// One at which it asks to start again.
+    /// A generation at which the file asks to start again.
     loop_at: Option<BigUint>,
 }
 
@@ -48,12 +51,12 @@ impl Pace {
             stop_at: None,
             loop_at: None,
         };
-        pace.take_from(&script.start);
+        pace.take_step_and_rate(&script.start);
         pace.take_limits(script, &script.start, start);
         pace
     }
 
-    /// Takes where a run stops and loops: as one of the script's views says, or else the script.
+    /// Sets where a run stops and loops. What `view` says overrides the script as a whole.
     pub(super) fn take_limits(&mut self, script: &ViewScript, view: &Waypoint, start: &BigUint) {
         let after = |generations: Option<u64>| generations.map(|n| start + n);
         self.stop_at = after(view.stop.unwrap_or(script.stop));
@@ -61,7 +64,7 @@ impl Pace {
     }
 
     /// Takes the step and the rate of one of a script's views.
-    pub(super) fn take_from(&mut self, view: &Waypoint) {
+    pub(super) fn take_step_and_rate(&mut self, view: &Waypoint) {
         self.set_step(view.step.unwrap_or(1).into());
         self.set_rate((view.steps_per_second).map_or(Pace::FULL_RATE, |rate| rate.round() as u32));
     }
@@ -75,8 +78,8 @@ impl Pace {
         self.hyperspeed = false;
     }
 
-    /// Takes the step that suits a zoom, if it follows that.
-    pub(super) fn see(&mut self, zoom: f64) {
+    /// If the step follows the zoom, sets it to suit this one.
+    pub(super) fn follow_zoom(&mut self, zoom: f64) {
         if self.follows_zoom {
             self.step = step_for_zoom(zoom.max(-(MAX_STEP_BITS as f64)));
         }
@@ -141,7 +144,8 @@ impl Pace {
         self.rate = next.unwrap_or(self.rate);
     }
 
-    /// At a step of one, these two change the rate: there is no smaller step.
+    /// Doubles the step. At a step of one, this and `slower` change the rate first, since there is no
+    /// smaller step.
     pub(super) fn faster(&mut self) {
         self.follows_zoom = false;
         if self.step.bits() == 1 && self.rate < Pace::FULL_RATE {

@@ -150,7 +150,7 @@ impl Explorer {
             Action::NudgeRight => self.nudge(Point::new(1, 0)),
             Action::NudgeUp => self.nudge(Point::new(0, -1)),
             Action::NudgeDown => self.nudge(Point::new(0, 1)),
-            // While a paste floats, the keys of time are its own.
+            // While a paste floats, the keys that step the pattern step the paste instead.
             Action::Next | Action::AdvanceInside if pasting => self.advance_clip(one.into()),
             Action::Step | Action::StepInside if pasting => self.advance_clip(step.into()),
             Action::Previous if pasting => self.advance_clip((-1).into()),
@@ -179,20 +179,20 @@ impl Explorer {
             Action::Step => _ = self.pause_and(Command::Advance { step, most: 1 }),
             Action::GoToGeneration => self.ask(Purpose::Generation),
             Action::MakeStart => _ = self.pause_and(Command::Edit(Edit::MakeStart)),
-            Action::Faster => tab.own_pace().faster(),
-            Action::Slower => tab.own_pace().slower(),
-            Action::MoreSteps => tab.own_pace().change_rate(true),
-            Action::FewerSteps => tab.own_pace().change_rate(false),
+            Action::Faster => tab.take_over_pace().faster(),
+            Action::Slower => tab.take_over_pace().slower(),
+            Action::MoreSteps => tab.take_over_pace().change_rate(true),
+            Action::FewerSteps => tab.take_over_pace().change_rate(false),
             Action::SetStep => self.ask(Purpose::Step),
             Action::Hyperspeed => {
-                tab.own_pace().set_hyperspeed(!is_on);
+                tab.take_over_pace().set_hyperspeed(!is_on);
                 if !is_on && !tab.pace.is_running() {
                     tab.pace.start(self.outbox.new_gesture());
                 }
             }
             Action::StepWithZoom => {
-                tab.own_pace().set_follows_zoom(!is_on);
-                tab.pace.see(zoom);
+                tab.take_over_pace().set_follows_zoom(!is_on);
+                tab.pace.follow_zoom(zoom);
             }
             Action::Stop => self.stop(),
             Action::KeepReached => _ = self.pause_and(Command::KeepReached),
@@ -253,18 +253,19 @@ impl Explorer {
             }
             Action::Icons => self.preferences.style.icons ^= true,
             Action::GridLines => {
-                tab.has_own_lines = true;
+                tab.overrides_grid_lines = true;
                 self.preferences.style.grid_lines = !is_on;
             }
             Action::Minimap => self.preferences.minimap ^= true,
             Action::Loupe => self.preferences.loupe ^= true,
+            // If the file's script has chosen colours, the first press only drops those.
             Action::Theme
                 if (Look {
                     grid: None,
                     ..tab.look()
                 }) != Look::default() =>
             {
-                tab.has_own_colors = true;
+                tab.overrides_colors = true;
                 self.say("Your own colours, in place of the file's");
             }
             Action::Theme => {
@@ -288,7 +289,7 @@ impl Explorer {
         self.send(command)
     }
 
-    /// Goes to the next place of the tour, or has the places found.
+    /// Goes to the next place of the tour, or asks the workspace to find the places first.
     pub(super) fn tour_on(&mut self) {
         let Some((number, count)) = self.tabs.front_mut().tour_on(&mut self.outbox) else {
             self.send(Command::FindActivity);
@@ -337,7 +338,8 @@ impl Explorer {
         }
         let is_idle = |command: &Command| matches!(command, Command::Pause | Command::Stop);
         let working = self.outbox.awaits_any(|order| !is_idle(&order.command));
-        let (id, was_running) = (tab.id, tab.pace.halt());
+        let id = tab.id;
+        let was_running = tab.pace.halt();
         let only_steps = !self.outbox.awaits(id, |it| !is_idle(it) && !it.is_step());
         let has_own_steps = only_steps && (was_running || self.outbox.awaits(id, Command::is_step));
         if has_own_steps

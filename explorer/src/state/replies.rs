@@ -10,7 +10,7 @@ use super::{Action, Explorer, Request};
 use crate::protocol::{Census, Command, Edit, Frame, Order, Outcome, Reply, Source, TabId};
 use crate::{rects, words};
 
-/// Names the commands of a script that are skipped, if there are any.
+/// Names the commands of a LifeViewer script that are skipped, if there are any.
 fn not_followed(script: &ViewScript) -> Option<String> {
     let others = script.others.join(", ");
     (!others.is_empty()).then(|| format!("LifeViewer commands that are not followed: {others}"))
@@ -56,8 +56,9 @@ impl Explorer {
         }
     }
 
-    /// Does what is due for a document that has been opened, whether or not its tab is in front.
-    pub(super) fn welcome(&mut self, id: TabId, greeting: Greeting) {
+    /// Notes a newly opened document's file and asks for its bookmarks. The `greeting` is kept for
+    /// `greet`, since the tab may not be in front yet.
+    pub(super) fn note_opened(&mut self, id: TabId, greeting: Greeting) {
         if let Some(tab) = self.tabs.get_mut(id) {
             tab.greeting = Some(greeting);
             let file = tab.document.frame().file.clone();
@@ -66,7 +67,8 @@ impl Explorer {
         }
     }
 
-    /// Starts the document in front and says what was wrong with its file, if it is new there.
+    /// The first time that a document is in front, shows the warnings about its file, and starts a
+    /// run if its script asks for one.
     pub(super) fn greet(&mut self) {
         let tab = self.tabs.front_mut();
         let Some(Greeting {
@@ -110,14 +112,14 @@ impl Explorer {
                 ..
             }
         );
-        self.welcome(
+        self.note_opened(
             id,
             Greeting {
                 warnings,
                 is_pasted,
             },
         );
-        // The open dialog is about the tab that is in front now.
+        // An open dialog belongs to the tab in front, so another tab stays behind.
         if self.dialogs.open().is_none() || self.tabs.front().id == id {
             self.show_tab(id);
         }
@@ -136,7 +138,8 @@ impl Explorer {
         let before = tab.document.show(frame, selecting);
         let now = tab.document.frame();
         let generation = now.snapshot.generation();
-        // A generation that was typed, or a reset by key: not a scrub, nor a loop of the file's.
+        // A leap is a jump that the user asked for. A drag along the timeline is none, and nor is
+        // the reset with which a file's script loops.
         let leap = pending.is_leap || matches!(command, Command::Reset) && !tab.pace.is_running();
         // An edit that renumbers the generation has moved nothing.
         if !matches!(command, Command::Edit(_) | Command::RunScript(..)) {
@@ -146,7 +149,8 @@ impl Explorer {
         self.hints &= before.revision == now.revision && before.snapshot.generation() == generation;
         let stops = matches!(command, Command::Advance { .. }) && tab.pace.stops_at(generation);
         let generation = words::count(generation);
-        let (old, new) = (&before.notes, now.notes.clone());
+        let old = &before.notes;
+        let new = now.notes.clone();
         if matches!(command, Command::Reset) {
             tab.rewind();
         }
@@ -210,9 +214,9 @@ impl Explorer {
                 let remark = remark.or(self.offer_to_keep(&rule).filter(|_| is_pasted));
                 remark.into_iter().for_each(|remark| self.say(remark));
             }
-            Outcome::Scripted(left, layers) => {
+            Outcome::Scripted(ended, layers) => {
                 if let Command::RunScript(_, given) = &order.command {
-                    self.follow_script(order.tab, left, given);
+                    self.follow_script(order.tab, ended, given);
                 }
                 layers
                     .into_iter()
@@ -232,7 +236,8 @@ impl Explorer {
                 if let Some(object) = tab.document.selection() {
                     tab.view.fly_around(object);
                 }
-                let (count, key) = (words::count(&count), self.keymap.name(Action::NextObject));
+                let count = words::count(&count);
+                let key = self.keymap.name(Action::NextObject);
                 self.say(format!(
                     "Number {number} of {count}. {key} goes to the next"
                 ));

@@ -13,12 +13,13 @@ impl Explorer {
         self.commit_typing();
         let form = Form::new(
             Purpose::Prompt,
-            [initial, &words::plain(&prompt.replace('\n', " "))],
+            initial,
+            &words::plain(&prompt.replace('\n', " ")),
         );
         self.dialogs.show(Dialog::Form(form));
     }
 
-    /// False once the user has answered or dismissed it.
+    /// Whether a script's prompt is open: false once the user has answered or dismissed it.
     pub fn is_prompting(&self) -> bool {
         matches!(self.dialog(), Some(Dialog::Form(form)) if form.purpose == Purpose::Prompt)
     }
@@ -44,20 +45,20 @@ impl Explorer {
         self.pause_and(Command::RunScript(script, surroundings.into()));
     }
 
-    /// Takes the view and the step that a script has left.
+    /// Takes the view and the step that a script has ended with. It started with `given`.
     pub(super) fn follow_script(
         &mut self,
         id: TabId,
-        left: ScriptSurroundings,
+        ended: ScriptSurroundings,
         given: &ScriptSurroundings,
     ) {
         let Some(tab) = self.tabs.get_mut(id) else {
             return;
         };
-        if (&left.middle, left.magnification) != (&given.middle, given.magnification) {
+        if (&ended.middle, ended.magnification) != (&given.middle, given.magnification) {
             tab.view
-                .look_at(left.middle, Some(left.magnification as f64));
+                .look_at(ended.middle, Some(ended.magnification as f64));
         }
-        tab.pace.set_step(left.step);
+        tab.pace.set_step(ended.step);
     }
 }

@@ -13,7 +13,8 @@ use super::pace::Pace;
 use super::view::{Bookmark, View};
 use crate::protocol::{Command, Frame, Sought, TabId};
 
-/// After a slow frame, the waypoints go on by no more than this.
+/// The most seconds that the waypoints go on by in one frame. After a slower frame they fall behind
+/// the clock, rather than skip part of the way.
 const LONGEST_FRAME: f64 = 0.1;
 
 /// What is left to tell of a document's opening, once its tab is in front.
@@ -30,7 +31,7 @@ struct Played {
 }
 
 impl Played {
-    fn none(start: &BigUint) -> Played {
+    fn at_start(start: &BigUint) -> Played {
         Played {
             seconds: 0.0,
             generation: start.clone(),
@@ -41,11 +42,13 @@ impl Played {
 /// What the waypoints have done in a frame.
 #[derive(Default)]
 struct Playing {
+    /// Whether the camera or the time has moved.
     has_changed: bool,
+    /// Whether they had not ended yet. Until they have, they order the steps, and the pace does not.
     has_more: bool,
 }
 
-/// The places where the cells of one revision and generation are at work.
+/// The stops of a tour: where the cells of one revision and generation are changing.
 struct Places {
     cells: Vec<Point>,
     revision: u64,
@@ -61,16 +64,22 @@ pub(super) struct Tab {
     pub greeting: Option<Greeting>,
     /// The object of a census that was last gone to.
     pub sought: Option<Sought>,
-    /// Whether the user has chosen their own colours over the script's, and their own grid lines.
-    pub has_own_colors: bool,
-    pub has_own_lines: bool,
-    /// The cells that were opened. A script's views are measured from the view of those.
+    /// Whether the user has chosen their own colours over the script's.
+    pub overrides_colors: bool,
+    /// The same for grid lines.
+    pub overrides_grid_lines: bool,
+    /// The cells that were opened. The view that fits them supplies what a script's view leaves out.
     first: Snapshot,
     played: Played,
-    /// How many places of a tour have been visited, since its last round ended.
+    /// The number, from 1, of the place that a tour last went to. 0 before any tour.
     visited: usize,
-    /// Those of the last tour.
+    /// Used for a tour when the script has no points of interest.
     places: Option<Places>,
+}
+
+/// The point of interest with this number, counted from 1.
+fn visited_point(script: &ViewScript, number: usize) -> Option<&Waypoint> {
+    script.points_of_interest.get(number.checked_sub(1)?)
 }
 
 impl Tab {
@@ -81,10 +90,10 @@ impl Tab {
             pace: Pace::of(&frame.notes.script, &frame.notes.start),
             greeting: None,
             sought: None,
-            has_own_colors: false,
-            has_own_lines: false,
+            overrides_colors: false,
+            overrides_grid_lines: false,
             first: frame.snapshot.clone(),
-            played: Played::none(&frame.notes.start),
+            played: Played::at_start(&frame.notes.start),
             visited: 0,
             places: None,
             document: DocumentState::new(frame),
@@ -109,7 +118,7 @@ impl Tab {
     }
 
     /// The pace, for the user to change. Waypoints would ignore that, so they end.
-    pub fn own_pace(&mut self) -> &mut Pace {
+    pub fn take_over_pace(&mut self) -> &mut Pace {
         if self.view.is_scripted() {
             self.view.stop_tracking();
         }
@@ -118,7 +127,7 @@ impl Tab {
 
     /// Orders the next step of a run, if it is due. True if the waypoints have moved on.
     pub fn run_on(&mut self, now: Duration, elapsed: Duration, outbox: &mut Outbox) -> bool {
-        self.pace.see(self.view.zoom());
+        self.pace.follow_zoom(self.view.zoom());
         let playing = match self.view.is_scripted() {
             true => self.play(elapsed, outbox),
             false => Playing::default(),
@@ -136,8 +145,8 @@ impl Tab {
     pub fn rewind(&mut self) {
         let notes = &self.document.frame().notes;
         if !notes.script.waypoints.is_empty() {
-            self.played = Played::none(&notes.start);
-            self.pace.take_from(&notes.script.start);
+            self.played = Played::at_start(&notes.start);
+            self.pace.take_step_and_rate(&notes.script.start);
             self.view.follow_waypoints();
         }
     }
@@ -147,11 +156,11 @@ impl Tab {
     pub fn follow_edit(&mut self, old: &ViewScript) {
         let notes = &self.document.frame().notes;
         let new = &notes.script;
-        let visited = (self.visited.checked_sub(1)).and_then(|it| new.points_of_interest.get(it));
-        (self.pace).take_limits(new, visited.unwrap_or(&new.start), &notes.start);
+        let view = visited_point(new, self.visited).unwrap_or(&new.start);
+        self.pace.take_limits(new, view, &notes.start);
         let pace = |it: &ViewScript| (it.start.step, it.start.steps_per_second);
         if pace(new) != pace(old) {
-            self.pace.take_from(&new.start);
+            self.pace.take_step_and_rate(&new.start);
         }
         let tracking = |it: &ViewScript| (it.track, it.start.autofit, it.waypoints.is_empty());
         if tracking(new) != tracking(old) {
@@ -159,6 +168,7 @@ impl Tab {
         }
     }
 
+    /// Moves the camera along the waypoints, and orders the generations that they call for.
     fn play(&mut self, elapsed: Duration, outbox: &mut Outbox) -> Playing {
         let Frame {
             notes, snapshot, ..
@@ -185,7 +195,7 @@ impl Tab {
                 outbox.send_in(run, self.id, Command::Advance { step, most: 1 });
             }
             self.pace
-                .take_from(playback.heading_for(&notes.script, seconds));
+                .take_step_and_rate(playback.heading_for(&notes.script, seconds));
         }
         let usual = self.view.usual(&self.first);
         let camera = playback.camera(&notes.script, seconds, &usual, snapshot, &notes.start);
@@ -202,11 +212,10 @@ impl Tab {
         }
     }
 
-    /// The view of the script whose look applies.
+    /// The script's view whose colours and caption apply now.
     fn scripted_view(&self) -> &Waypoint {
         let script = &self.document.frame().notes.script;
-        let point = (self.visited.checked_sub(1)).and_then(|it| script.points_of_interest.get(it));
-        let point = point.filter(|_| !self.view.is_scripted());
+        let point = visited_point(script, self.visited).filter(|_| !self.view.is_scripted());
         point.unwrap_or_else(|| Playback::of(script).heading_for(script, self.played.seconds))
     }
 
@@ -217,8 +226,8 @@ impl Tab {
             .notes
             .script
             .look(self.scripted_view());
-        let grid = look.grid.filter(|_| !self.has_own_lines);
-        match self.has_own_colors {
+        let grid = look.grid.filter(|_| !self.overrides_grid_lines);
+        match self.overrides_colors {
             true => Look {
                 grid,
                 ..Look::default()
@@ -252,8 +261,8 @@ impl Tab {
         self.go_to(bookmark.generation, outbox);
     }
 
-    /// Flies to the next point of interest, or place at work. Gives its number from 1 and their
-    /// count, or `None` if the places have to be found first.
+    /// Flies to the script's next point of interest or, if it has none, to the next of `places`. Gives
+    /// its number from 1 and their count, or `None` if the places have to be found first.
     pub fn tour_on(&mut self, outbox: &mut Outbox) -> Option<(usize, usize)> {
         let frame = self.document.frame();
         let notes = frame.notes.clone();
@@ -280,7 +289,7 @@ impl Tab {
             &usual,
             frame.snapshot.bounds(),
         ));
-        self.pace.take_from(point);
+        self.pace.take_step_and_rate(point);
         self.pace.take_limits(&notes.script, point, &notes.start);
         self.go_to(point.generation.map(|later| &notes.start + later), outbox);
         match point.runs {
@@ -291,7 +300,7 @@ impl Tab {
         Some((self.visited, points.len()))
     }
 
-    /// Takes the places at work in the present cells.
+    /// Takes the places where the present cells are changing.
     pub fn set_places(&mut self, places: Vec<Point>) {
         let frame = self.document.frame();
         self.places = Some(Places {

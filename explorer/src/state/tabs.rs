@@ -7,7 +7,7 @@ use super::outbox::Outbox;
 use super::tab::Tab;
 use crate::protocol::{Command, Frame, Gesture, TabId};
 
-/// The least pixels between two tabs that are side by side.
+/// The fewest pixels between two tabs that are side by side.
 const GAP: u32 = 2;
 
 /// Two tabs side by side. One of them is in front.
@@ -19,11 +19,12 @@ struct Pair {
 
 /// Makes the tab beside the front one show the same place, and keep step with it.
 struct Link {
-    /// The right one's generation, less the left one's.
-    lead: BigInt,
+    /// The right tab's generation, less the left tab's.
+    offset: BigInt,
     /// The generation that was last ordered, which is not ordered again if that failed.
     asked: Option<BigUint>,
-    /// While the other tab would be before its start, the front one's generation that ends that.
+    /// Set while keeping step would take the other tab to before its first generation, where it waits
+    /// instead: the front tab's generation at which it moves again.
     waits_until: Option<BigUint>,
     gesture: Gesture,
 }
@@ -142,12 +143,12 @@ impl Tabs {
         let generations = self
             .in_sight()
             .map(|(tab, _)| tab.document.snapshot().generation().clone());
-        let lead = generations
+        let offset = generations
             .map(BigInt::from)
             .reduce(|left, right| right - left);
         if let Some(pair) = &mut self.pair {
-            pair.link = (gesture.zip(lead)).map(|(gesture, lead)| Link {
-                lead,
+            pair.link = (gesture.zip(offset)).map(|(gesture, offset)| Link {
+                offset,
                 asked: None,
                 waits_until: None,
                 gesture,
@@ -158,7 +159,8 @@ impl Tabs {
     /// Brings a linked tab to the front one's view and time. True while it is behind in time.
     pub fn keep_in_step(&mut self, outbox: &mut Outbox) -> bool {
         let front = self.front();
-        let (id, camera) = (front.id, front.view.camera().clone());
+        let id = front.id;
+        let camera = front.view.camera().clone();
         let generation = BigInt::from(front.document.snapshot().generation().clone());
         let Some(Pair {
             tabs: [left, right],
@@ -168,8 +170,8 @@ impl Tabs {
             return false;
         };
         let (other, goal) = match id == *left {
-            true => (*right, &generation + &link.lead),
-            false => (*left, &generation - &link.lead),
+            true => (*right, &generation + &link.offset),
+            false => (*left, &generation - &link.offset),
         };
         let Some(other) = self.tabs.iter_mut().find(|tab| tab.id == other) else {
             return false;

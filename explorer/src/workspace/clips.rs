@@ -25,18 +25,19 @@ pub(super) struct Clips {
 
 /// What was last copied or picked up.
 struct Held {
-    /// Held by the origin, under its own rule.
+    /// With its middle at the origin, under its own rule, and before any advance.
     start: Piece,
     /// Counted from the corner of `start`.
     annotations: Vec<Annotation>,
-    /// The text that stands for it on the clipboard, and the memory of the copies of that.
+    /// The text that stands for it on the clipboard. A copy of ours reserves the memory of that text
+    /// twice, for this string and for the clipboard's.
     text: Option<(String, Option<Reservation>)>,
     /// `start` under the rule of the tab that it is over, and how far it has been advanced there.
     floating: Option<(Piece, BigUint)>,
 }
 
 impl Clips {
-    /// A copy of all the cells takes all the notes along, and any other the labels that lie in it.
+    /// A copy of all the cells takes all the notes along. A copy of a part takes the labels in it.
     pub fn copy(
         &mut self,
         piece: &Piece,
@@ -88,7 +89,8 @@ impl Clips {
         Ok(Outcome::Said(said))
     }
 
-    /// Whether `text` is that of our own copy, which has the margins that its text has lost.
+    /// Whether `text` stands for what is held. That is then pasted in its place, since the text has
+    /// lost the selection's empty margins.
     pub fn holds(&self, text: &str) -> bool {
         let own = self.held.as_ref().and_then(|held| held.text.as_ref());
         own.is_some_and(|(own, _)| own == text)
@@ -195,6 +197,7 @@ impl Clips {
 }
 
 impl Held {
+    /// Floats `start` under the rule of `world`, `by` generations on. A failure changes nothing.
     fn show(&mut self, start: Piece, by: BigUint, world: &Snapshot) -> Result<Clip, Failure> {
         let mut piece = start.converted(world.rule())?;
         if by.bits() > 0 {
@@ -249,11 +252,14 @@ fn written(
     format: Format,
     most: usize,
 ) -> Result<Option<String>, Failure> {
-    struct Limited(Vec<u8>, usize);
+    struct Limited {
+        bytes: Vec<u8>,
+        most: usize,
+    }
     impl Write for Limited {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0.extend_from_slice(bytes);
-            (self.0.len() <= self.1)
+            self.bytes.extend_from_slice(bytes);
+            (self.bytes.len() <= self.most)
                 .then_some(bytes.len())
                 .ok_or(io::ErrorKind::StorageFull.into())
         }
@@ -262,10 +268,13 @@ fn written(
             Ok(())
         }
     }
-    let mut text = Limited(Vec::new(), most);
+    let mut text = Limited {
+        bytes: Vec::new(),
+        most,
+    };
     match cells.write(&mut text, format, metadata) {
-        _ if text.0.len() > most => Ok(None),
-        Ok(()) => Ok(Some(String::from_utf8_lossy(&text.0).into_owned())),
+        _ if text.bytes.len() > most => Ok(None),
+        Ok(()) => Ok(Some(String::from_utf8_lossy(&text.bytes).into_owned())),
         Err(error) => Err(error.into()),
     }
 }

@@ -23,18 +23,19 @@ use crate::host::{Files, Host};
 use crate::protocol::{Frame, Gesture, Notes, Outcome};
 use crate::{rects, words};
 
-/// A long step shows its cells this often.
+/// A long step shows its cells this often. Each time costs a snapshot and a count of its cells.
 const GLIMPSE_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Cells from the way of a step.
+/// The last glimpse of a step.
 struct Reached {
     cells: Snapshot,
     route: Route,
 }
 
+/// How a generation is reached.
 #[derive(Clone, Copy)]
 enum Route {
-    /// On from the present, past any later edits.
+    /// By running on from the present. Edits at later generations are forgotten.
     Step,
     /// Along the timeline, from the edit with this revision.
     Timeline(u64),
@@ -65,7 +66,8 @@ pub(crate) struct Document {
     revision: u64,
     /// What the user has saved, if anything.
     saved: Option<Revisions>,
-    /// For each revision that only a rule's new table made, that of the user's edit before it.
+    /// Reading a rule's file again makes a revision, but leaves nothing to save. This maps each such
+    /// revision to that of the user's last edit before it.
     edits_behind: HashMap<u64, u64>,
     rule_versions: RuleVersions,
     history: History,
@@ -189,7 +191,7 @@ impl Document {
         }
     }
 
-    /// Those of the notes, and of the user's edit that the cells of a revision follow from.
+    /// What to compare with `saved` for the cells of `revision` and the present notes.
     fn revisions(&self, revision: u64) -> Revisions {
         Revisions {
             cells: *self.edits_behind.get(&revision).unwrap_or(&revision),
@@ -257,8 +259,9 @@ impl Document {
         Ok(())
     }
 
-    /// Puts an entry in place, under the latest `versions` of its rules. If any is new to it, its
-    /// cells no longer follow from its earlier ones, so they become an origin with `revision`.
+    /// Puts an entry of the undo history in place, under the latest `versions` of its rules. If a rule
+    /// has changed since, the entry's cells no longer follow from its earlier generations, so they
+    /// become an origin of the timeline, with `revision`.
     fn restore(
         &mut self,
         entry: Entry,
@@ -427,7 +430,8 @@ impl Document {
         self.universe.restore(&self.now)
     }
 
-    /// Gives up the timeline's cached marks, or else some undo history. False if neither is left.
+    /// Frees memory: the snapshots that can be worked out again, or else some undo history. False if
+    /// neither is left.
     pub fn shed(&mut self) -> bool {
         let mut any = self.before.take().is_some() | self.reached.take().is_some();
         while self.timeline.thin() {

@@ -123,7 +123,8 @@ fn rewritten(
     area: &Rect,
     rewrite: impl FnOnce(&mut [u8], usize, usize) -> Result<(), Error>,
 ) -> Result<Snapshot, Failure> {
-    let ((width, height), corner) = (size(area)?, rects::corner(area));
+    let (width, height) = size(area)?;
+    let corner = rects::corner(area);
     if width * height == 0 {
         return Ok(now.clone());
     }

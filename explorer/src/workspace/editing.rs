@@ -17,7 +17,7 @@ use crate::shapes::Shape;
 /// The result of an edit.
 pub(super) struct Edited {
     pub cells: Snapshot,
-    /// Only for an edit of the selection.
+    /// `None` leaves the selection as it is; and the same for the comments.
     pub selection: Option<Selection>,
     pub comments: Option<Vec<String>>,
 }

@@ -7,13 +7,15 @@ use num_traits::ToPrimitive;
 
 use crate::protocol::Lane;
 
-/// A paste has to float at once, so only a small and quick ship is recognised.
+/// The most live cells, and the most width plus height, of a ship that is recognised. This and the
+/// period are kept small, since the paste does not show until the search has ended.
 const MAX_CELLS: u32 = 2000;
 const MAX_PERIOD: u32 = 256;
 
 pub(super) fn lane(cells: &Snapshot) -> Result<Option<Lane>, Error> {
-    let is_wide = (cells.bounds()).is_none_or(|it| &it.width + &it.height > MAX_CELLS.into());
-    if is_wide || *cells.try_population()? > MAX_CELLS.into() {
+    let is_empty_or_large =
+        (cells.bounds()).is_none_or(|it| &it.width + &it.height > MAX_CELLS.into());
+    if is_empty_or_large || *cells.try_population()? > MAX_CELLS.into() {
         return Ok(None);
     }
     let mut options = IdentifyOptions::default();

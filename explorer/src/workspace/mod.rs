@@ -41,7 +41,7 @@ pub struct Workspace {
     documents: HashMap<TabId, Document>,
     opener: Opener,
     clips: Clips,
-    /// Each order that may make a revision takes the next number.
+    /// Each order takes the next number, for any revision that it makes.
     last_revision: u64,
 }
 
@@ -234,9 +234,9 @@ impl Workspace {
     }
 }
 
-/// What a source has to paste.
+/// What a source turns out to hold, when it is picked up for pasting.
 enum PickedUp {
-    /// The clips now hold them.
+    /// Cells, which `Clips` now holds.
     Cells,
     /// A rule with no cells, on the document's grid.
     Rule(Rule),

@@ -7,9 +7,9 @@ use crate::failure::{Failure, refused};
 use crate::protocol::{Census, Outcome, Sought};
 use crate::rects;
 
-/// The most kinds that get a picture. They come commonest first.
+/// The most kinds that get a picture, each of which costs a snapshot. They come commonest first.
 const MAX_PICTURES: usize = 500;
-/// The most phases of an object that are looked for.
+/// The most phases of an object that are looked for. Each costs up to eight searches of the pattern.
 const MAX_PHASES: usize = 1024;
 const TRANSFORMS: [Transform; 7] = [
     Transform::FlipX,
@@ -46,39 +46,48 @@ fn cells_of(apgcode: &str, world: &Snapshot) -> Result<Snapshot, Failure> {
         .try_snapshot()?)
 }
 
+/// Where one phase and orientation of an object occurs.
+struct Matches {
+    /// The shape's bounds, with their corner at the origin.
+    bounds: Rect,
+    /// A live cell at the corner of each match.
+    corners: Snapshot,
+}
+
 /// The rectangle of the object that is sought.
 pub(super) fn find(sought: &Sought, now: &Snapshot) -> Result<(Rect, Outcome), Failure> {
     let name = sought.entry.name.unwrap_or(&sought.entry.apgcode);
     let lost = || refused(format!("No {name} could be picked out at this generation"));
     let object = cells_of(&sought.entry.apgcode, now).map_err(|_| lost())?;
-    // Two shapes may have their corners at one cell, so each keeps its own.
+    // `Snapshot::matches_with` would merge the matches of all the shapes. That loses the size of
+    // each, and counts two shapes with their corners at one cell as one.
     let mut found = Vec::new();
     for shape in shapes(object)? {
         let corners = now.matches(&shape, 1)?;
-        found.extend(
-            shape
-                .bounds()
-                .cloned()
-                .zip(Some(corners).filter(|it| !it.is_empty())),
-        );
+        if let Some(bounds) = shape.bounds().cloned()
+            && !corners.is_empty()
+        {
+            found.push(Matches { bounds, corners });
+        }
     }
-    let count = found.iter().map(|(_, corners)| corners.population()).sum();
+    let count = found.iter().map(|it| it.corners.population()).sum();
     let passed =
         usize::try_from(&count).map_or(Some(sought.passed), |it| sought.passed.checked_rem(it));
     let passed = passed.ok_or_else(lost)?;
+    // Takes out the nearest match, until that is the one that is sought.
     let mut area = None;
     for _ in 0..=passed {
         let nearest = found
             .iter_mut()
-            .filter_map(|it| Some((it.1.nearest_cell(&sought.near)?, it)));
-        let (corner, (size, corners)) = nearest
+            .filter_map(|it| Some((it.corners.nearest_cell(&sought.near)?, it)));
+        let (corner, Matches { bounds, corners }) = nearest
             .min_by_key(|(corner, _)| {
                 let Point { x, y } = rects::offset(&sought.near, corner);
                 &x * &x + &y * &y
             })
             .ok_or_else(lost)?;
         *corners = corners.erase(&rects::single(&corner))?;
-        area = Some(rects::moved(size, &corner));
+        area = Some(rects::moved(bounds, &corner));
     }
     Ok((area.ok_or_else(lost)?, Outcome::Found(passed + 1, count)))
 }

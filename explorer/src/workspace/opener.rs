@@ -102,7 +102,8 @@ impl Opener {
         Ok((document, warnings))
     }
 
-    /// `text` is the clipboard's, which has the rule of `beside` unless it names one.
+    /// Reads the pattern of a source. `text` is the clipboard's, which gets the rule of `beside` unless
+    /// it names one.
     pub fn read(
         &self,
         source: &Source,
@@ -123,7 +124,7 @@ impl Opener {
         })
     }
 
-    /// For reading a pattern that has been made of `beside`, and may have its rule.
+    /// Options that find the rule of `beside`, for the patterns that a script has made from it.
     pub fn options_beside(&self, beside: &Document, files: &dyn Files) -> ReadOptions {
         let mut options = self.options.clone();
         options.rule_dirs = self.rule_folders(beside, files);
@@ -158,8 +159,8 @@ impl Opener {
         }
     }
 
-    /// The rule of a file that the user has opened. Unless every pattern finds it there, its text
-    /// goes along with the pattern's saves and copies.
+    /// The rule of a file that the user has opened. Unless a search by name would find the same rule,
+    /// it is marked as embedded, so that its text goes into the pattern's saves and copies.
     pub fn open_rule(
         &self,
         path: &Path,
@@ -189,7 +190,8 @@ impl Opener {
         })
     }
 
-    /// The rule of a file, which patterns know by the file's name.
+    /// Reads a rule's file. Patterns name a rule by its file, so it is refused if that name already
+    /// stands for another rule.
     fn read_rule(
         &self,
         path: &Path,

@@ -15,7 +15,7 @@ impl RuleVersions {
         self.0.push(rule);
     }
 
-    /// Takes a rule that has just been read from its file, if an older version is known.
+    /// Takes a rule that has just been read from its file, if another version of it is held here.
     pub fn refresh(&mut self, rule: &Rule) {
         if self.later_than(rule).is_some() {
             self.insert(rule.clone());

@@ -1,4 +1,4 @@
-//! Hands a document to a script, and takes what comes back as one edit.
+//! Hands a document to one of Golly's scripts, and takes what comes back as one edit.
 
 use std::path::Path;
 
@@ -21,7 +21,7 @@ pub(super) fn run(
     control: &Control,
     host: &mut Host,
 ) -> Result<(Edited, Outcome), Failure> {
-    // Most scripts have no use for the clipboard, and are to run where there is none.
+    // Most scripts do not use the clipboard, so a failure to read it must not stop them.
     let clipboard = host.clipboard.read().unwrap_or_default();
     let job = ScriptJob {
         script,
@@ -35,17 +35,17 @@ pub(super) fn run(
         clipboard: &clipboard,
         options: &opener.options_beside(document, host.files),
     };
-    let left = host.files.run_script(&job, control)?;
-    if left.clipboard != clipboard {
-        host.clipboard.write(&left.clipboard)?;
+    let result = host.files.run_script(&job, control)?;
+    if result.clipboard != clipboard {
+        host.clipboard.write(&result.clipboard)?;
     }
     let edited = Edited {
-        cells: left.cells,
-        selection: left.selection.map(Selection::new),
-        comments: left.is_new.then(Vec::new),
+        cells: result.cells,
+        selection: result.selection.map(Selection::new),
+        comments: result.is_new.then(Vec::new),
     };
     Ok((
         edited,
-        Outcome::Scripted(left.surroundings, left.other_layers),
+        Outcome::Scripted(result.surroundings, result.other_layers),
     ))
 }

@@ -1,16 +1,14 @@
 //! Many lines of text that the user edits: a pattern's comments.
 
+use super::PAGE;
 use super::field::Field;
 use crate::state::keys::{Code, Key};
-
-/// The lines that a page key moves by.
-const PAGE: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct Editor {
     /// The comments that it was opened with.
     original: Vec<String>,
-    /// As they came, unless they have been edited. Never empty.
+    /// Never empty. A `Field` cleans up its text, so a line is taken from `field` only once edited.
     lines: Vec<String>,
     focus: usize,
     /// The line at `focus`.
@@ -37,7 +35,7 @@ impl Editor {
         (&self.field, self.focus)
     }
 
-    /// The lines, less the empty one that it added. `None` if they are as they were.
+    /// The lines, less the empty one that `new` added. `None` if they are as they were.
     pub(super) fn finish(mut self) -> Option<Vec<String>> {
         self.lines.pop_if(|last| last.is_empty());
         Some(self.lines).filter(|lines| *lines != self.original)
@@ -107,7 +105,7 @@ impl Editor {
         self.go_to(self.focus + 1, 0);
     }
 
-    /// Adds the next line to this one.
+    /// Appends the line after `line` to it.
     fn join(&mut self, line: usize) {
         let column = self.lines[line].chars().count();
         let next = self.lines.remove(line + 1);

@@ -36,7 +36,7 @@ pub(in crate::state) enum Purpose {
     Cell,
     Fill,
     Bookmark,
-    /// For this cell.
+    /// A label at this cell.
     Label(Point),
     Film,
     Script,
@@ -71,8 +71,9 @@ pub struct Form {
 }
 
 impl Form {
-    /// The form for a purpose, with the answers that it suggests.
-    pub(in crate::state) fn new(purpose: Purpose, [first, second]: [&str; 2]) -> Form {
+    /// The form for a purpose. `first` and `second` are the answers that it suggests, where it has
+    /// any. For a script's prompt, `second` is the question.
+    pub(in crate::state) fn new(purpose: Purpose, first: &str, second: &str) -> Form {
         let (title, hint, fields) = match purpose {
             Purpose::New => (
                 "New universe",
@@ -163,7 +164,7 @@ impl Form {
         }
     }
 
-    /// Makes one of the suggestions the answer. False if there is no such one.
+    /// Makes one of the suggestions the answer. False if there is none at `index`.
     pub(super) fn take_suggestion(&mut self, index: usize) -> bool {
         let row = self.suggestions.as_ref().and_then(|rows| rows.get(index));
         let field = row.map(|row| Field::new(self.fields[0].label, &row.label));
@@ -201,6 +202,7 @@ pub fn expand_home(text: &str, home: Option<&Path>) -> PathBuf {
     }
 }
 
+/// Reads a count such as `2^64` or `1e6`, which may have a sign.
 pub(in crate::state) fn signed(text: &str) -> Result<BigInt, String> {
     let size = parse_count(text.strip_prefix(['+', '-']).unwrap_or(text).trim());
     let size = BigInt::from(size.map_err(|error| words::plain(&error.to_string()))?);

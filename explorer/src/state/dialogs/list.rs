@@ -5,14 +5,12 @@ use hashlife_engine::Snapshot;
 use hashlife_picture::Theme;
 use hashlife_picture::internal::{Camera, Color, Painter};
 
+use super::PAGE;
 use super::field::Field;
 use crate::protocol::{Sought, Source};
 use crate::state::actions::{Action, Group};
 use crate::state::keys::{Code, Key};
 use crate::words;
-
-/// The lines that a page key moves by.
-const PAGE: usize = 10;
 
 /// What choosing a line does.
 #[derive(Clone, Debug)]
@@ -100,7 +98,8 @@ impl Rows {
         self.iter().nth(index)
     }
 
-    /// Keeps the lines that have every word of `text`, and then has `chosen` chosen.
+    /// Keeps the lines that have every word of `text`, and moves the choice to `chosen`. A label that
+    /// is the text comes first, then those that start with it, then those that have all its words.
     pub(super) fn search(&mut self, text: &str, chosen: Option<usize>) {
         let text = text.trim().to_lowercase();
         let has_all = |within: &str| text.split_whitespace().all(|word| within.contains(word));

@@ -19,6 +19,8 @@ pub(super) use list::Pick;
 pub use list::{List, ListKind, Row, Rows};
 
 const DISCARD: &str = "Discard";
+/// The lines that a page key moves by.
+const PAGE: usize = 10;
 
 #[derive(Clone, Debug)]
 pub enum Dialog {
@@ -40,6 +42,7 @@ pub struct Question {
     subject: Subject,
 }
 
+/// What a question is about.
 #[derive(Clone, Debug)]
 pub(super) enum Subject {
     /// With the form that led here.
@@ -175,7 +178,7 @@ impl Dialogs {
         }
     }
 
-    /// Closes the comments or a label's form, if one is open, and gives what keeps any typed text.
+    /// Closes the comments or a label's form, if one is open. The response makes an edit of its text.
     pub fn close_typing(&mut self) -> Option<Response> {
         let is_typing = |dialog: &mut Dialog| match dialog {
             Dialog::Form(form) => matches!(form.purpose, Purpose::Label(_)),
@@ -237,7 +240,7 @@ impl Dialogs {
             }
             (Dialog::Form(form), Code::Tab) if form.wants_path() => form.complete(),
             (Dialog::Form(form), Code::Tab | Code::Up | Code::Down) => {
-                form.focus = moved(form.focus, form.fields.len(), key, [Code::Up, Code::Down]);
+                form.focus = moved(form.focus, form.fields.len(), key, Code::Up, Code::Down);
             }
             (Dialog::Form(form), _) => {
                 form.fields[form.focus].press(key);
@@ -270,7 +273,8 @@ impl Dialogs {
                     group as usize,
                     Group::MENUS.len(),
                     key,
-                    [Code::Left, Code::Right],
+                    Code::Left,
+                    Code::Right,
                 );
                 return Some(Response::OpenMenu(Group::MENUS[next]));
             }
@@ -299,7 +303,7 @@ impl Question {
     /// The answer that a key gives, if any.
     fn press(&mut self, key: Key) -> Option<usize> {
         let count = self.answers.len();
-        self.focus = moved(self.focus, count, key, [Code::Left, Code::Right]);
+        self.focus = moved(self.focus, count, key, Code::Left, Code::Right);
         match key.code {
             Code::Enter | Code::Char(' ') => Some(self.focus),
             Code::Escape => Some(count - 1),
@@ -313,7 +317,7 @@ impl Question {
 }
 
 /// Where a key moves the focus to, among `count` places in a ring.
-fn moved(focus: usize, count: usize, key: Key, [back, forward]: [Code; 2]) -> usize {
+fn moved(focus: usize, count: usize, key: Key, back: Code, forward: Code) -> usize {
     match key.code {
         code if code == back || (code == Code::Tab && key.shift) => (focus + count - 1) % count,
         code if code == forward || code == Code::Tab => (focus + 1) % count,

@@ -17,10 +17,12 @@ pub use places::Bookmark;
 use places::Trail;
 use tracking::{Tracking, fit};
 
-/// A dive ends at four pixels a cell; in a picture narrower than `WIDE`, at one.
+/// A dive is a flight in to one cell. It ends at four pixels a cell, or at one in a picture that is
+/// under `WIDE` pixels across.
 const DIVE_ZOOM: f64 = 2.0;
 const WIDE: u32 = 400;
-/// A view that has been still for this long is one to come back to.
+/// A view that has been still for this long goes on the trail, for "Previous view". With less, the
+/// trail would fill with the moves of one pan.
 const REST: Duration = Duration::from_secs(1);
 
 pub(super) struct View {
@@ -72,12 +74,12 @@ impl View {
         (frame.width / 2, frame.height / 2)
     }
 
-    /// The zoom that the camera is at, or will be at in a moment. A dive is too slow to count.
+    /// The zoom that the camera is at, or is gliding to. A flight takes longer, so its goal does not count.
     pub fn zoom(&self) -> f64 {
         (self.glide.zoom.as_ref()).map_or(self.camera.zoom(), |zoom| zoom.goal)
     }
 
-    /// The view of all of a document's cells, at the size of this one.
+    /// An upright camera of this size that fits a document. It supplies what a script's view leaves out.
     pub fn usual(&self, snapshot: &Snapshot) -> Camera {
         let mut camera = self.camera.clone();
         camera.set_angle(0.0);
@@ -85,7 +87,7 @@ impl View {
         camera
     }
 
-    /// Whether the file's waypoints still have the camera.
+    /// Whether the file's waypoints still steer the camera.
     pub fn is_scripted(&self) -> bool {
         matches!(self.tracking, Tracking::Waypoints)
     }
@@ -356,7 +358,7 @@ impl View {
         self.is_visiting = true;
     }
 
-    /// Before the view goes somewhere else at a stroke.
+    /// Prepares for a move to somewhere else: the present view goes on the trail, and tracking ends.
     fn jump(&mut self) {
         self.settle();
         self.trail.leave(&self.camera);
@@ -367,7 +369,7 @@ impl View {
         self.rested = REST;
     }
 
-    /// Before the user moves the view a little. Auto-fit or waypoints would undo the move, so those end.
+    /// Prepares for a pan or a zoom by the user. Auto-fit or waypoints would undo it, so those end.
     fn take_over(&mut self) {
         if std::mem::take(&mut self.rested) >= REST {
             self.trail.leave(&self.camera);

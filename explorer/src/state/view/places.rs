@@ -19,7 +19,7 @@ pub struct Bookmark {
 }
 
 impl Bookmark {
-    /// Its view, in a picture like another.
+    /// Its view, with the size and the lattice of `like`.
     pub(in crate::state) fn camera(&self, like: &Camera) -> Camera {
         let mut camera = like.clone();
         camera.set_zoom(self.zoom);
