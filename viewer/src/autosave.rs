@@ -148,6 +148,7 @@ impl Autosaves {
 /// The folder of the files, and the folders that rules are looked for in.
 type Place<'a> = (&'a Path, &'a [PathBuf]);
 
+/// The revisions of the cells and of the notes. A change in either calls for a new write.
 fn revisions(frame: &Frame) -> [u64; 2] {
     [frame.revision, frame.notes.revision]
 }

@@ -12,7 +12,7 @@ const MAX_BYTES: usize = if cfg!(any(windows, target_os = "macos")) {
     16_000_000
 };
 
-/// Takes text that a terminal pasted to the worker's clipboard, for its next reading alone.
+/// Carries text that was pasted into a terminal to the worker's clipboard, whose next `read` gives it.
 #[derive(Clone, Default)]
 pub(crate) struct Handover(Arc<Mutex<Option<String>>>);
 

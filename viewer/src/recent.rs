@@ -22,7 +22,7 @@ pub(crate) fn load(path: &Path, kind: &str) -> io::Result<Vec<String>> {
     Ok(entries(&toml_file::read(path)?, kind))
 }
 
-/// Puts one first. The file is read anew, since another window may have added to it.
+/// Puts `latest` first among its kind. The file is read anew, since another window may have added to it.
 pub(crate) fn note(path: &Path, kind: &str, latest: &str) -> io::Result<()> {
     let mut document = toml_file::read(path)?;
     let others = entries(&document, kind)

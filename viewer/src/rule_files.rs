@@ -9,12 +9,13 @@ use hashlife_engine::internal::{AtomicFile, rule_file};
 use hashlife_explorer::Explorer;
 use hashlife_explorer::protocol::TabId;
 
-/// How often the files are looked at.
+/// How often the files are looked at. Less shows an edit sooner, for more calls to the file system.
 const INTERVAL: Duration = Duration::from_millis(400);
 
 /// When a file was last written, and its length.
 type Stamp = (SystemTime, u64);
 
+/// Polls the file of each tab's rule.
 #[derive(Default)]
 pub(crate) struct Watch {
     looked: Option<Instant>,
@@ -25,11 +26,9 @@ impl Watch {
     /// Has each tab whose rule's file has changed read it again.
     pub fn update(&mut self, explorer: &mut Explorer) {
         let is_due = self.looked.is_none_or(|then| then.elapsed() >= INTERVAL);
-        self.looked = if is_due {
-            Some(Instant::now())
-        } else {
-            self.looked
-        };
+        if is_due {
+            self.looked = Some(Instant::now());
+        }
         // A rule that a tab has left is remembered, since an undo may bring it back.
         (self.stamps).retain(|(tab, _), _| explorer.tabs().any(|(open, _)| open == *tab));
         let before = self.stamps.clone();
@@ -37,7 +36,8 @@ impl Watch {
             if let Some(file) = rule_file(frame.snapshot.rule()) {
                 let key = (tab, file.to_owned());
                 let old = before.get(&key).copied();
-                // A new one is looked at without delay. An editor may take one away for a moment.
+                // A file with no stamp yet is looked at without delay. One that is missing keeps its
+                // old stamp, since an editor may remove it for a moment while saving.
                 let stamp = old.filter(|_| !is_due).or_else(|| stamp(file)).or(old);
                 self.stamps.extend(stamp.map(|stamp| (key, stamp)));
             }
@@ -55,7 +55,8 @@ fn stamp(file: &Path) -> Option<Stamp> {
     Some((metadata.modified().ok()?, metadata.len()))
 }
 
-/// Writes a rule's text, and says so. Another rule of that name is kept too, under a new name.
+/// Writes a rule's text, and returns a notice for the user. A different file at `path` is first
+/// copied to a new name.
 pub(crate) fn keep(path: &Path, text: &str) -> io::Result<String> {
     path.parent().map(std::fs::create_dir_all).transpose()?;
     let mut said = format!("Kept the rule as {}", path.display());

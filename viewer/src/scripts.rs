@@ -17,11 +17,12 @@ use hashlife_explorer::{Explorer, Failure, ScriptJob, ScriptResult, refused};
 use serde::Deserialize;
 use serde_json::json;
 
-/// Names the Python to use.
-const VARIABLE: &str = "HASHLIFE_PYTHON";
+/// The environment variable that names the Python to use.
+const PYTHON_VARIABLE: &str = "HASHLIFE_PYTHON";
 const USUAL_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// How often a wait for the script or the user looks whether it is cancelled.
 const POLL: Duration = Duration::from_millis(20);
+/// How long Python has to end by itself before it is killed. The worker waits meanwhile.
 const GRACE: Duration = Duration::from_secs(2);
 
 /// What a running script has for the user.
@@ -31,7 +32,7 @@ pub(crate) enum Message {
         is_error: bool,
     },
     Report(String),
-    /// Is answered when all before it have been read.
+    /// Holds the script up until the user has closed its reports, and is then answered with no text.
     Wait(Sender<String>),
     /// The script is stopped if the answer's sender is dropped.
     Ask {
@@ -41,6 +42,7 @@ pub(crate) enum Message {
     },
 }
 
+/// A line of JSON from Python.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Line {
@@ -52,6 +54,7 @@ enum Line {
     Done(Ending),
 }
 
+/// What a script has left, as Python sends it. It is read into a [`ScriptResult`].
 #[derive(Deserialize)]
 struct Ending {
     is_new: bool,
@@ -86,7 +89,8 @@ impl Listener {
         self.answer.take().map(|answer| answer.send(text));
     }
 
-    /// The explorer's requests must have been served, or an answer would pass for a dismissal.
+    /// Shows the messages that have come, and stops a script whose prompt has been dismissed. Serve
+    /// the explorer's requests first, or an answered prompt would pass for a dismissed one.
     pub fn update(&mut self, explorer: &mut Explorer) {
         self.answer.take_if(|_| !explorer.is_prompting());
         // A report stays until it has been read.
@@ -114,7 +118,7 @@ impl Listener {
     }
 }
 
-/// A child that does not outlive its job.
+/// The Python process, which is ended when this is dropped.
 struct Python<'a> {
     child: Child,
     lines: Receiver<Line>,
@@ -128,7 +132,7 @@ impl Python<'_> {
 }
 
 impl Drop for Python<'_> {
-    /// The end of its input stops a script. It gets a while to close its files and say its last.
+    /// The end of its input stops a script. It gets `GRACE` to close its files and send a report.
     fn drop(&mut self) {
         self.child.stdin = None;
         let end = Instant::now() + GRACE;
@@ -152,17 +156,15 @@ pub(crate) fn run(
     let failed = |error: io::Error| refused(format!("{}: {error}", job.script.display()));
     let script = dunce::canonicalize(job.script).map_err(failed)?;
     let folder = tempfile::tempdir().map_err(failed)?;
-    let (pattern, errors) = (
-        folder.path().join("given.mc"),
-        folder.path().join("errors.txt"),
-    );
+    let pattern = folder.path().join("given.mc");
+    let errors = folder.path().join("errors.txt");
     job.cells.save(&pattern, None, job.metadata)?;
     let start = job.start.map(|_| folder.path().join("start.mc"));
     if let Some((cells, path)) = job.start.zip(start.as_ref()) {
         cells.save(path, None, job.metadata)?;
     }
 
-    let program = env::var_os(VARIABLE).unwrap_or(USUAL_PYTHON.into());
+    let program = env::var_os(PYTHON_VARIABLE).unwrap_or(USUAL_PYTHON.into());
     // Python looks for modules in the current folder, which must not be a stranger's.
     let mut child = Command::new(&program)
         .args(["-m", "hashlife.golly._viewer"])
@@ -171,7 +173,7 @@ pub(crate) fn run(
         .stdout(Stdio::piped())
         .stderr(fs::File::create(&errors).map_err(failed)?)
         .spawn()
-        .map_err(|error| missing(&program, &error.to_string()))?;
+        .map_err(|error| no_python(&program, &error.to_string()))?;
     let output = BufReader::new(child.stdout.take().expect("it is piped"));
     let (sender, lines) = mpsc::channel();
     let mut python = Python {
@@ -228,19 +230,19 @@ pub(crate) fn run(
     let reason = errors.lines().next_back().unwrap_or("it said nothing");
     Err(match has_started {
         true => refused(format!("Python ended before the script did: {reason}")),
-        false => missing(&program, reason),
+        false => no_python(&program, reason),
     })
 }
 
-fn missing(program: &OsString, reason: &str) -> Failure {
+fn no_python(program: &OsString, reason: &str) -> Failure {
     refused(format!(
         "Scripts need Python 3.10 or later with the package hashlife: \"pip install\" a release's wheel or \
-         this project's folder, or set {VARIABLE} to a Python that has it. {}: {reason}",
+         this project's folder, or set {PYTHON_VARIABLE} to a Python that has it. {}: {reason}",
         program.display()
     ))
 }
 
-/// The next thing to come, or `None` if nothing can.
+/// The next value, or `None` if the sender has gone. It fails once `control` is cancelled.
 fn wait<T>(receiver: &Receiver<T>, control: &Control) -> Result<Option<T>, Error> {
     loop {
         control.check()?;
@@ -271,7 +273,7 @@ fn job_as_json(
             it.height.to_string(),
         ]
     };
-    let whole = |path: &Path| {
+    let absolute = |path: &Path| {
         Some(
             std::path::absolute(path)
                 .ok()?
@@ -280,11 +282,11 @@ fn job_as_json(
         )
     };
     json!({
-        "script": whole(script),
-        "pattern": whole(pattern),
-        "start": start.and_then(whole),
-        "folder": whole(Path::new(".")),
-        "rule_dirs": Vec::from_iter(job.options.rule_dirs.iter().filter_map(|it| whole(&Path::new(".").join(it)))),
+        "script": absolute(script),
+        "pattern": absolute(pattern),
+        "start": start.and_then(absolute),
+        "folder": absolute(Path::new(".")),
+        "rule_dirs": Vec::from_iter(job.options.rule_dirs.iter().filter_map(|it| absolute(&Path::new(".").join(it)))),
         "name": job.name,
         "selection": job.selection.map(sides),
         "middle": [middle.x.to_string(), middle.y.to_string()],

@@ -21,7 +21,7 @@ type Glimpse = Arc<Mutex<Option<(TabId, Snapshot)>>>;
 pub(crate) struct Worker {
     jobs: Sender<Job>,
     replies: Receiver<Reply>,
-    /// The latest cells from the way of the order in hand. They go before its reply is sent.
+    /// The cells that the step in hand has reached so far. They are cleared before its reply is sent.
     glimpse: Glimpse,
     /// The tab and the generation of the glimpse that the explorer has.
     passed: Option<(TabId, BigUint)>,
@@ -80,7 +80,7 @@ impl Worker {
         self.queue.current(self.started.elapsed())
     }
 
-    /// Shows the explorer the latest cells from the way of a long step.
+    /// Shows the explorer the cells that a long step has reached so far.
     pub fn pass_glimpse(&mut self, explorer: &mut Explorer) {
         let glimpse = self.glimpse.lock().expect("no holder panics").clone();
         let latest = (glimpse.as_ref()).map(|(tab, cells)| (*tab, cells.generation().clone()));

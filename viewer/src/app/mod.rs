@@ -52,6 +52,7 @@ pub(crate) struct App {
     worker: Worker,
     script: Listener,
     places: Places,
+    /// The preferences as they were last loaded or stored, to tell when they change.
     stored: Preferences,
     autosaves: Option<Autosaves>,
     /// Edits from an earlier run that the user is being offered.
@@ -205,6 +206,8 @@ impl App {
         }
     }
 
+    /// Serves the explorer's requests, sends its orders, and gives it the replies that have come. With
+    /// `patient`, it waits for the replies to quick orders.
     fn exchange(&mut self, patient: bool) {
         loop {
             for request in self.explorer.take_requests() {

@@ -22,7 +22,7 @@ impl App {
             Request::LoadBookmarks(tab) => {
                 if let Some((frame, _)) = self.explorer.bookmarks_of(tab) {
                     let frame = frame.clone();
-                    let loaded = self.with(self.places.bookmarks.clone(), |it| {
+                    let loaded = self.with_file(self.places.bookmarks.clone(), |it| {
                         bookmarks::load(it, &frame)
                     });
                     self.explorer.set_bookmarks(tab, loaded);
@@ -32,7 +32,7 @@ impl App {
                 if let Some((frame, all)) = self.explorer.bookmarks_of(tab) {
                     let frame = frame.clone();
                     let all = all.to_vec();
-                    self.with(self.places.bookmarks.clone(), |it| {
+                    self.with_file(self.places.bookmarks.clone(), |it| {
                         bookmarks::store(it, &frame, &all)
                     });
                 }
@@ -56,7 +56,7 @@ impl App {
             Request::KeepRule(rule) => {
                 let text = rule.source().unwrap_or_default();
                 let keep = |path: &Path| rule_files::keep(path, text).map(Some);
-                if let Some(said) = self.with(user_rule_file(&rule.to_string()), keep) {
+                if let Some(said) = self.with_file(user_rule_file(&rule.to_string()), keep) {
                     self.explorer.say(said);
                 }
             }
@@ -88,18 +88,19 @@ impl App {
     }
 
     fn recent(&mut self, kind: &str) -> Vec<String> {
-        self.with(self.places.recent.clone(), |path| recent::load(path, kind))
+        self.with_file(self.places.recent.clone(), |path| recent::load(path, kind))
     }
 
-    /// The user has not asked for this, so a failure is not worth a message.
+    /// Adds to the recent files or rules. The user has not asked for that, so a failure is not shown.
     fn note(&self, kind: &str, latest: &str) {
         if let Some(path) = self.places.recent.as_ref().filter(|_| !latest.is_empty()) {
             let _ = recent::note(path, kind, latest);
         }
     }
 
-    /// Works with one of the explorer's own files, if it has that. A failure is shown.
-    fn with<T: Default>(
+    /// Does `work` on one of the explorer's own files. With no path, or after a failure, which is
+    /// shown, it gives the default.
+    fn with_file<T: Default>(
         &mut self,
         path: Option<PathBuf>,
         work: impl FnOnce(&Path) -> io::Result<T>,

@@ -10,7 +10,7 @@ pub(crate) struct Item {
     /// What it does, or where it is.
     pub about: String,
     pub source: Source,
-    /// Within its shelf.
+    /// The folder that it is in, relative to the root of its shelf.
     pub(super) folder: PathBuf,
     /// What is searched, put into lower case once and not at each key: the title, `about`, and then
     /// the words of a file's comments.
@@ -29,7 +29,7 @@ pub(super) enum Rank {
 }
 
 impl Item {
-    /// One at the top of its shelf.
+    /// An item in the root folder of its shelf.
     pub(super) fn new(title: String, about: String, source: Source) -> Item {
         let mut text = title.to_lowercase();
         let title_end = text.len();

@@ -62,7 +62,7 @@ impl Entry {
     /// `html` runs from the term to the next entry's, or to the end of the page.
     fn parse(html: &str) -> Option<Entry> {
         let (term, body) = html.split_once("</b>")?;
-        // Below a rule there are only links to the other pages.
+        // Below an `<hr>` there are only links to the other pages.
         let body = body.split("<hr>").next()?;
         let mut parts = body.split("<pre>");
         let mut prose = vec![parts.next()?];
@@ -119,7 +119,7 @@ impl Entry {
     }
 }
 
-/// With no tags, and with its entities decoded.
+/// The text of some HTML: with no tags, and with its entities decoded.
 fn text_of(html: &str) -> String {
     let html = html.replace("<sup>", "^");
     let mut parts = html.split('<');

@@ -15,7 +15,8 @@ use super::item::Item;
 use super::{comments, lexicon};
 use crate::folders::is_pattern_name;
 
-/// A folder is searched, nearest first, until this many files and folders have been seen.
+/// A folder is searched, the shallowest first, until this many files and folders have been seen.
+/// More would find more in a huge tree, such as a home folder, and delay its list.
 const MAX_SCANNED: usize = 50_000;
 /// How many folders deep the search goes.
 const MAX_DEPTH: usize = 6;
@@ -130,11 +131,9 @@ fn items_in(root: &Path) -> Vec<Item> {
 }
 
 fn files_below(root: &Path) -> Vec<PathBuf> {
-    let (mut paths, mut folders, mut budget) = (
-        Vec::new(),
-        VecDeque::from([(root.to_owned(), 0)]),
-        MAX_SCANNED,
-    );
+    let mut paths = Vec::new();
+    let mut folders = VecDeque::from([(root.to_owned(), 0)]);
+    let mut budget = MAX_SCANNED;
     while let Some((folder, depth)) = folders.pop_front().filter(|_| budget > 0) {
         for entry in fs::read_dir(folder)
             .into_iter()

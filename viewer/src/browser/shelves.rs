@@ -19,6 +19,7 @@ const GOLLY_FOLDERS: [&str; 4] = [
     r"C:\Program Files\Golly\Patterns",
 ];
 
+/// One collection: the built-in patterns, a folder, a zip file or the Life Lexicon.
 pub(super) struct Shelf {
     pub name: String,
     /// None for the built-in patterns.
@@ -26,12 +27,13 @@ pub(super) struct Shelf {
     scan: Option<Scan>,
     /// None until the root has been searched.
     items: Option<Vec<Arc<Item>>>,
-    /// Each folder that has items in or below it, and how many. A folder sorts just before its own.
+    /// Each folder that has items in or below it, and how many. A folder sorts just before its
+    /// subfolders.
     folders: BTreeMap<PathBuf, usize>,
 }
 
 impl Shelf {
-    /// That of a folder or a zip file.
+    /// The shelf of a folder or a zip file.
     pub fn of(path: PathBuf) -> Shelf {
         Shelf::new(&words::file_name(&path), Some(Root::Files(path)))
     }
@@ -75,7 +77,8 @@ impl Shelf {
         if found.is_final {
             self.scan = None;
         } else if self.items.is_some() {
-            // Without its comments, what a search has already found would vanish for a moment.
+            // The old items stay until the new ones have their comments. Otherwise what a search has
+            // found by its comments would vanish for a moment.
             return false;
         }
         self.stock(found.items);

@@ -146,7 +146,8 @@ fn marked(
     };
     let mut pixels: Vec<Pixel> = painted.iter().map(pixel).collect();
 
-    let (camera, theme) = (pane.camera, explorer.preferences().style.theme);
+    let camera = pane.camera;
+    let theme = explorer.preferences().style.theme;
     let hovered = explorer.hovered_cell().filter(|_| pane.is_front);
     let hovered = hovered.as_ref().map(rects::single);
     let marks = [
@@ -181,16 +182,17 @@ fn half_block(top: Pixel, bottom: Pixel) -> (char, Ink) {
 }
 
 fn braille(pixel: impl Fn(usize, usize) -> Pixel, background: Color) -> (char, Ink) {
-    let (mut dots, mut ink) = (
-        0,
-        Ink {
-            front: background,
-            back: background,
-        },
-    );
+    let mut dots = 0;
+    let mut ink = Ink {
+        front: background,
+        back: background,
+    };
     for (x, y) in (0..4).flat_map(|y| [(0, y), (1, y)]) {
         match pixel(x, y) {
-            Pixel { lit: true, color } => (dots, ink.front) = (dots | DOTS[y][x], color),
+            Pixel { lit: true, color } => {
+                dots |= DOTS[y][x];
+                ink.front = color;
+            }
             Pixel { color, .. } if color != background => ink.back = color,
             _ => {}
         }

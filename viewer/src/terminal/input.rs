@@ -20,6 +20,7 @@ pub(super) const EXTRA_KEYS: [(&str, &str); 7] = [
     ("Mouse", "Draw, from 2 px a cell"),
 ];
 
+/// The actions that a terminal cannot carry out.
 pub(super) const ABSENT: [Action; 10] = [
     Action::CopyLink,
     Action::SavePicture,
@@ -60,7 +61,8 @@ impl Terminal {
 
     fn press(&mut self, key: Key) -> io::Result<()> {
         let explorer = &mut self.app.explorer;
-        let (action, dialog) = (explorer.keymap().action(key), explorer.dialog());
+        let action = explorer.keymap().action(key);
+        let dialog = explorer.dialog();
         let reading = explorer.is_reading();
         let typing = (dialog.is_some() && !reading) || self.app.browser.is_open();
         let is_census = matches!(dialog, Some(Dialog::List(list)) if list.kind == ListKind::Census);

@@ -28,22 +28,23 @@ impl Panel {
 
 /// Draws a dialog in the middle of the picture, and brings `scroll` back into range.
 pub(super) fn draw(explorer: &Explorer, dialog: &Dialog, scroll: &mut usize, screen: &mut Screen) {
-    let (inks, most) = (screen.inks, screen.columns.saturating_sub(4).max(1));
+    let inks = screen.inks;
+    let most = screen.columns.saturating_sub(4).max(1);
     let mut room = most.min(PANEL_COLUMNS);
     let mut panel = Panel::default();
     let rows = screen.rows.saturating_sub(BAR_ROWS + TRIM_ROWS).max(1);
     let title = match dialog {
-        Dialog::Form(form) => fill_form(&mut panel, form, [room, rows], inks),
+        Dialog::Form(form) => fill_form(&mut panel, form, room, rows, inks),
         Dialog::Question(question) => fill_question(&mut panel, question, room, inks),
         Dialog::Report { title, text } => {
             panel.paragraph(text, room, inks.text);
             title
         }
         Dialog::List(list) => {
-            fill_list(&mut panel, explorer, list, [room, rows], inks);
+            fill_list(&mut panel, explorer, list, room, rows, inks);
             &list.title()
         }
-        Dialog::Comments(editor) => fill_comments(&mut panel, editor, [room, rows], inks),
+        Dialog::Comments(editor) => fill_comments(&mut panel, editor, room, rows, inks),
         Dialog::Help => {
             let columns = (most / HELP_COLUMNS).clamp(1, 4);
             room = most.min(columns * HELP_COLUMNS);
@@ -56,7 +57,8 @@ pub(super) fn draw(explorer: &Explorer, dialog: &Dialog, scroll: &mut usize, scr
 
 /// Draws the lines of a panel that are in sight, in a box that is `room` columns wide inside.
 fn frame(panel: &Panel, title: &str, room: usize, scroll: &mut usize, screen: &mut Screen) {
-    let (inks, rows) = (screen.inks, screen.rows.saturating_sub(BAR_ROWS));
+    let inks = screen.inks;
+    let rows = screen.rows.saturating_sub(BAR_ROWS);
     let height = panel.lines.len().min(rows.saturating_sub(2).max(1));
     let hidden = panel.lines.len() - height;
     *scroll = panel.caret.map_or(*scroll, |(_, line)| line).min(hidden);
@@ -89,7 +91,7 @@ fn frame(panel: &Panel, title: &str, room: usize, scroll: &mut usize, screen: &m
         .map(|(column, line)| (left + 2 + column, top + 1 + line - *scroll));
 }
 
-fn fill_form(panel: &mut Panel, form: &Form, [room, rows]: [usize; 2], inks: Inks) -> &'static str {
+fn fill_form(panel: &mut Panel, form: &Form, room: usize, rows: usize, inks: Inks) -> &'static str {
     let labels = form
         .fields
         .iter()
@@ -128,7 +130,7 @@ fn fill_form(panel: &mut Panel, form: &Form, [room, rows]: [usize; 2], inks: Ink
         panel.lines.push(line);
     }
     if let Some(suggestions) = &form.suggestions {
-        fill_rows(panel, suggestions, |_| false, [room, rows], inks);
+        fill_rows(panel, suggestions, |_| false, room, rows, inks);
     }
     panel.lines.push(Line::new());
     match &form.error {
@@ -164,7 +166,8 @@ fn fill_list(
     panel: &mut Panel,
     explorer: &Explorer,
     list: &List,
-    [room, rows]: [usize; 2],
+    room: usize,
+    rows: usize,
     inks: Inks,
 ) {
     if let ListKind::Menu(open) = list.kind {
@@ -185,7 +188,8 @@ fn fill_list(
         panel,
         &list.rows,
         |action| explorer.is_on(action),
-        [room, rows],
+        room,
+        rows,
         inks,
     );
     match list.kind {
@@ -202,7 +206,8 @@ fn fill_rows(
     panel: &mut Panel,
     all: &Rows,
     is_on: impl Fn(Action) -> bool,
-    [room, rows]: [usize; 2],
+    room: usize,
+    rows: usize,
     inks: Inks,
 ) {
     let first = (all.chosen().unwrap_or(0) + 2)
@@ -228,7 +233,8 @@ fn fill_rows(
 fn fill_comments(
     panel: &mut Panel,
     editor: &Editor,
-    [room, rows]: [usize; 2],
+    room: usize,
+    rows: usize,
     inks: Inks,
 ) -> &'static str {
     let (field, focus) = editor.focus();

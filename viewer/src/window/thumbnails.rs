@@ -41,7 +41,8 @@ impl Thumbnails {
         size: (u32, u32),
         theme: Theme,
     ) -> io::Result<Thumbnails> {
-        let ((wishes, wished), (made, news)) = (mpsc::channel::<Vec<Source>>(), mpsc::channel());
+        let (wishes, wished) = mpsc::channel::<Vec<Source>>();
+        let (made, news) = mpsc::channel();
         let control = Control::default();
         let stop = control.clone();
         options.config = options.config.threads(1);

@@ -21,6 +21,7 @@ impl Ui<'_> {
             ..body
         };
         let (field, focus) = editor.focus();
+        // Until the user scrolls, the caret's line is kept in sight.
         if *scroll == 0 {
             *scroll = (focus as i32 + 2) * ROW - page.height;
         }

@@ -84,7 +84,8 @@ impl Ui<'_> {
     }
 
     fn form(&mut self, form: &Form, scroll: &mut i32) {
-        let (colors, room) = (self.colors, self.room(DIALOG_WIDTH));
+        let colors = self.colors;
+        let room = self.room(DIALOG_WIDTH);
         let hint = self.surface.fonts.wrapped(Font::SMALL, &form.hint, room, 8);
         let error =
             self.surface

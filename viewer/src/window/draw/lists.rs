@@ -50,7 +50,8 @@ impl Ui<'_> {
         self.rows(&list.rows, area, row, scroll);
     }
 
-    /// Until they are scrolled, the chosen line is in sight.
+    /// Draws lines of `height` points. A `scroll` of 0 means that the user has not scrolled, and is
+    /// changed to bring the chosen line into sight.
     pub fn rows(&mut self, rows: &Rows, area: Area, height: i32, scroll: &mut i32) {
         if *scroll == 0 {
             *scroll = (rows.chosen().unwrap_or(0) as i32 + 1) * height - area.height;
@@ -78,7 +79,8 @@ impl Ui<'_> {
             width: line.height,
             ..line
         };
-        let (mut left, mut right) = (start.right(), line.right() - 10);
+        let mut left = start.right();
+        let mut right = line.right() - 10;
         let side = self.surface.scale.pixels(line.height - 6) as u32;
         if let Some(pixels) = row.painted(side, self.explorer.preferences().style.theme) {
             self.surface.blit(start.inset(3), &pixels, side as usize);

@@ -41,20 +41,20 @@ impl Ui<'_> {
         let count = rows.iter().len() as i32;
         let room = ((self.window.height - name.bottom() - 3 * MARGIN) / ITEM_HEIGHT).max(1);
         let columns = (count + room - 1) / room;
-        let height = (count + columns - 1) / columns;
+        let per_column = (count + columns - 1) / columns;
         let width = ITEM_WIDTH.min((self.window.width - 2 * MARGIN) / columns);
         let x = name.x.min(self.window.width - columns * width - 2 * MARGIN);
         let card = Area::new(
             x,
             name.bottom(),
             columns * width + 2 * MARGIN,
-            height * ITEM_HEIGHT + 2 * MARGIN,
+            per_column * ITEM_HEIGHT + 2 * MARGIN,
         );
         self.card(card);
         let colors = self.colors;
         let is_pointed_at = matches!(self.hover, Some((Target::Choice(_), _)));
         for (index, row) in (0..).zip(rows.iter()) {
-            let (x, y) = (index / height * width, index % height * ITEM_HEIGHT);
+            let (x, y) = (index / per_column * width, index % per_column * ITEM_HEIGHT);
             let area = Area::new(card.x + MARGIN + x, card.y + MARGIN + y, width, ITEM_HEIGHT);
             let hovered = self.target(Target::Choice(index as usize), area);
             let chosen = rows.chosen() == Some(index as usize);

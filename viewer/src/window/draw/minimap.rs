@@ -11,7 +11,7 @@ use super::widgets::Ui;
 #[derive(Default)]
 pub(super) struct Minimap {
     layer: Layer,
-    /// The one that it was last drawn with.
+    /// The camera that it was last drawn with, to find the cell under a click.
     camera: Option<Camera>,
 }
 
@@ -24,7 +24,8 @@ impl Minimap {
 impl Ui<'_> {
     /// The whole pattern with the view marked on it, while part of the pattern is out of sight.
     pub fn minimap(&mut self, minimap: &mut Minimap) {
-        let (explorer, camera) = (self.explorer, self.explorer.camera());
+        let explorer = self.explorer;
+        let camera = self.explorer.camera();
         let Some(bounds) = explorer
             .shown()
             .snapshot

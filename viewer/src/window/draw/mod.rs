@@ -45,7 +45,7 @@ pub(super) struct Scene<'a> {
     pub hover: Option<(Target, Area)>,
     pub mouse: Option<(i32, i32)>,
     pub recording: bool,
-    /// Of the open panel, unless it is where it starts. Brought into range as that is painted.
+    /// How far the open panel is scrolled, or `None` at its starting place. Painting brings it into range.
     pub scroll: &'a mut Option<i32>,
 }
 
@@ -143,7 +143,8 @@ impl Renderer {
     }
 
     pub fn paint(&mut self, scene: Scene) {
-        let (progress, width) = (scene.app.progress().cloned(), self.width());
+        let progress = scene.app.progress().cloned();
+        let width = self.width();
         let App {
             explorer, browser, ..
         } = scene.app;
@@ -186,16 +187,15 @@ impl Renderer {
     /// The window and its picture, in points.
     fn layout(&self) -> (Area, Area) {
         let (right, bottom) = self.point((self.window.width - 1, self.window.height - 1));
-        let (window, top) = (
-            Area::new(0, 0, right + 1, bottom + 1),
-            toolbar::toolbar_height(right + 1),
-        );
+        let window = Area::new(0, 0, right + 1, bottom + 1);
+        let top = toolbar::toolbar_height(right + 1);
         let height = (window.height - top - bars::BOTTOM_HEIGHT).max(1);
         (window, Area::new(0, top, window.width, height))
     }
 
     fn paint_cells(&mut self, explorer: &Explorer) {
-        let (picture, width) = (self.picture_area(), self.width());
+        let picture = self.picture_area();
+        let width = self.width();
         let rows = &mut self.pixels[picture.y as usize * width..picture.bottom() as usize * width];
         let detail = Detail::Full(self.scale.0.into());
         (self.stage).paint(explorer, detail, rows, &mut |_, overlay, pixels| {

@@ -12,6 +12,8 @@ use super::widgets::{BUTTON, Ui};
 
 const SWATCH: i32 = 20;
 const MODE_WIDTH: i32 = 54;
+/// The selection's label widens in steps of this many points. Larger ones move the buttons less often,
+/// and leave more empty room.
 const LABEL_STEP: i32 = 90;
 /// A whole pattern that has shrunk to this many pixels gets a box around it, to be found by.
 const SPECK: i32 = 3;
@@ -34,7 +36,8 @@ impl Ui<'_> {
 
     /// A box around a pattern that has shrunk to a speck, and the names of tabs that are side by side.
     pub fn panes(&mut self) {
-        let (explorer, colors) = (self.explorer, self.colors);
+        let explorer = self.explorer;
+        let colors = self.colors;
         for pane in explorer.panes() {
             let area = self.points(pane.area);
             self.surface.clip = area.within(self.window);
@@ -65,7 +68,7 @@ impl Ui<'_> {
         self.surface.clip = self.window;
     }
 
-    /// It stands in a corner, and moves to the other one when the mouse comes near.
+    /// Draws the loupe in a bottom corner. It moves to the other one when the mouse comes near.
     pub fn loupe(&mut self, loupe: &mut Loupe) {
         let pane = self.front_area();
         let top = pane.bottom() - LOUPE_LIFT - LOUPE_SIDE;
@@ -87,7 +90,8 @@ impl Ui<'_> {
 
     /// The states of a many-state rule, to draw with.
     pub fn state_picker(&mut self) {
-        let (explorer, rule) = (self.explorer, self.explorer.snapshot().rule());
+        let explorer = self.explorer;
+        let rule = self.explorer.snapshot().rule();
         let count = i32::from(rule.states()) - 1;
         if count < 2 || !explorer.tool_in_effect().draws() {
             return;
@@ -137,7 +141,8 @@ impl Ui<'_> {
 
     /// The size of the selection, or of the pattern that is about to be pasted, and its buttons.
     pub fn selection_bar(&mut self) {
-        let (explorer, colors) = (self.explorer, self.colors);
+        let explorer = self.explorer;
+        let colors = self.colors;
         let Some(label) = explorer.describe_selection() else {
             return;
         };

@@ -27,7 +27,9 @@ pub(super) fn buttons(group: Group) -> impl Iterator<Item = Action> {
 
 /// The buttons, in more rows than one if the window is narrow, and the room for the tabs.
 fn layout(width: i32) -> (Vec<(Action, Area)>, Area) {
-    let (mut placed, mut x, mut y) = (Vec::new(), MARGIN, MENU_HEIGHT);
+    let mut placed = Vec::new();
+    let mut x = MARGIN;
+    let mut y = MENU_HEIGHT;
     for group in [Group::File, Group::Edit, Group::View, Group::Show] {
         if x > MARGIN && x + buttons(group).count() as i32 * BUTTON > width {
             (x, y) = (MARGIN, y + BUTTON);
@@ -78,7 +80,9 @@ impl Ui<'_> {
     }
 
     fn tabs(&mut self, strip: Area) {
-        let (colors, tabs, front) = (self.colors, self.explorer.tabs(), self.explorer.front_tab());
+        let colors = self.colors;
+        let tabs = self.explorer.tabs();
+        let front = self.explorer.front_tab();
         let room = strip.width - BUTTON;
         let count = (tabs.len() as i32).min(room / NARROWEST_TAB).max(1);
         let width = (room / count).min(WIDEST_TAB);

@@ -17,7 +17,7 @@ pub(super) struct Click {
     pub is_down: bool,
     /// In points from the window's bottom left corner.
     pub at: (f64, f64),
-    /// That of the window without its title bar, in points.
+    /// The size of the window without its title bar, in points.
     pub size: (f64, f64),
     pub shift: bool,
 }
@@ -30,7 +30,7 @@ pub(super) struct State {
     pub shift: bool,
     /// A bit for each button that is down, by its number.
     pub buttons: usize,
-    /// That of the window's contents.
+    /// The size of the window's contents.
     pub size: (usize, usize),
 }
 

@@ -38,7 +38,7 @@ impl Mouse {
         })
     }
 
-    /// minifb's own answer is that of the frame here.
+    /// Not needed: on macOS, minifb's own position is already that of the window's frame.
     pub fn frame_position(&self, _: &minifb::Window) -> Option<(isize, isize)> {
         None
     }
@@ -61,7 +61,7 @@ impl Mouse {
     }
 }
 
-/// There is none where this file is only type-checked.
+/// A stand-in, so that this file can be type-checked on other systems.
 #[cfg(not(target_os = "macos"))]
 enum Monitor {}
 
