@@ -14,15 +14,16 @@ use crate::words::file_name;
 /// What a document is called until it is saved.
 const UNTITLED: &str = "untitled";
 
-/// Reads a source. `text` is the clipboard's.
+/// Reads the pattern of a source. `text` is the clipboard's, and `open_file` reads a source that is
+/// a file.
 pub fn read_source(
     source: &Source,
     text: Option<&str>,
     options: &ReadOptions,
-    files: &dyn Files,
+    open_file: impl FnOnce(&Path, &ReadOptions) -> Result<Pattern, Failure>,
 ) -> Result<Pattern, Failure> {
     Ok(match source {
-        Source::File(path) | Source::Autosave { path, .. } => files.open(path, options)?,
+        Source::File(path) | Source::Autosave { path, .. } => open_file(path, options)?,
         Source::Builtin(name) => {
             let builtin = hashlife_patterns::find(name)
                 .ok_or_else(|| refused(format!("There is no built-in pattern {name}")))?;
@@ -101,7 +102,8 @@ impl Opener {
         Ok((document, warnings))
     }
 
-    /// `text` is the clipboard's, which has the rule of `beside` unless it names one.
+    /// Reads the pattern of a source. `text` is the clipboard's, which gets the rule of `beside` unless
+    /// it names one.
     pub fn read(
         &self,
         source: &Source,
@@ -117,10 +119,12 @@ impl Opener {
         } else if matches!(source, Source::Layer { .. }) {
             options = self.options_beside(beside, files);
         }
-        read_source(source, text, &options, files)
+        read_source(source, text, &options, |path, options| {
+            files.open(path, options)
+        })
     }
 
-    /// For reading a pattern that has been made of `beside`, and may have its rule.
+    /// Options that find the rule of `beside`, for the patterns that a script has made from it.
     pub fn options_beside(&self, beside: &Document, files: &dyn Files) -> ReadOptions {
         let mut options = self.options.clone();
         options.rule_dirs = self.rule_folders(beside, files);
@@ -155,8 +159,8 @@ impl Opener {
         }
     }
 
-    /// The rule of a file that the user has opened. Unless every pattern finds it there, its text
-    /// goes along with the pattern's saves and copies.
+    /// The rule of a file that the user has opened. Unless a search by name would find the same rule,
+    /// it is marked as embedded, so that its text goes into the pattern's saves and copies.
     pub fn open_rule(
         &self,
         path: &Path,
@@ -186,7 +190,8 @@ impl Opener {
         })
     }
 
-    /// The rule of a file, which patterns know by the file's name.
+    /// Reads a rule's file. Patterns name a rule by its file, so it is refused if that name already
+    /// stands for another rule.
     fn read_rule(
         &self,
         path: &Path,
