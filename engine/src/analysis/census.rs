@@ -15,12 +15,13 @@ use crate::{Error, Snapshot, Universe};
 
 /// The most work that is spent on taking one pattern apart.
 pub(super) const MAX_SEPARATION_WORK: u64 = 1 << 28;
-/// The work that may go to any pattern when it is the last chance to take it apart: under a second's.
+/// The work that any pattern may get in the last attempt to take it apart. It takes under a second.
 pub(super) const LAST_SEPARATION_WORK: u64 = 1 << 23;
 /// A pattern that repeats is stepped through several of its periods if one takes no more work than
-/// this. A larger one is most often a single machine, and its census is not worth the wait,
+/// this. A larger one is most often a single machine, and its census is not worth the wait.
 const MAX_PERIOD_WORK: u64 = 1 << 25;
-/// unless the objects that are found in it earn more. See [`Effort::periods_earned`].
+/// The [`Effort::periods_earned`] of a census. It lets a collection of many kinds of object be
+/// counted although it is past [`MAX_PERIOD_WORK`].
 const PERIODS_EARNED: u64 = 256;
 /// Most patterns' parts have found each other, and repeated, within so many periods.
 const PERIODS_TO_SEPARATE: u64 = 6;
@@ -143,7 +144,7 @@ pub(super) fn effort(generation_work: u64, period_work: u64) -> Effort {
     }
 }
 
-/// The objects of an ending's core, from its corner, unless it is too large to list.
+/// Takes an ending's core apart, with coordinates from its corner. `None` if it is too large to list.
 fn separate_core(catalogue: &mut Catalogue, ending: &Ending) -> Result<Option<Separation>, Error> {
     let core = &ending.core;
     let Some(mut listed) = list(&core.cells, &corner(&core.cells), catalogue.lab.control())? else {
@@ -188,7 +189,7 @@ fn repeats_unbounded(timeline: &mut Timeline, core: &Moment, cycle: Cycle) -> Re
     };
     let mut universe = Universe::at(start.cells.clone(), start.cells.config());
     let mut unbounded = Timeline::new(&mut universe, &start.cells, control);
-    // Set free, it may explode, so it is given up at the first sign of a difference.
+    // Without the grid it may explode, so it is given up as soon as the populations differ.
     for generations in (0..cycle.period.ilog2()).map(|power| 1 << power) {
         let free = unbounded.after(&start, generations)?;
         if free.cells.population() != timeline.after(core, generations)?.cells.population() {

@@ -84,11 +84,12 @@ impl Ending {
             ..Limits::known(graph.period)
         };
         let mut objects = Vec::new();
-        let mut rest = nowhere();
+        // The square around the node that stands still, if there is one.
+        let mut at_rest = nowhere();
         for (node, &shift) in graph.nodes.iter().enumerate() {
             let (square, _) = skeleton.window(graph.place(node, node, 0.0));
             if shift == (0, 0) {
-                rest = square;
+                at_rest = square;
                 continue;
             }
             let inside = now.cells.crop_under(&square, timeline.control)?;
@@ -103,7 +104,7 @@ impl Ending {
         }
         let core = Moment {
             time: now.time,
-            cells: now.cells.crop_under(&rest, timeline.control)?,
+            cells: now.cells.crop_under(&at_rest, timeline.control)?,
         };
         Ok(timeline.prove(&core, graph.period)?.map(|cycle| Ending {
             objects,
@@ -165,6 +166,7 @@ impl Ending {
         timeline.bisect(unsettled, trail[trail.len() - 1].clone(), matches)
     }
 
+    /// The last time, from `from` on, at which the objects affect each other.
     fn last_interaction_of_objects(
         &self,
         timeline: &Timeline,
@@ -175,7 +177,8 @@ impl Ending {
         Ok(last.map(|time| from.time + (time - from.object_time()) as u64))
     }
 
-    /// Compares each generation from `from` on in which an object may be within reach of the core.
+    /// The last time after `from` at which the pattern differs from this ending. It compares only the
+    /// generations in which an object may be within reach of the core, and finds those by bisection.
     fn last_mismatch_near_core(
         &self,
         timeline: &mut Timeline,
@@ -192,7 +195,8 @@ impl Ending {
                     .envelope()
                     .sweep(times.start, times.end)
                     .grown(margin);
-                let (x, y) = (&self.origin.x + area.left, &self.origin.y + area.top);
+                let x = &self.origin.x + area.left;
+                let y = &self.origin.y + area.top;
                 let rect = Rect::new(x, y, area.width() as u64, area.height() as u64);
                 if !phases.crop_under(&rect, control)?.is_empty() {
                     return Ok(true);
@@ -232,8 +236,9 @@ impl Ending {
             phases = phases.merged(&now.cells, Merge::Replace, timeline.control)?;
         }
         let rule = self.core.cells.rule();
-        let light = (stride - 1) as i64 * i64::from(rule.range());
-        Ok((phases, light + reach(rule)))
+        // A phase that was skipped has spread from the one before at no more than the speed of light.
+        let spread = (stride - 1) as i64 * i64::from(rule.range());
+        Ok((phases, spread + reach(rule)))
     }
 
     /// Whether `moment` has the cells of this ending run backwards to its time.
@@ -241,6 +246,7 @@ impl Ending {
         Ok(self.at(timeline, moment)?.same_cells(&moment.cells))
     }
 
+    /// The cells of this ending at the time of `moment`.
     fn at(&self, timeline: &mut Timeline, moment: &Moment) -> Result<Snapshot, Error> {
         let (phase, (dx, dy)) = self.cycle.at(moment.time as i64 - self.core.time as i64);
         let mut core = timeline.after(&self.core, phase)?.cells;

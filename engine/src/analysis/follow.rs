@@ -20,15 +20,17 @@ use crate::objects::Cycle;
 
 /// No pattern is followed further than this, so that times and distances fit in 64 bits.
 const MAX_FOLLOWED_GENERATIONS: u64 = 1 << 60;
+/// The generations in the first round. Each later round doubles the time so far.
 const FIRST_ROUND: u64 = 64;
 /// Most small patterns have ended by this time, and are spared the search for a rhythm.
 const FIRST_RHYTHM: u64 = 512;
 /// Populations recorded in a round that is not searched.
 const SAMPLES_PER_ROUND: u64 = 16;
-/// A pattern of more cells than this is not taken apart while its population changes by a tenth in a
-/// round.
+/// Above this population a failed proof is costly, so some are put off or replaced: see
+/// [`is_large_and_changing`] and [`is_large_and_travelling`].
 const MANY_CELLS: u32 = 1 << 16;
-/// An estimate looks ahead for so much work.
+/// The work that [`look_ahead`] may spend on a better estimate of growth. More would see a later
+/// change of the curve, and delay every estimate.
 const LOOK_AHEAD_WORK: f64 = 500.0 * MILLISECOND;
 /// The work of counting the cells of a sample, for each of its nodes.
 const COUNTING_WORK: f64 = 400.0;
@@ -62,6 +64,7 @@ pub(super) enum Purpose {
     Search,
 }
 
+/// Follows `start` until something is proved of it, or for `limit` generations.
 pub(super) fn follow(
     timeline: &mut Timeline,
     start: Moment,
@@ -79,6 +82,7 @@ pub(super) fn follow(
     let can_grow = unbounded_axes(start.cells.rule()) != (false, false);
     let mut history = History::default();
     let mut separations = Separations::new(limit);
+    // The start, and the end of each round so far.
     let mut trail = vec![start.clone()];
     let rule = start.cells.rule();
     let mut may_be_giant_ship = rule.grid().is_none() && rule.ranged().is_none();
@@ -236,8 +240,9 @@ fn skeleton(
     }
 }
 
-/// Such a pattern is most likely one ship. Rounds that each start their search afresh, and that try to
-/// take it apart, would cost many times as much as one search.
+/// Whether the pattern has many cells and has moved since the start. It is then most likely one ship,
+/// and gets one long search for its period. Rounds that each start their search afresh, and that try
+/// to take it apart, would cost many times as much.
 fn is_large_and_travelling(trail: &[Moment]) -> bool {
     let [start, .., now] = trail else {
         return false;
@@ -247,6 +252,8 @@ fn is_large_and_travelling(trail: &[Moment]) -> bool {
         && bounds.is_some_and(|(before, after)| has_travelled(before, after))
 }
 
+/// Whether the pattern has many cells, and their number changed by over a tenth in the latest round.
+/// It is then not worth trying to take it apart yet.
 fn is_large_and_changing(trail: &[Moment]) -> bool {
     let [.., before, now] = trail else {
         return false;

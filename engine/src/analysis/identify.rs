@@ -72,7 +72,7 @@ impl Snapshot {
         self.identity(options, Purpose::Identify { looks_ahead }, control)
     }
 
-    /// The same for a soup of a search.
+    /// As [`identify`](Self::identify), for a soup of a search: see [`Purpose::Search`].
     pub(crate) fn identify_soup(
         &self,
         options: &IdentifyOptions,
@@ -120,6 +120,7 @@ impl Snapshot {
     }
 }
 
+/// An identity with only its behaviour, generation and population.
 fn bare(behaviour: Behaviour, moment: &Moment) -> Identity {
     Identity {
         behaviour,

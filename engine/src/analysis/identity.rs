@@ -190,9 +190,9 @@ pub struct Identity {
     /// The same objects where they are at `generation`, if [asked for](crate::IdentifyOptions::objects),
     /// and if the pattern ends and they could be counted.
     pub objects: Option<Vec<PlacedObject>>,
-    /// How many parts of the census or the output were too large to take apart, so that each may be several objects. They are
-    /// counted as one each, with the name `unsplit`. If the whole is such a part, the
-    /// census is empty.
+    /// How many parts of the census or the output were too large to take apart, so that each may be
+    /// several objects. They are counted as one each, with the name `unsplit`. If the whole is such
+    /// a part, the census is empty.
     pub unsplit: u64,
     /// The guns, puffers and rakes of a pattern whose growth is proved.
     pub sources: Vec<Source>,

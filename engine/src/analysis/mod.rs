@@ -9,8 +9,9 @@
 //! - Its parts fly apart for ever, perhaps with streams between them. [`rhythm`] guesses a period and
 //!   their velocities, [`skeleton`] proves them, and [`sources`] finds the guns, puffers and rakes.
 //!
-//! Of a pattern that stops growing, [`ending`] finds the first generation, [`census`] counts the
-//! objects, and [`vitals`] takes the measures. Where every proof fails, [`growth`] fits a curve.
+//! A pattern that stops growing has an *ending*: parts that each repeat, and never meet. [`ending`]
+//! finds its first generation, [`census`] counts its objects, and [`vitals`] measures its heat and
+//! the like. Where every proof fails, [`growth`] fits a curve.
 //! [`places`] says where each object is, and runs them backwards.
 
 mod census;

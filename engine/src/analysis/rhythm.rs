@@ -88,7 +88,8 @@ impl Trend {
 /// The population. With more than two states it may hide all that happens, as in WireWorld or under
 /// a History rule's trail, so there the cells of odd states weigh more.
 fn population(moment: &Moment, control: &Control) -> Result<i128, Error> {
-    let (cells, rule) = (&moment.cells, moment.cells.rule());
+    let cells = &moment.cells;
+    let rule = cells.rule();
     let count = |cells: &Snapshot| {
         Ok::<_, Error>(
             cells
@@ -198,7 +199,8 @@ impl Rhythm {
 
 /// The populations of `count` generations in a row, the first of them that of `from`.
 fn populations(timeline: &mut Timeline, from: &Moment, count: usize) -> Result<Vec<i128>, Error> {
-    let (mut now, mut row) = (from.clone(), vec![population(from, timeline.control)?]);
+    let mut now = from.clone();
+    let mut row = vec![population(from, timeline.control)?];
     while row.len() < count {
         now = timeline.after(&now, 1)?;
         row.push(population(&now, timeline.control)?);

@@ -21,8 +21,8 @@ pub(super) struct Searched {
 }
 
 impl Timeline<'_> {
-    /// A later moment of a giant, with the cycle that it is on, if it comes back within about `limit`
-    /// generations.
+    /// A later moment of a very large pattern, with the cycle that it is on, if it comes back within
+    /// about `limit` generations. It uses the search of the `cycle` back end.
     pub fn next_return(
         &mut self,
         from: &Moment,

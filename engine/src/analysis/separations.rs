@@ -16,11 +16,13 @@ use crate::objects::{Effort, separate};
 
 /// Enough to show that ash and gliders repeat.
 const FEW_GENERATIONS: u64 = 8;
-/// So many cells are stepped in the time that the search for a period spends on a node in four looks.
+/// The cells that can be stepped in the time that the search for a period spends on one node, when
+/// it looks at the pattern four times.
 const WORK_PER_NODE: u64 = 4;
-/// A small pattern gets an eighth of the generations so far, up to this work: a few milliseconds'.
+/// A small pattern may be stepped for an eighth of the generations so far, up to about this work,
+/// which takes a few milliseconds.
 const SMALL_WORK: u64 = 1 << 16;
-/// Once failed attempts have done this much work, the objects that are found earn no more.
+/// Once failed attempts have done this much work, no more is earned: see [`Effort::periods_earned`].
 const MAX_WASTE: u64 = 2 * MAX_SEPARATION_WORK;
 
 pub(super) struct Separations {
@@ -28,7 +30,7 @@ pub(super) struct Separations {
     limit: u64,
     /// The work of the attempts that failed.
     wasted: u64,
-    /// Why the latest failed, if more memory might have let it succeed.
+    /// The error of the latest attempt, if it ran out of memory.
     pub shortage: Option<Error>,
 }
 
@@ -41,8 +43,9 @@ impl Separations {
         }
     }
 
-    /// The ending of `now`, if it is soon objects, and the whole pattern by then. `is_last` allows
-    /// more work. A lack of memory ends only this attempt, since the other proofs need no lists.
+    /// The ending of `now`, if it soon comes apart into objects, and the whole pattern by then.
+    /// `is_last` allows more work. A lack of memory ends only this attempt, since the other proofs
+    /// need no lists.
     pub fn attempt(
         &mut self,
         timeline: &mut Timeline,
@@ -82,7 +85,7 @@ impl Separations {
     /// `generation_work` is what one step of all the cells takes.
     fn effort(&self, now: &Moment, generation_work: u64, is_last: bool) -> Effort {
         let time = now.time.min(MAX_SEARCHED_PERIOD);
-        // A quarter of the search's looks, and never next to none.
+        // About a quarter of the `2 * sqrt(time)` looks that the search for a period takes.
         let share = FEW_GENERATIONS + time.isqrt() / 2;
         let nodes = fingerprint(&now.cells).nodes as u64;
         let more = match is_last {

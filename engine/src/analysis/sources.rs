@@ -1,4 +1,6 @@
 //! What the streams of a proved pattern are made of, and which nodes put them out or use them up.
+//!
+//! Nodes and streams are those of a [`Skeleton`], and not of the quadtree.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,7 +39,8 @@ pub(super) fn ends(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ends,
             let flows = flows.iter().map(|(&kind, &flow)| (kind, sign * flow));
             Vec::from_iter(flows.filter(|&(_, flow)| flow > 0.5))
         };
-        let (leaving, arriving) = (going(1.0), going(-1.0));
+        let leaving = going(1.0);
+        let arriving = going(-1.0);
         if leaving.is_empty() && arriving.is_empty() {
             continue;
         }
@@ -75,7 +78,8 @@ pub(super) fn ends(timeline: &mut Timeline, skeleton: &Skeleton) -> Result<Ends,
     Ok(ends)
 }
 
-/// The objects in one of the `laps` that make up `flows`, or none unless each has a name.
+/// The objects that pass in one period of a node, where `flows` covers `laps` such periods. The count
+/// is empty unless each object has a name.
 fn in_one_lap(catalogue: &Catalogue, flows: &[(Emitted, f64)], laps: f64) -> Count {
     let counts = flows.iter().map(|&((name, _), flow)| {
         let count = (flow / laps).round();
@@ -107,7 +111,8 @@ fn flows(
             }
         };
         for (node, far) in [(a, b), (b, a)] {
-            let (own, way) = (graph.nodes[node], graph.span(node, far));
+            let own = graph.nodes[node];
+            let way = graph.span(node, far);
             for kind @ (_, shift) in &objects {
                 let relative = ((shift.0 - own.0).into(), (shift.1 - own.1).into());
                 *flows[node].entry(*kind).or_default() +=
@@ -126,9 +131,9 @@ fn alone(skeleton: &Skeleton, node: usize, control: &Control) -> Result<Vec<Cell
         return Ok(Vec::new());
     };
     let hop = 3 * i64::from(skeleton.now.cells.rule().range());
-    let mut left = BTreeSet::from_iter(listed.cells.iter().map(|&(x, y, _)| (y, x)));
+    let mut kept = BTreeSet::from_iter(listed.cells.iter().map(|&(x, y, _)| (y, x)));
     for &(x, y, _) in &listed.cells {
-        if x.abs().max(y.abs()) + hop < MARGIN * skeleton.unit || !left.remove(&(y, x)) {
+        if x.abs().max(y.abs()) + hop < MARGIN * skeleton.unit || !kept.remove(&(y, x)) {
             continue;
         }
         // A wick is all one piece with its source, so only so many cells are taken.
@@ -136,13 +141,13 @@ fn alone(skeleton: &Skeleton, node: usize, control: &Control) -> Result<Vec<Cell
         let mut next = 0;
         while let Some(&(y, x)) = cut.get(next).filter(|_| cut.len() <= MAX_CUT_CELLS) {
             for row in y - hop..=y + hop {
-                cut.extend(left.extract_if((row, x - hop)..=(row, x + hop), |_| true));
+                cut.extend(kept.extract_if((row, x - hop)..=(row, x + hop), |_| true));
             }
             next += 1;
         }
     }
     let mut cells = listed.cells;
-    cells.retain(|&(x, y, _)| left.contains(&(y, x)));
+    cells.retain(|&(x, y, _)| kept.contains(&(y, x)));
     Ok(cells)
 }
 
@@ -172,16 +177,19 @@ fn stream(
     place: Place,
     step: Vector,
 ) -> Result<Option<Vec<Emitted>>, Error> {
-    let (period, rule) = (skeleton.graph.period, skeleton.now.cells.rule());
+    let period = skeleton.graph.period;
+    let rule = skeleton.now.cells.rule();
     let (square, middle) = skeleton.window(place);
     let reach = MARGIN * skeleton.unit - 1;
-    // The stream is cut across its longer axis. Piece 0 is counted, and the spare ones on either
-    // side hold the rest of its objects.
-    let (is_wide, length) = (step.0.abs() >= step.1.abs(), step.0.abs().max(step.1.abs()));
+    // The stream is cut across its longer axis, into pieces of one step. The objects that start in
+    // piece 0 are counted. They may extend into the `spare` pieces on either side.
+    let is_wide = step.0.abs() >= step.1.abs();
+    let length = step.0.abs().max(step.1.abs());
     let piece = |&(x, y, _): &Cell| if is_wide { x } else { y }.div_euclid(length);
     let hops = HOPS.map(|hop| hop * i64::from(rule.range()));
     let spare = 2 + 4 * hops[0] / length;
-    let (mut band, side) = (square.clone(), ((2 * spare + 1) * length).unsigned_abs());
+    let mut band = square.clone();
+    let side = ((2 * spare + 1) * length).unsigned_abs();
     match is_wide {
         true => (band.x, band.width) = (&middle.x - spare * length, side.into()),
         false => (band.y, band.height) = (&middle.y - spare * length, side.into()),

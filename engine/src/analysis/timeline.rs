@@ -14,7 +14,7 @@ pub(super) struct Moment {
 }
 
 impl Moment {
-    /// Its time as objects count it: odd in odd generations.
+    /// Its time for [`crate::objects`], which must have the parity of the true generation.
     pub fn object_time(&self) -> i64 {
         let started_odd = self.cells.generation().bit(0) != (self.time % 2 == 1);
         self.time as i64 + i64::from(started_odd)
@@ -25,7 +25,7 @@ impl Moment {
 pub(super) struct Timeline<'a> {
     pub universe: &'a mut Universe,
     pub control: &'a Control,
-    /// For the parts of the moments.
+    /// The objects that have been found in any of the moments.
     pub catalogue: Catalogue,
 }
 

@@ -28,7 +28,8 @@ pub(super) fn measure(
     period: &BigUint,
     moves: bool,
 ) -> Result<Option<Vitals>, Error> {
-    let (rule, period) = (first.cells.rule(), period.to_u64().unwrap_or(u64::MAX));
+    let rule = first.cells.rule();
+    let period = period.to_u64().unwrap_or(u64::MAX);
     if period > MAX_MEASURED_PERIOD || first.cells.population() * period > MAX_MEASURED_CELLS.into()
     {
         return Ok(None);
@@ -45,7 +46,10 @@ pub(super) fn measure(
     // For each place that ever lives, whether it changes.
     let mut places: AHashMap<(i64, i64), bool> = AHashMap::new();
     let (mut low, mut high) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
-    let (mut least, mut most, mut changes, mut modulus) = (usize::MAX, 0, 0, period);
+    let mut least = usize::MAX;
+    let mut most = 0;
+    let mut changes = 0;
+    let mut modulus = period;
     let mut moment = first.clone();
     for elapsed in 1..=period {
         let Listed { cells, .. } = &now;
@@ -55,7 +59,8 @@ pub(super) fn measure(
             (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
             places.entry((x, y)).or_insert(false);
         }
-        (least, most) = (least.min(cells.len()), most.max(cells.len()));
+        least = least.min(cells.len());
+        most = most.max(cells.len());
         if let Some(transitions) = &mut transitions {
             transitions.record(cells, moment.cells.generation().bit(0));
         }

@@ -9,19 +9,20 @@ use ahash::AHashSet;
 use super::{Catalogue, Cell, Limits, Object, groups, reach, united};
 use crate::Error;
 
-/// The widest gap within one object, in reaches.
+/// The widest gap within one object, as a multiple of the rule's reach.
 const WIDEST_GAP: i64 = 16;
 /// The longest period of an object.
 const MAX_PERIOD: u64 = 1024;
-/// The work of one round of trials, which the groups share by their cells,
+/// The work of trying every group once. Each group's part of it is in proportion to its cells.
 const ROUND_WORK: u64 = 1 << 21;
-/// unless that leaves them fewer generations than this.
+/// A group is followed for about this many generations even where [`ROUND_WORK`] allows fewer.
 const LEAST_GENERATIONS: u64 = 64;
 
-/// Which of the objects so far may belong with loose cells, in the order in which that is tried.
+/// Which of the objects found so far are grouped again with the loose cells. At each distance,
+/// first none are, then those that stay in place, and then all.
 const COMPANIONS: [fn(&Object) -> bool; 3] = [|_| false, |object| !object.moves(), |_| true];
 
-/// Objects that are together just `cells` at `time`, if such are found.
+/// Divides `cells`, which are those of `time`, into objects. `None` if some cells stay loose.
 pub(crate) fn each_alone(
     catalogue: &mut Catalogue,
     cells: &[Cell],

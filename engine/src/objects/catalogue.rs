@@ -47,7 +47,7 @@ impl Object {
         self.kind.orbit.envelope.placed(self.at, self.time)
     }
 
-    /// A number that the objects of one shape share, while any of them exists.
+    /// Identifies its shape. The number may be reused once no object of that shape is left.
     pub(super) fn kind(&self) -> usize {
         Rc::as_ptr(&self.kind).addr()
     }
@@ -67,7 +67,8 @@ impl Object {
         self.kind.orbit.at(lab, time - self.time, self.at)
     }
 
-    /// The same object, moved by `by` and delayed by `time`. The rule must be blind to both.
+    /// The same object, moved by `by` and delayed by `time`. Neither may change how it evolves, as
+    /// an odd shift can on triangles, or an odd delay under B0.
     pub fn placed(&self, by: Vector, time: i64) -> Object {
         Object {
             kind: Rc::clone(&self.kind),
@@ -87,6 +88,7 @@ pub(crate) struct Name {
     pub is_unsplit: bool,
 }
 
+/// The result of running a shape: its kind, or the limits within which it did not repeat.
 enum Known {
     Repeats(Rc<Kind>),
     NotWithin(Limits),
@@ -98,6 +100,7 @@ pub(crate) struct Catalogue {
     /// By anchored shape, in even generations and in odd ones.
     shapes: [AHashMap<Vec<Cell>, Known>; 2],
     names: Vec<Name>,
+    /// The index of each name in `names`.
     numbers: AHashMap<Name, usize>,
     memory: Reservation,
 }

@@ -58,7 +58,7 @@ pub(crate) fn aligned(rule: &Rule, at: Vector) -> Vector {
 }
 
 /// Sorts the cells, and moves them so that the first is as near the origin as the rule allows.
-/// Equal shapes then have equal lists. Returns the way back.
+/// Equal shapes then have equal lists. Returns the shift that would move them back.
 pub(crate) fn anchor(rule: &Rule, cells: &mut [Cell]) -> Vector {
     sort(cells);
     let (x, y, _) = cells.first().copied().unwrap_or_default();
@@ -70,7 +70,7 @@ pub(crate) fn anchor(rule: &Rule, cells: &mut [Cell]) -> Vector {
     (x, y)
 }
 
-/// A rectangle of cells, with its edges.
+/// A rectangle of cells. All four bounds are inclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Area {
     pub left: i64,

@@ -30,7 +30,8 @@ impl Cycle {
         scaled(self, other) == scaled(other, self)
     }
 
-    /// A shorter cycle of the same motion has this one's period and shift over a factor of this.
+    /// The greatest common divisor of the period and the shift. Any shorter cycle of the same
+    /// pattern is this one [`divided`](Self::divided) by a factor of it.
     pub fn common_factor(&self) -> u64 {
         self.period
             .gcd(&self.shift.0.gcd(&self.shift.1).unsigned_abs())
@@ -43,7 +44,8 @@ impl Cycle {
         }
     }
 
-    /// Whether cells that come back like this, on the plane, are the same pattern again.
+    /// Whether cells that come back like this on the plane have the same future again. Under some
+    /// rules an odd period or an odd shift changes it.
     pub fn suits(&self, rule: &Rule) -> bool {
         (self.period.is_multiple_of(2) || !rule.has_even_periods())
             && rule.ignores_shift(self.shift.0 % 2 != 0, self.shift.1 % 2 != 0)
@@ -102,7 +104,7 @@ impl<T> Anchors<T> {
         }
     }
 
-    /// Counts the next state, and has it made if it is to be kept.
+    /// Counts the next state. `make` is called only if that state is to be kept.
     pub fn offer(&mut self, make: impl FnOnce() -> T) {
         if self.offered == 0 || self.offered.is_power_of_two() {
             if !self.keeps_all {

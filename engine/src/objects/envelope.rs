@@ -100,8 +100,8 @@ impl Envelope {
         }
     }
 
-    /// A time until which the box stays out of `reach` of all that spreads from `area`, at a cell in
-    /// each generation from `time` on. `None` if it stays so for ever.
+    /// A time until which the box is out of `reach` of anything that starts in `area` at `time` and
+    /// spreads by one cell a generation. `None` if the box outruns that for ever.
     pub fn caught_from(&self, area: Area, reach: i64, time: i64) -> Option<i64> {
         let sides = [(area.left, area.right), (area.top, area.bottom)];
         let mut wait = 0;
@@ -109,10 +109,11 @@ impl Envelope {
             let moved = product(axis.shift, time);
             let beyond = axis.low + moved - product(high + reach, self.period);
             let before = product(low - reach, self.period) - axis.high - moved;
-            for (gap, flight) in [(beyond, axis.shift), (before, -axis.shift)] {
+            // Gaps and speeds are both multiplied by the period.
+            for (gap, speed_away) in [(beyond, axis.shift), (before, -axis.shift)] {
                 if gap > 0 {
-                    let gain = Some(self.period - flight).filter(|&gain| gain > 0)?;
-                    wait = wait.max(floor_div(gap, gain.into()));
+                    let closing = Some(self.period - speed_away).filter(|&speed| speed > 0)?;
+                    wait = wait.max(floor_div(gap, closing.into()));
                 }
             }
         }

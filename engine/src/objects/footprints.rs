@@ -1,4 +1,8 @@
 //! The places in which each part of a pattern has ever had a live cell.
+//!
+//! A *place* is a square whose side is the rule's range, so under most rules it is one cell. A *tile*
+//! is 8x8 places. Each tile has a linked list of *marks*: bit masks of the places that a part has
+//! been in.
 
 use ahash::AHashMap;
 
@@ -11,7 +15,6 @@ const SIDE: i64 = 8;
 const NEAR: i64 = 2;
 const NO_MARK: u32 = u32::MAX;
 
-/// A *place* is a square whose side is the rule's range, so under most rules it is one cell.
 pub(super) struct Footprints {
     range: i64,
     /// The index of each tile's newest mark.
@@ -36,7 +39,7 @@ impl Footprints {
         }
     }
 
-    /// With room for both tables to double.
+    /// An upper estimate of its memory, with room for both tables to double.
     pub fn bytes(&self) -> usize {
         160 * self.marks.len()
     }
@@ -47,7 +50,7 @@ impl Footprints {
     }
 
     /// Adds cells to the footprint of `part`, which is the lowest of its set in `parts`. Calls `meet`
-    /// with a member of each part, its own too, whose footprint is within reach of a new place.
+    /// as [`visit_near`](Self::visit_near) does, for each place that is new. It may be given `part` too.
     pub fn add(
         &mut self,
         part: usize,
@@ -97,7 +100,8 @@ impl Footprints {
         self.marks.len() - 1
     }
 
-    /// Visits a member of each part whose footprint is within reach of a cell.
+    /// Visits each part whose footprint is within reach of a cell, perhaps more than once. The number
+    /// given may be that of a part which has since joined another.
     pub fn visit_near(&self, cell: &Cell, visit: &mut impl FnMut(usize)) {
         let (x, y) = self.place(cell);
         // The tiles that the span around `at` reaches, each with its first and last index there.

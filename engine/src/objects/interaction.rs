@@ -15,8 +15,8 @@ struct Visit {
     object: usize,
 }
 
-/// The last of `times` from which the objects together step to other cells than they do each alone.
-/// Those that have the same velocity must be out of each other's reach.
+/// The last of `times` at which one step of the objects together differs from a step of each alone.
+/// Objects that have the same velocity must be out of each other's reach.
 pub(crate) fn last_interaction(
     lab: &Lab,
     objects: &[Object],
@@ -56,6 +56,7 @@ pub(crate) fn last_interaction(
     }
 }
 
+/// Two visits, one for each object, for every meeting of a ship with another object during `times`.
 fn visits(
     lab: &Lab,
     objects: &[Object],
@@ -97,7 +98,7 @@ fn visits(
             note(other, times);
             ControlFlow::Continue(())
         });
-        // The list may be twice as long as what it holds.
+        // The list's capacity may be twice its length.
         memory.grow_under(2 * size_of_val(&visits[before..]) as u64, lab.control())?;
     }
     Ok(visits)

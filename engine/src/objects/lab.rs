@@ -11,9 +11,10 @@ use crate::{Control, Error, Reservation, Rule};
 
 /// From so many generations on, the engine's jump beats stepping a list.
 const LONG_JUMP: u64 = 256;
-/// The engine takes microseconds for any step, so those of shapes this small are remembered,
+/// A step through a universe takes microseconds however few the cells, so its result is remembered
+/// for shapes of up to this many.
 const SMALL_SHAPE: usize = 32;
-/// in a table that starts afresh at this size, which is about 1 MiB.
+/// The table of remembered steps is emptied at this many entries, which take about 1 MiB.
 const REMEMBERED_STEPS: usize = 1 << 10;
 
 /// Advances the cells of a time by so many generations, in a universe.
@@ -22,11 +23,13 @@ pub(crate) type Jump = Box<dyn Fn(&[Cell], i64, u64, &Control) -> Result<Vec<Cel
 /// An anchored list, and whether it is of an odd generation where the rule cares.
 pub(super) type Shape = (Vec<Cell>, bool);
 
+/// Steps lists of cells: directly if the rule has a [`ListRule`], and otherwise through a universe.
 pub(crate) struct Lab {
     rule: Rule,
     list_rule: Option<ListRule>,
-    /// It is there if `list_rule` is not.
+    /// At least one of `list_rule` and `jump` is present.
     jump: Option<Jump>,
+    /// The next generation of small shapes that `jump` has stepped.
     steps: RefCell<AHashMap<Shape, Vec<Cell>>>,
     control: Control,
     account: Arc<Account>,
@@ -45,8 +48,8 @@ impl Lab {
         }
     }
 
-    /// A lab that needs no universe, if the rule allows. Its user keeps its memory in bounds, and it
-    /// never fails.
+    /// A lab that needs no universe, if the rule has a [`ListRule`]. Its steps never fail: it cannot
+    /// be cancelled and has no memory limit, so the caller must keep its lists small.
     pub fn of_lists(rule: &Rule) -> Option<Lab> {
         Some(Lab {
             rule: rule.with_grid(None),
@@ -67,12 +70,12 @@ impl Lab {
         &self.control
     }
 
-    /// What stepping one cell counts for. A step through a universe is that much slower.
+    /// The work that is charged for stepping one cell. It is more through a universe, which is slower.
     pub fn work_per_cell(&self) -> u64 {
         if self.list_rule.is_some() { 1 } else { 4 }
     }
 
-    /// A reservation of nothing yet, for lists.
+    /// An empty reservation in the lab's account, to be grown for lists of cells.
     pub(super) fn memory(&self) -> Reservation {
         self.account.open()
     }

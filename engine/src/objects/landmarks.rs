@@ -32,7 +32,7 @@ pub(crate) struct Landmarks {
 }
 
 impl Landmarks {
-    /// With the orbit's first phase at time 0. Only a ship's cells mean anything.
+    /// With the orbit's first phase at time 0. `leading` and `outermost` mean something only for a ship.
     pub(super) fn of(lab: &Lab, namer: &Namer, orbit: &Orbit) -> Result<Landmarks, Error> {
         let time = match namer.drawn_phase(lab, orbit)? {
             Some(phase) => phase,
@@ -77,8 +77,8 @@ pub(crate) fn lane_of(cell: &Point, (dx, dy): Vector) -> BigInt {
     (&cell.x * dy - &cell.y * dx) / dx.gcd(&dy)
 }
 
-/// Phase 0 of what is too large to have a drawing: that with the fewest cells, and of several the
-/// one whose list sorts first.
+/// Phase 0 of an object that is too large for an apgcode to draw: the phase with the fewest cells,
+/// and of several the one whose list sorts first.
 fn least_phase(lab: &Lab, orbit: &Orbit) -> Result<u64, Error> {
     let mut least = None;
     for (phase, cells) in (0..).zip(orbit.phases(lab)) {

@@ -4,13 +4,14 @@ use super::Cell;
 use crate::Rule;
 use crate::rule::Dynamics;
 
-/// The columns that a word of 64 cells gets right for one generation.
+/// A row is stepped in windows of 64 columns. The outer two lack neighbours, which leaves this many.
 const STEPPED: i64 = 62;
 
 /// A two-state or Generations rule.
 #[derive(Clone)]
 pub(crate) struct ListRule {
-    /// By the parity of the generation, and then by the neighbours in state 1.
+    /// Whether a cell lives: by the parity of the generation, and then by which of its 3x3 cells are
+    /// in state 1.
     pub tables: Box<[[bool; 512]; 2]>,
     pub states: u16,
 }
@@ -20,15 +21,19 @@ impl ListRule {
         let Dynamics::Bits { tables, states, .. } = rule.dynamics() else {
             return None;
         };
-        let (tables, states) = (tables.clone(), *states);
-        Some(ListRule { tables, states })
+        Some(ListRule {
+            tables: tables.clone(),
+            states: *states,
+        })
     }
 
     /// The generation after `cells`, which are those of `time`.
     pub fn step(&self, cells: &[Cell], time: i64) -> Vec<Cell> {
         let table = &self.tables[(time & 1) as usize];
         let mut next = Vec::with_capacity(cells.len() + 8);
-        let (mut rest, mut y) = (cells, i64::MIN);
+        // The cells of row `y - 1` and below.
+        let mut rest = cells;
+        let mut y = i64::MIN;
         while let Some(first) = rest.first() {
             y = y.max(first.1 - 1);
             let mut later = rest;

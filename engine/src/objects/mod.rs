@@ -12,9 +12,13 @@
 //! Cells are run as lists, by a [`Lab`]. A [`Catalogue`] remembers each shape's orbit, the
 //! apgcodes of its parts, and the [`Landmarks`] from which its phase and lane are counted.
 //!
-//! A *time* here is any count of generations that is odd in odd generations, since some rules
-//! depend on that. *Work* is counted in cells stepped by one generation, so that no limit depends on
-//! the machine.
+//! Terms used throughout:
+//!
+//! - Two cells are within [`reach`] if they are near enough to share a neighbour.
+//! - A *time* is a count of generations. It may start anywhere, but must be odd in odd generations,
+//!   since some rules, such as those with B0, treat those differently.
+//! - A *shape* is a list of cells that [`anchor`] has moved to the origin, so that copies are equal.
+//! - *Work* is counted in cells stepped by one generation, so that no limit depends on the machine.
 
 mod alone;
 mod catalogue;

@@ -29,7 +29,8 @@ impl Limits {
         }
     }
 
-    /// For so many cells that may be anything. What swells far beyond its size is exploding.
+    /// For a group of `cells` cells that may never repeat. It is given up as exploding once its
+    /// population is many times what it was.
     pub fn trial(cells: usize, period: u64, work: u64) -> Limits {
         Limits {
             period,
@@ -38,6 +39,7 @@ impl Limits {
         }
     }
 
+    /// Whether no limit of `other` is higher.
     pub(super) fn cover(&self, other: &Limits) -> bool {
         self.period >= other.period
             && self.population >= other.population
@@ -45,17 +47,18 @@ impl Limits {
     }
 }
 
-/// What cells do that repeat. Its first phase is at time 0, or at time 1 if it is `odd`.
+/// The phases and the motion of cells that repeat. The first phase is at time 0, or at time 1 if
+/// the orbit is `odd`.
 pub(crate) struct Orbit {
     pub cycle: Cycle,
     pub(super) odd: bool,
     /// With the first phase at time 0.
     pub(super) envelope: Envelope,
-    /// No phase is narrower or lower.
+    /// The least width and the least height of any phase.
     pub(super) least_size: (i64, i64),
     /// The least limits within which it is found.
     pub(super) needs: Limits,
-    /// At least the first.
+    /// The first phase, and as many of the next as [`KEPT_CELLS`] allows.
     phases: Vec<Vec<Cell>>,
 }
 

@@ -38,10 +38,10 @@ pub(crate) struct Effort {
     pub period: u64,
     /// The work that may be done on any pattern.
     pub work: u64,
-    /// Many kinds of object suggest a collection, whose other members may take longer to repeat. So
-    /// while there is an object of some kind, that kind adds the work of so many of its periods,
+    /// Each kind of object among the parts *earns* more work: that of so many of its periods. Many
+    /// kinds suggest a collection, whose other members may take longer to repeat.
     pub periods_earned: u64,
-    /// up to this much work in all.
+    /// The limit on `work` and the earned work together.
     pub most_work: u64,
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct Separation {
     pub objects: Option<Vec<Object>>,
     pub time: i64,
     pub work: u64,
-    /// For the objects, and for one list of their cells.
+    /// Reserved for the objects, and for one list of their cells.
     pub memory: Reservation,
 }
 
@@ -75,7 +75,7 @@ pub(crate) fn separate(
         parts: lists.into_iter().map(Part::new).collect(),
         footprints: Footprints::new(rule.range()),
         ship_footprints: Footprints::new(rule.range()),
-        anchored_cells: 0,
+        past_cells: 0,
         kinds: AHashMap::new(),
         earning_work: 0,
         work: 0,
@@ -124,19 +124,22 @@ impl Part {
     }
 }
 
+/// The state of one attempt.
 struct Scene<'a> {
     catalogue: &'a mut Catalogue,
     effort: Effort,
     time: i64,
-    /// Of parts that have joined, the lowest has the cells.
+    /// Of parts that have joined, the one with the lowest index has the cells.
     parts: Vec<Part>,
+    /// Which indices in `parts` have joined.
     sets: Sets,
     /// The parts that have `cells`: ships, and those that do not repeat yet.
     stepped: Vec<usize>,
     footprints: Footprints,
+    /// The ships' present cells. It is cleared in every generation.
     ship_footprints: Footprints,
     /// The cells in every part's `past`.
-    anchored_cells: usize,
+    past_cells: usize,
     /// How many objects of each kind are among the parts.
     kinds: AHashMap<usize, usize>,
     /// The work of one period of each of those kinds.
@@ -146,28 +149,29 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
+    /// Steps until the proof is complete, or returns false when it is given up.
     fn run(&mut self) -> Result<bool, Error> {
         let start = self.time;
-        let mut next_look = start;
+        let mut next_check = start;
         loop {
             self.leave_footprints()?;
             if !self.find_cycles()? {
                 return Ok(false);
             }
             let repeats = |&index: &usize| self.parts[index].object.is_some();
-            if self.time >= next_look && self.stepped.iter().all(repeats) {
+            if self.time >= next_check && self.stepped.iter().all(repeats) {
                 if self.stepped.len() > MAX_SHIPS {
                     return Ok(false);
                 }
                 let Some(meeting) = self.next_meeting()? else {
                     return Ok(true);
                 };
-                let flight = (meeting - self.time) as u64;
-                if flight.saturating_mul(self.stepped_cells() as u64) > self.work_left() {
+                let wait = (meeting - self.time) as u64;
+                if wait.saturating_mul(self.stepped_cells() as u64) > self.work_left() {
                     return Ok(false);
                 }
-                // A look compares every pair, so the looks get rarer.
-                next_look = meeting + 1 + (self.time - start) / 4;
+                // `next_meeting` compares every pair of ships, so it is called ever more rarely.
+                next_check = meeting + 1 + (self.time - start) / 4;
             }
             if self.work_left() == 0 {
                 return Ok(false);
@@ -193,7 +197,7 @@ impl Scene<'_> {
             + self.footprints.bytes()
             + self.ship_footprints.bytes()
             + stepped_cells * BYTES_PER_STEPPED_CELL
-            + self.anchored_cells * size_of::<Cell>();
+            + self.past_cells * size_of::<Cell>();
         self.memory
             .grow_to(bytes as u64, self.catalogue.lab.control())
     }
@@ -278,10 +282,10 @@ impl Scene<'_> {
         Ok(())
     }
 
-    /// Takes a part out of the scene, and out of its sums.
+    /// Takes a part out of the scene, and out of `past_cells`, `kinds` and `earning_work`.
     fn take(&mut self, index: usize) -> Part {
         let part = std::mem::replace(&mut self.parts[index], Part::new(Vec::new()));
-        self.anchored_cells -= part.past.iter().map(|past| past.1.len()).sum::<usize>();
+        self.past_cells -= part.past.iter().map(|past| past.1.len()).sum::<usize>();
         if let Some(object) = &part.object {
             let count = self.kinds.entry(object.kind()).or_default();
             *count -= 1;
@@ -308,7 +312,7 @@ impl Scene<'_> {
             });
             let Some(cycle) = cycle else {
                 part.past.offer(|| {
-                    self.anchored_cells += part.cells.len();
+                    self.past_cells += part.cells.len();
                     (time, part.cells.clone())
                 });
                 continue;

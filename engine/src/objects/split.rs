@@ -26,9 +26,9 @@ use super::{Cell, Lab, moved};
 use crate::Error;
 use crate::tree::Sets;
 
-/// The search may step a pattern through so many of its periods,
+/// The search may step any pattern through so many of its periods.
 const PERIODS: u64 = 4;
-/// and do this much more work.
+/// It may do this much work besides, so that a small pattern gets many more guesses.
 const MORE_WORK: u64 = 1 << 22;
 /// What the lists of one generation take, for each cell.
 const BYTES_PER_CELL: usize = 256;
@@ -47,11 +47,12 @@ struct Need {
     neighbours: Vec<usize>,
 }
 
-/// One line of the search. Its members are the groups of cells that touch in the first phase.
+/// One branch of the search: a way to share the *members* among parts. The members are the groups of
+/// cells that touch in the first phase.
 #[derive(Clone)]
 struct Guess {
     parts: Sets,
-    /// Pairs that an earlier line has tried together.
+    /// Pairs of members that must stay apart, since an earlier branch has tried them together.
     apart: Vec<(usize, usize)>,
 }
 
@@ -179,9 +180,9 @@ impl Labelled {
     ) -> Result<Vec<Need>, Error> {
         let range = i64::from(lab.rule().range());
         let owners = Vec::from_iter(self.members.iter().map(|&member| parts.find(member)));
-        let lowest_past = owners.iter().max().map_or(0, |part| part + 1);
+        let label_count = owners.iter().max().map_or(0, |part| part + 1);
         let mut results = Vec::new();
-        for (part, cells) in (0..).zip(by_label(&self.cells, owners.iter().copied(), lowest_past)) {
+        for (part, cells) in (0..).zip(by_label(&self.cells, owners.iter().copied(), label_count)) {
             if !cells.is_empty() {
                 results.push((part, lab.step(&cells, time)?));
             }

@@ -8,7 +8,8 @@ use super::{Area, Envelope};
 /// How many boxes one hull holds.
 const FAN_OUT: usize = 8;
 
-/// Boxes that stand still, under hulls that each hold a few neighbours, and hulls of those.
+/// A bounding volume hierarchy over boxes that stand still. A *hull* is the box around a few
+/// neighbouring boxes, or around a few hulls.
 pub(super) struct Standing {
     /// What the caller knows each box by.
     keys: Vec<usize>,
