@@ -23,7 +23,7 @@ const VARIABLE: &str = "HASHLIFE_SCRIPT";
 /// Why no page was written.
 #[derive(Debug, thiserror::Error)]
 pub enum PageError {
-    /// It is neither built in nor named.
+    /// The explorer's script is not built in, and `HASHLIFE_SCRIPT` names none.
     #[error(
         "this build does not hold the explorer for web pages. Use a released one, or set {VARIABLE} to \
          the path of a release's hashlife.js, or run web/build and then build again"
@@ -49,7 +49,8 @@ impl Script {
         Script::among(std::env::var_os(VARIABLE), BUILT_IN)
     }
 
-    /// The same, for a page that can do without it. One that is named must still be readable.
+    /// As [`find`](Self::find), for a page that can do without a script. It is still an error if
+    /// `HASHLIFE_SCRIPT` names one that cannot be read.
     pub fn find_if_any() -> Result<Option<Script>, PageError> {
         match Script::find() {
             Err(PageError::NoScript) => Ok(None),
@@ -103,7 +104,8 @@ impl Script {
     }
 }
 
-/// A page cannot look for a rule's file, so that goes into the pattern.
+/// A page cannot look for a rule's file, so that goes into the pattern. The rule is read again from
+/// its text, since `internal::embedded` leaves a rule unchanged while a snapshot shares it.
 fn with_own_rule(cells: &Snapshot) -> Result<Snapshot, io::Error> {
     let rule = cells.rule();
     let Some(block) = rule_block(rule) else {

@@ -2,7 +2,7 @@
 //!
 //! Progress counts generations, and their price changes: a pattern that grows slows down, and one
 //! that repeats speeds up without bound. So the latest half of the run is compared with the quarter
-//! before it, and a forecast is made only if both followed one law.
+//! before it, and a forecast is made only if both had the same pace, or followed the same power law.
 //!
 //! ```text
 //! 0        t/4       t/2                 t
@@ -17,9 +17,11 @@ const LEAST_SECONDS: f64 = 2.0;
 /// A sample is kept when the run is this much older than at the one before.
 const SAMPLE_SPACING: f64 = 1.01;
 
-/// The factors within which the two spans agree, in their pace or in their power law.
+/// If the two spans' paces are within this factor, no power law is tried.
 const STEADY: f64 = 1.15;
+/// The factor within which their exponents must agree, for a forecast by a power law.
 const SAME_POWER: f64 = 1.12;
+/// The factor within which their paces must agree, for a forecast at the later pace.
 const ROUGHLY_STEADY: f64 = 1.4;
 
 /// Follows the progress of one run.
@@ -32,7 +34,7 @@ pub struct Forecast {
 impl Forecast {
     /// Notes that `done` of the work is done after `now` seconds, and returns the seconds left.
     pub fn update(&mut self, now: f64, done: f64) -> Option<f64> {
-        // It may also fall back, when the trial of another engine is given up.
+        // `done` may also fall, when the trial of another engine is given up.
         let (last_time, last_done) = self.samples.last().copied().unwrap_or_default();
         if done != last_done && now > last_time * SAMPLE_SPACING {
             self.samples.push((now, done));

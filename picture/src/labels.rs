@@ -1,5 +1,12 @@
 //! Numbers and other people's text, made fit to be shown.
 
+use ab_glyph::FontRef;
+
+/// The font of charts and overlays.
+pub(crate) fn font() -> FontRef<'static> {
+    FontRef::try_from_slice(dejavu::sans_condensed::regular()).expect("the embedded font is sound")
+}
+
 /// `text` on one line, with nothing that a terminal or a title bar would act on, that reorders the
 /// text after it, or that XML forbids.
 pub fn plain(text: &str) -> String {

@@ -24,7 +24,7 @@ pub enum Container {
     Gif,
     /// It needs `ffmpeg` on the `PATH`.
     Mp4,
-    /// So does this.
+    /// It needs `ffmpeg` on the `PATH`.
     WebM,
 }
 
@@ -56,6 +56,7 @@ impl Container {
     }
 }
 
+/// Encodes frames, one at a time, into a [`Container`].
 pub(crate) enum Reel<W: Write> {
     Gif(GifWriter<W>, Duration),
     Video(Video, W),
@@ -98,6 +99,7 @@ impl<W: Write> Reel<W> {
 pub(crate) struct Video {
     ffmpeg: Child,
     folder: TempDir,
+    /// Its standard error.
     complaints: File,
 }
 
@@ -131,7 +133,7 @@ impl Video {
             .as_mut()
             .ok_or(io::ErrorKind::NotConnected)?;
         match input.write_all(&rgb_bytes(image.pixels())) {
-            // Its own words say more than a broken pipe does.
+            // The message of an `ffmpeg` that has failed says more than "broken pipe".
             Err(error) => self.wait().and(Err(io::Error::other(error))),
             written => written,
         }
@@ -155,7 +157,7 @@ impl Video {
 }
 
 impl Drop for Video {
-    /// One that has ended already is not harmed.
+    /// Stops an `ffmpeg` that is still running, as after an error or a cancellation.
     fn drop(&mut self) {
         let _ = self.ffmpeg.kill();
         let _ = self.ffmpeg.wait();

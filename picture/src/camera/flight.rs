@@ -9,6 +9,9 @@
 //!     from /              \ in
 //!                          \ to
 //! ```
+//!
+//! The *top* is the zoom at which it is furthest out. Progress along all three legs is measured in
+//! *doublings* of the scale.
 
 use std::f64::consts::LN_2;
 
@@ -18,18 +21,19 @@ use super::{Camera, log2, ratio};
 const SEEN_APART: f64 = 0.6;
 /// Crossing the picture's diagonal counts as this many doublings of the scale.
 const DOUBLINGS_A_DIAGONAL: f64 = 3.0;
-/// This many doublings below the top, the nearer end of the flight is in the middle.
+/// From this many doublings below the top, the nearer end of the flight is in the picture's middle.
 const CENTRING: f64 = 6.0;
 /// A flight takes so many seconds, and more for each doubling, up to a limit.
 const LEAST_SECONDS: f64 = 0.5;
 const SECONDS_PER_DOUBLING: f64 = 0.08;
 const MOST_SECONDS: f64 = 8.0;
 
-/// The way between two views of one size. Its lengths are in doublings of the scale.
+/// The way between two views of one size.
 #[derive(Clone, Debug)]
 pub struct Flight {
     from: Camera,
     to: Camera,
+    /// The lengths of the three legs, in doublings.
     out: f64,
     across: f64,
     inwards: f64,
@@ -43,15 +47,16 @@ pub fn ease(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
 }
 
-/// After some doublings of drawing back, how far behind the start lies, in doublings' worth of
-/// sideways movement. It is bounded, since earlier movement shrinks with the picture.
-fn behind(doublings: f64) -> f64 {
+/// How far the start lies from the picture's middle after some doublings of drawing back, in
+/// multiples of [`Flight::speed`]. It is the integral of 2^-d, since the pixels moved d doublings ago
+/// have since been halved d times.
+fn lag(doublings: f64) -> f64 {
     (1.0 - (-doublings).exp2()) / LN_2
 }
 
-/// The share of that distance that is kept, some doublings below the top. Without it, the goal of a
-/// long dive would stay at the picture's edge until the last moment.
-fn aside(below_top: f64) -> f64 {
+/// The share of the [`lag`] that applies some doublings below the top. If all of it did, the goal of
+/// a long dive would stay at the picture's edge until the last moment.
+fn lag_kept(below_top: f64) -> f64 {
     ease(1.0 - below_top / CENTRING)
 }
 
@@ -74,7 +79,7 @@ impl Flight {
         let inwards = to.zoom - top.zoom;
         let sideways = DOUBLINGS_A_DIAGONAL * pixels[0].hypot(pixels[1]) / diagonal;
         let across = (sideways - out - inwards).max(0.0);
-        let travel = (behind(out) + across + behind(inwards)).max(f64::MIN_POSITIVE);
+        let travel = (lag(out) + across + lag(inwards)).max(f64::MIN_POSITIVE);
         Flight {
             from: from.clone(),
             to: to.clone(),
@@ -102,13 +107,13 @@ impl Flight {
         let left = self.length() - gone;
         // Each half is measured from its own end, which keeps that exact at any distance.
         let (end, rise, travel) = match left <= self.inwards {
-            true => (&self.to, left, -behind(left) * aside(self.inwards - left)),
+            true => (&self.to, left, -lag(left) * lag_kept(self.inwards - left)),
             false => {
                 let rise = gone.min(self.out);
                 (
                     &self.from,
                     rise,
-                    behind(rise) * aside(self.out - rise) + gone - rise,
+                    lag(rise) * lag_kept(self.out - rise) + gone - rise,
                 )
             }
         };

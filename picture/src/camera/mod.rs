@@ -265,8 +265,8 @@ impl Camera {
         Area::new(x, y, (right - x).max(1), (bottom - y).max(1))
     }
 
-    /// Along each axis: the first pixel, not rounded, at which the plane passes a multiple of
-    /// 2^`level` cells, and the pixels from one to the next. Those should be at least one.
+    /// Where lines at every 2^`level` cells fall, along each axis: the first one's position and their
+    /// spacing, in pixels that are not rounded. The level should put them at least a pixel apart.
     pub(crate) fn multiples(&self, level: u32) -> [(f64, f64); 2] {
         let (steps, shrink) = self.steps();
         let length = BigInt::from(ONE) << level;

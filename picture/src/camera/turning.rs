@@ -4,14 +4,15 @@
 use super::{Area, Camera};
 use crate::paint::Color;
 
-/// From this zoom a cell is so large that the nearest pixels cannot miss it.
+/// From this zoom a cell is so large that taking each pixel's nearest source cannot miss it. Further
+/// out the picture is turned by shears, which lose no pixel.
 const SAMPLED_ZOOM: f64 = 0.5;
 /// Pixels are fetched in squares of this side, whose sources stay in the cache.
 const TILE: usize = 32;
-/// A little more than those of 1920x1200.
+/// [`Turner::paint_quickly`] keeps the full resolution up to this many pixels: just over 1920x1200.
 const MOST_QUICK_PIXELS: usize = 2_400_000;
-/// Sines have this many bits after the point.
-const BITS: u32 = 16;
+/// The factors of a [`Turn`] are fixed-point numbers, with this many bits after the point.
+const FRACTION_BITS: u32 = 16;
 
 impl Camera {
     /// How far the picture is turned clockwise, in degrees from 0 to 360.
@@ -96,7 +97,8 @@ fn rotated([x, y]: [f64; 2], degrees: f64) -> [f64; 2] {
     [x * cosine - y * sine, x * sine + y * cosine]
 }
 
-/// From a pixel's offset in a turned picture to that of its source, along `axes`.
+/// Maps a pixel's offset from the middle of a turned picture to that of its source in the upright
+/// one. The result is counted along `axes`.
 struct Turn {
     /// Whole quarter turns only exchange the axes, which leaves at most 45 degrees for the rest.
     axes: [[i64; 2]; 2],
@@ -109,7 +111,7 @@ impl Turn {
     fn of(camera: &Camera) -> Turn {
         let quarters = (camera.angle / 90.0).round();
         let rest = (camera.angle - 90.0 * quarters).to_radians();
-        let fixed = |number: f64| (number * f64::from(1 << BITS)) as i64;
+        let fixed = |number: f64| (number * f64::from(1 << FRACTION_BITS)) as i64;
         let [x, y] = [[1, 0], [0, -1], [-1, 0], [0, 1]][quarters as usize % 4];
         Turn {
             axes: [[x, y], [-y, x]],
@@ -125,21 +127,21 @@ impl Turn {
             x * self.cosine + y * self.sine,
             y * self.cosine - x * self.sine,
         ]
-        .map(whole)
+        .map(rounded)
     }
 
     /// Three shears by whole pixels make a turn in which every pixel shows exactly once.
     #[inline(always)]
     fn sheared(&self, x: i64, y: i64) -> [i64; 2] {
-        let x = x + whole(y * self.shear);
-        let y = y - whole(x * self.sine);
-        [x + whole(y * self.shear), y]
+        let x = x + rounded(y * self.shear);
+        let y = y - rounded(x * self.sine);
+        [x + rounded(y * self.shear), y]
     }
 }
 
 #[inline(always)]
-fn whole(fixed: i64) -> i64 {
-    (fixed + (1 << (BITS - 1))) >> BITS
+fn rounded(fixed: i64) -> i64 {
+    (fixed + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS
 }
 
 /// Lets whatever paints upright pictures paint turned ones.

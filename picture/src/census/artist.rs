@@ -12,10 +12,11 @@ use crate::labels::plain;
 use crate::render::View;
 
 const PICTURE_SIDE: u32 = 96;
-/// That of the longest built-in soup.
+/// The widest picture, in pixels. It holds the longest built-in soup, of 256 cells.
 const MAX_WIDTH: u32 = 3 * 256;
 
-/// With a rule that cannot be found, or does not fit the memory limit, it has no cells to give.
+/// Rebuilds and draws a census's objects and soups. Its methods return `None` if the rule cannot be
+/// found, or does not fit the memory limit.
 pub(super) struct Artist<'a> {
     pub census: &'a Census,
     pub rule: Option<Rule>,
@@ -74,7 +75,8 @@ fn image(cells: &Snapshot, width: u32, label: &str) -> Option<String> {
         size: Some((width, PICTURE_SIDE)),
         ..View::default()
     };
-    (view.style.theme, view.style.grid_lines) = (Theme::Light, true);
+    view.style.theme = Theme::Light;
+    view.style.grid_lines = true;
     let mut png = Vec::new();
     view.write_png(cells, &mut png).ok()?;
     Some(format!(

@@ -40,12 +40,12 @@ pub fn page(
         patterns: BTreeMap::new(),
     };
     let title = escape(&format!("Census of {}", subject(census)));
-    let gives = explorer.map_or("for its RLE", |_| "to play it, and for its RLE");
+    let purpose = explorer.map_or("for its RLE", |_| "to play it, and for its RLE");
     let mut page = format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width\">\n<link rel=\"icon\" href=\"data:,\">\n\
          <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>\n\
-         <p>{}</p>\n<p>Click a picture or a soup's number {gives}.{}</p>\n",
+         <p>{}</p>\n<p>Click a picture or a soup's number {purpose}.{}</p>\n",
         escape(&headline(census)),
         how_to_get_soups(census),
     );
@@ -191,7 +191,7 @@ impl Cards<'_> {
         buttons.collect::<Vec<_>>().join(" ")
     }
 
-    fn soup(&mut self, number: u64, face: &str) -> String {
+    fn soup(&mut self, number: u64, content: &str) -> String {
         let id = format!("soup{number}");
         if !self.patterns.contains_key(&id)
             && let Some(cells) = self.artist.soup(number)
@@ -199,9 +199,10 @@ impl Cards<'_> {
             let title = format!("Soup {}{number}", self.artist.census.seed());
             self.keep(&id, &title, &cells, PLAY_SOUP);
         }
-        self.button(&id, face)
+        self.button(&id, content)
     }
 
+    /// Adds the hidden element with the RLE of `cells`, for a [`button`](Self::button) to show.
     fn keep(&mut self, id: &str, title: &str, cells: &Snapshot, script: &str) {
         if let Some(rle) = rle(cells) {
             let element = format!(
@@ -213,11 +214,11 @@ impl Cards<'_> {
         }
     }
 
-    /// Only the `face`, if there is nothing to show.
-    fn button(&self, id: &str, face: &str) -> String {
+    /// A button that shows the pattern `id`, or just the `content` if there is no such pattern.
+    fn button(&self, id: &str, content: &str) -> String {
         match self.patterns.contains_key(id) {
-            true => format!("<button data-show=\"{id}\">{face}</button>"),
-            false => face.to_owned(),
+            true => format!("<button data-show=\"{id}\">{content}</button>"),
+            false => content.to_owned(),
         }
     }
 }

@@ -1,4 +1,6 @@
 //! Sorting a census's objects into kinds, and telling its finds from the rest.
+//!
+//! The engine's [`Find`] is any object of a census. The page calls only the notable ones *finds*.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -12,6 +12,7 @@ use plotters_backend::{
 };
 
 use crate::image::Image;
+use crate::labels::font;
 use crate::paint::mix;
 
 /// The height of a capital letter, as a share of a font's size.
@@ -28,11 +29,10 @@ pub(super) struct Canvas<'a> {
 
 impl Canvas<'_> {
     pub fn new(image: &mut Image) -> Canvas<'_> {
-        let font = FontRef::try_from_slice(dejavu::sans_condensed::regular());
         Canvas {
             control: current_control(),
             image,
-            font: font.expect("the embedded font is sound"),
+            font: font(),
         }
     }
 

@@ -26,8 +26,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use crate::Theme;
-use crate::image::Image;
-use crate::image::{go_on, reserve};
+use crate::image::{Image, go_on, reserve};
 use crate::paint::{ThemeColors, mix};
 use axis::Axis;
 pub use axis::Scale;
@@ -157,7 +156,8 @@ impl Chart {
         area: &DrawingArea<B, Shift>,
         lines: &[Line],
     ) -> Drawn<B> {
-        let (samples, control) = (series.samples(), current_control());
+        let samples = series.samples();
+        let control = current_control();
         let x = Axis::time(series.scale(), samples.iter().map(|sample| &sample.elapsed));
         let y = Axis::values(
             self.scale,

@@ -19,10 +19,10 @@ use crate::render::{MAX_FRAMES, RenderError};
 use crate::tour::{Playback, generations_since, step_for_zoom, track};
 pub use plans::Stop;
 
-/// Text has its plain size in a picture of this many rows, and grows with a taller one.
+/// Text has one pixel to a point in a picture of up to this many rows, and grows with a taller one.
 const PLAIN_ROWS: f64 = 720.0;
-/// The way between two generations is cut into at most 2 to this power equal steps, so that Hashlife
-/// meets the same few again.
+/// On the way to a given generation, each frame is rounded to one of at most 2^`TIME_BITS` evenly
+/// spaced generations. The steps then have few sizes, and Hashlife reuses its results.
 const TIME_BITS: u64 = 10;
 /// A turned picture is painted into one that takes up to so many more bytes for each of its pixels.
 const TURNING_BYTES_A_PIXEL: u64 = 10;
@@ -41,7 +41,8 @@ pub struct Film {
     pub step: Option<BigUint>,
     /// In place of the script's colours and lines, in a film that does not play its waypoints.
     pub look: Option<Look>,
-    /// Whether the script's `TRACK` moves the flights, as it does those between its own views.
+    /// Whether the script's `TRACK` moves the camera in flights. It does between the script's own
+    /// points of interest.
     is_tracking: bool,
     /// Gives the size and the lattice.
     screen: Camera,
@@ -60,13 +61,14 @@ enum Scene {
         time: Time,
         caption: String,
     },
-    /// The script's waypoints. The camera gives what they do not say.
+    /// The script's waypoints. The camera is the default for any zoom or position that they leave out.
     Waypoints(Camera),
 }
 
 /// How the generations go by in a scene.
 #[derive(Clone, Debug)]
 enum Time {
+    /// So many generations a frame.
     Step(BigUint),
     /// The step suits a zoom that goes from one value to another.
     WithZoom(f64, f64),
@@ -82,7 +84,8 @@ impl Time {
         })
     }
 
-    /// The generation of `frame`, from 1 to `frames`. The scene began at `start`, and the frame before is at `last`.
+    /// The generation of `frame`, from 1 to `frames`. The scene began at `start`, and the frame before
+    /// is at `last`.
     fn at(&self, frame: u32, frames: u32, start: &BigUint, last: &BigUint) -> BigUint {
         match self {
             Time::Step(step) => last + step,
@@ -148,11 +151,11 @@ impl Film {
         }
         let (width, height) = self.screen.size();
         let config = cells_at(&self.first_generation)?.config().clone();
-        let each = GIF_BYTES_A_PIXEL + TURNING_BYTES_A_PIXEL;
+        let bytes_a_pixel = GIF_BYTES_A_PIXEL + TURNING_BYTES_A_PIXEL;
         let _memory = reserve(
             &config,
             (width, height),
-            each,
+            bytes_a_pixel,
             Painter::bytes(&self.screen, &self.style),
         )?;
         let mut image = Image::new(width, height)?;
@@ -206,6 +209,7 @@ impl Film {
         generation
     }
 
+    /// Gives `show` every frame of every scene, in order.
     fn shoot(
         &self,
         cells_at: CellsAt,

@@ -13,9 +13,10 @@ const TOUR_ZOOM: f64 = 1.0;
 const LEAST_DESCENT: f64 = 1.0;
 /// The share of a dive's time that it stays at the bottom.
 const DIVE_STAY: f64 = 0.12;
+/// How long a tour stays at each stop.
 const STAY_SECONDS: f64 = 2.5;
 /// A film's flights take this many times as long as the window's, whose user is waiting.
-const LEISURE: f64 = 1.5;
+const FLIGHT_SLOWDOWN: f64 = 1.5;
 const MAX_TOUR_PLACES: usize = 6;
 
 /// A view that a film stays at for a moment.
@@ -61,7 +62,7 @@ impl Film {
     }
 
     /// Follows the script's waypoints, or else visits its points of interest, or else the places
-    /// where the pattern is at work. `zoom` is for those last.
+    /// where the pattern is at work. `zoom` applies only to those places.
     pub fn plan_tour(
         &mut self,
         start: &Snapshot,
@@ -72,7 +73,8 @@ impl Film {
         let zoom = zoom.unwrap_or(TOUR_ZOOM);
         let step = self.step.clone().unwrap_or(1_u8.into());
         let script = &self.script;
-        // The track counts from the script's start, and this view is of later cells.
+        // Each frame adds the script's `TRACK` since the script's start. This view already fits the
+        // cells of `start`, so the movement up to then is taken off.
         let mut usual = self.whole(start, DIVE_ZOOM + 1.0);
         track(
             script,
@@ -166,7 +168,7 @@ impl Film {
     }
 
     fn frames_between(&self, from: &Camera, to: &Camera) -> u32 {
-        self.frames_of(Flight::new(from, to).seconds() * LEISURE)
+        self.frames_of(Flight::new(from, to).seconds() * FLIGHT_SLOWDOWN)
     }
 
     /// A view of all the cells, from no closer than `closest`.

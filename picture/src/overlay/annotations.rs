@@ -9,7 +9,8 @@ use crate::labels::{grouped, plain};
 use crate::paint::pack;
 use crate::tour::generations_since;
 
-/// An annotation fades over this share of its zooms at each end, and of its distance.
+/// An annotation fades over this share of its range of zooms, at each end. One with a greatest
+/// distance from the picture's middle fades over the same share of that.
 const FADING: f64 = 0.25;
 /// Nothing is drawn that reaches further from the picture than this many pixels.
 const FURTHEST: f64 = 1e6;
@@ -17,7 +18,7 @@ const FURTHEST: f64 = 1e6;
 const MAX_SHOWN: usize = 500;
 /// Labels are added until they have this many bytes, since even a letter out of sight is measured.
 const MAX_LABEL_BYTES: usize = 40_000;
-/// A population in a label is written out up to this many bits.
+/// A generation or a population in a label is written out up to this many bits.
 const MAX_COUNT_BITS: u64 = 256;
 
 impl Overlay {
@@ -30,8 +31,8 @@ impl Overlay {
                 return;
             }
             let alpha = annotation.pen.alpha
-                * by_zoom(annotation, self.camera.zoom())
-                * by_time(annotation, time);
+                * alpha_at_zoom(annotation, self.camera.zoom())
+                * alpha_at_time(annotation, time);
             let is_label = matches!(annotation.drawing, Drawing::Label(_));
             if alpha > 0.0 && !(is_label && label_bytes >= MAX_LABEL_BYTES) {
                 let texts = self.texts.len();
@@ -45,6 +46,7 @@ impl Overlay {
         }
     }
 
+    /// Where in the picture one of an annotation's places is, `time` generations into the script.
     fn spot(
         &self,
         script: &ViewScript,
@@ -72,7 +74,8 @@ impl Overlay {
         alpha: f64,
         cells: &Snapshot,
     ) {
-        let (pen, [width, height]) = (&annotation.pen, self.size());
+        let pen = &annotation.pen;
+        let [width, height] = self.size();
         let pixels_a_cell = self.camera.zoom().exp2();
         let [x, y] = points[0];
         let away = (x - width / 2.0).hypot(y - height / 2.0) / pixels_a_cell;
@@ -102,13 +105,14 @@ impl Overlay {
                 let end = text.char_indices().nth(MAX_CHARACTERS);
                 let text = &text[..end.map_or(text.len(), |(at, _)| at)];
                 let angle = own_angle + self.camera.angle();
-                // A count may stand for two characters. Hardly a letter is wider than a line is high.
+                // A bound on the label's size, to skip it cheaply if it is out of sight. `#G` and `#P`
+                // may become long numbers, and hardly any letter is wider than a line is high.
                 let longest = text.lines().map(str::len).max().unwrap_or(0);
                 let counts = text.matches("#G").count() + text.matches("#P").count();
                 let across = size * (longest + counts * MAX_COUNT_BITS as usize / 2) as f64;
                 let down = size * text.lines().count() as f64 / 2.0;
                 let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
-                    .map(|[i, j]| swung([x + i * across, y + j * down], [x, y], angle, 1.0));
+                    .map(|[i, j]| turned_about([x + i * across, y + j * down], [x, y], angle, 1.0));
                 if self.may_show(&corners, size) {
                     self.texts.push(Text {
                         text: filled_in(text, cells),
@@ -124,7 +128,7 @@ impl Overlay {
             Drawing::Arrow => {
                 let (tail, tip) = (points[0], points[1]);
                 let [left, right] =
-                    [-45.0, 45.0].map(|degrees| swung(tail, tip, degrees, pen.head));
+                    [-45.0, 45.0].map(|degrees| turned_about(tail, tip, degrees, pen.head));
                 points.extend([left, tip, right]);
                 Some(size.max(1.0))
             }
@@ -133,7 +137,7 @@ impl Overlay {
         };
         let points = points
             .iter()
-            .map(|&point| swung(point, [x, y], own_angle, 1.0));
+            .map(|&point| turned_about(point, [x, y], own_angle, 1.0));
         let points = Vec::from_iter(points);
         if self.may_show(&points, width.unwrap_or(0.0) + 2.0) {
             self.figures.push(Figure { points, width, ink });
@@ -150,7 +154,7 @@ impl Overlay {
 }
 
 /// A point, turned clockwise about a pivot and brought to a share of its distance from there.
-fn swung(point: [f64; 2], pivot: [f64; 2], degrees: f64, share: f64) -> [f64; 2] {
+fn turned_about(point: [f64; 2], pivot: [f64; 2], degrees: f64, share: f64) -> [f64; 2] {
     let (sine, cosine) = degrees.to_radians().sin_cos();
     let [x, y] = [0, 1].map(|axis| (point[axis] - pivot[axis]) * share);
     [
@@ -159,13 +163,13 @@ fn swung(point: [f64; 2], pivot: [f64; 2], degrees: f64, share: f64) -> [f64; 2]
     ]
 }
 
-fn by_zoom(annotation: &Annotation, zoom: f64) -> f64 {
+fn alpha_at_zoom(annotation: &Annotation, zoom: f64) -> f64 {
     let [least, most] = annotation.zooms().map(f64::log2);
     let along = (zoom - least) / (most - least).max(f64::EPSILON);
     (along.min(1.0 - along) / FADING).clamp(0.0, 1.0)
 }
 
-fn by_time(annotation: &Annotation, time: f64) -> f64 {
+fn alpha_at_time(annotation: &Annotation, time: f64) -> f64 {
     let Some([first, last]) = annotation.pen.times else {
         return 1.0;
     };

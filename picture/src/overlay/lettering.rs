@@ -5,6 +5,7 @@ use hashlife_engine::internal::Align;
 use tiny_skia::{Path, PathBuilder, Transform};
 
 use super::Text;
+use crate::labels::font;
 
 /// No more of a text than this is drawn.
 pub(super) const MAX_CHARACTERS: usize = 2000;
@@ -13,10 +14,6 @@ const MIDDLE: f32 = 0.3;
 /// No part of a glyph is further from its origin than so many lines' heights.
 const GLYPH_REACH: f64 = 2.0;
 
-fn font() -> FontRef<'static> {
-    FontRef::try_from_slice(dejavu::sans_condensed::regular()).expect("the embedded font is sound")
-}
-
 /// In the font's own units.
 fn line_width(font: &FontRef, line: &str) -> f32 {
     line.chars()
@@ -24,8 +21,8 @@ fn line_width(font: &FontRef, line: &str) -> f32 {
         .sum()
 }
 
-/// The glyphs that are in a picture of `size` pixels, for as long as there are `glyphs_left`. `None`
-/// if none of them has a shape.
+/// The outlines of the glyphs of `text` that fall in a picture of `size` pixels. Each uses up one of
+/// `glyphs_left`. `None` if there is nothing to draw.
 pub(super) fn outline(text: &Text, size: [f64; 2], glyphs_left: &mut usize) -> Option<Path> {
     let font = font();
     let height = font.height_unscaled();

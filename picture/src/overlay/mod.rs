@@ -2,6 +2,8 @@
 //!
 //! An [`Overlay`] is laid out first and painted afterwards, so that a front end with text of its
 //! own, such as a terminal, can take the texts as they are.
+//!
+//! The sizes of text and lines are in *points*, which a dense screen draws as several pixels each.
 
 mod annotations;
 mod lettering;
@@ -23,7 +25,7 @@ const CAPTION_SIZE: f64 = 26.0;
 /// The most glyphs in a frame: about a page of text, which bounds the time to draw it.
 const MAX_GLYPHS: usize = 5000;
 
-/// A colour, how much of it there is, and the colour of its shadow.
+/// A colour, its opacity from 0 to 1, and the colour of its shadow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Ink {
@@ -37,19 +39,19 @@ pub struct Ink {
 #[allow(missing_docs)]
 pub struct Figure {
     pub points: Vec<[f64; 2]>,
-    /// Of the lines. With none, the polygon is filled.
+    /// The width of the lines. With none, the polygon is filled.
     pub width: Option<f64>,
     pub ink: Ink,
 }
 
-/// Lines of text. The middle of their height is at a point.
+/// Lines of text. `at` is halfway down them, and on the side that `align` says.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Text {
     pub text: String,
     pub at: [f64; 2],
     pub align: Align,
-    /// From one line to the next.
+    /// The distance from one line to the next.
     pub size: f64,
     /// In degrees, clockwise.
     pub angle: f64,
@@ -66,7 +68,7 @@ pub struct Overlay {
     camera: Camera,
     /// The pixels in a point.
     scale: f64,
-    /// What stands out from the cells' background.
+    /// The default ink, which stands out from the cells' background.
     ink: Ink,
     background: Color,
 }
@@ -136,7 +138,8 @@ impl Overlay {
 
     /// Adds a bar as long as a power of two of cells, while those are smaller than pixels.
     pub fn add_scale_bar(&mut self) {
-        let (zoom, scale) = (self.camera.zoom(), self.scale);
+        let zoom = self.camera.zoom();
+        let scale = self.scale;
         if zoom >= 0.0 {
             return;
         }
@@ -171,9 +174,9 @@ impl Overlay {
 
     /// Paints the figures, and then the texts.
     pub fn paint(&self, pixels: &mut [Color]) {
+        self.paint_figures(pixels);
         let mut canvas = Canvas::new(&self.camera, pixels);
-        self.figures.iter().for_each(|figure| canvas.figure(figure));
-        // The texts on top, such as the caption, have the first call on the glyphs.
+        // The last texts are outlined first, so that the caption shows even if the glyphs run out.
         let mut glyphs_left = MAX_GLYPHS;
         let outline = |text| lettering::outline(text, self.size(), &mut glyphs_left);
         let outlines = Vec::from_iter(self.texts.iter().rev().map(outline));
@@ -195,7 +198,8 @@ impl Overlay {
     }
 }
 
-/// Our pixels, as tiny-skia's. Their spare byte is its alpha, which is cleared again at the end.
+/// Lets tiny-skia draw on our pixels. It writes alpha into their spare byte, which is cleared again
+/// when the canvas is dropped.
 struct Canvas<'a> {
     pixels: &'a mut [Color],
     frame: Area,

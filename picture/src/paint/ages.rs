@@ -26,13 +26,13 @@ pub(super) struct Ages {
 }
 
 impl Ages {
-    /// Takes in a picture, and asks `go_on` before each part of the work. With `trails_last`, a trail
+    /// Takes in a picture, and asks `go_on` before each part of the work. With `keeps_trails`, a trail
     /// fades to its last colour and stays.
     pub fn update<E>(
         &mut self,
         cells: &Snapshot,
         samples: &Samples,
-        trails_last: bool,
+        keeps_trails: bool,
         go_on: impl Fn() -> Result<(), E>,
     ) -> Result<(), E> {
         let ([width, height], generation) = (samples.squares(), cells.generation());
@@ -65,7 +65,7 @@ impl Ages {
                     (false, true) => trail,
                     (false, false) => age
                         .saturating_sub(fade)
-                        .max(u8::from(trails_last).min(*age)),
+                        .max(u8::from(keeps_trails).min(*age)),
                 };
             }
         }

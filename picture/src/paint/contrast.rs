@@ -3,7 +3,7 @@
 use super::values::Values;
 use crate::camera::{Samples, Window};
 
-/// The rows of the view that are looked at.
+/// How many rows of the view are sampled. More would give a steadier mean, and cost time in every frame.
 const ROWS: usize = 12;
 /// Stretching begins when the first of these shares of the view has cells, and is whole at the second.
 const FILLED: [f32; 2] = [0.5, 0.9];
@@ -16,12 +16,14 @@ const STEEPEST: f32 = 0.12;
 #[derive(Clone, Copy)]
 pub(super) struct Stretch {
     mean: f32,
+    /// The share of the ramp between two shades, at full strength.
     slope: f32,
-    /// From 0, as usual, to 1.
+    /// From 0, for no stretch, to 1.
     strength: f32,
 }
 
 impl Stretch {
+    /// `None` if too little of the view has cells.
     pub fn of(values: &Values, samples: &Samples) -> Option<Stretch> {
         let [width, height] = samples.squares();
         let mut buffer = Vec::new();

@@ -16,6 +16,7 @@ pub(super) struct Lines<'a> {
     samples: &'a Samples,
     /// Thin and bold.
     colors: [Color; 2],
+    /// One line in so many is bold.
     bold_lines: usize,
     /// The place of the first column and row between two bold lines.
     phases: [usize; 2],

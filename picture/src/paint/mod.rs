@@ -75,7 +75,7 @@ impl From<Theme> for Style {
 /// Paints pictures. Use one for a whole animation: it keeps its buffers and the cells' ages.
 #[derive(Default)]
 pub struct Painter {
-    /// What the pattern's script asks for. It goes before the style.
+    /// What the pattern's script asks for. It overrides the style.
     pub look: Look,
     /// Whether to stretch the contrast of a view that is nearly all of one density.
     pub stretches: bool,

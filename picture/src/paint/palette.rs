@@ -6,8 +6,7 @@ use hashlife_engine::internal::Look;
 
 use super::ages::NEWBORN;
 use super::contrast::Stretch;
-use super::{Color, Theme, mix};
-use crate::paint::ThemeColors;
+use super::{Color, Theme, ThemeColors, mix};
 
 /// A rule's colours under a theme.
 #[derive(Clone, Debug)]
@@ -41,8 +40,10 @@ impl Palette {
 
     /// The colour that the script or the rule gives a state.
     fn own(&self, state: u8) -> Option<Color> {
-        let (look, states) = (&self.look, self.rule.states());
+        let look = &self.look;
+        let states = self.rule.states();
         let numbered = look.states.iter().find(|entry| entry.0 == state);
+        // A script's theme gives way to a rule of many states that has colours of its own.
         let gives_way = look.is_theme && states > 2 && self.rule.color(1).is_some();
         let scripted = match state {
             _ if let Some(&(_, color)) = numbered => Some(pack(color)),
@@ -64,8 +65,8 @@ impl Palette {
             .iter()
             .flatten()
             .any(|&it| pack(it) != self.background());
-        let ripens = alive[1].is_some_and(|old| Some(old) != alive[0]);
-        self.rule.states() == 2 && (leaves_trail || ripens)
+        let changes_with_age = alive[1].is_some_and(|old| Some(old) != alive[0]);
+        self.rule.states() == 2 && (leaves_trail || changes_with_age)
     }
 
     /// The colours of thin and of bold grid lines.

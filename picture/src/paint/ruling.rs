@@ -1,22 +1,24 @@
 //! Faint lines at round numbers of cells, which show that the view moves where the cells do not.
 //!
-//! Deep inside a giant, every pixel has the same density for a hundred doublings of the scale. The
-//! lines of each level come in as they spread apart, and go as the next level's fill the space between.
+//! Deep inside a huge pattern, every pixel may have the same density for a hundred doublings of the
+//! scale. The lines of a *level* are 2^level cells apart. As the camera closes in, each level fades in
+//! while its lines spread apart, and then the next finer one fills the space between them.
 
 use super::{Color, Palette, mix};
 use crate::camera::Camera;
 
 /// The lines of one level are 2 to this power times as far apart as those of the next.
 const LEVEL_STEP: f64 = 2.0;
-/// They begin to show at 2 to the first power pixels apart, and are fully there at the second.
+/// The base-2 logarithms of the pixels between lines that begin to show, and that show in full.
 const FADE: [f64; 2] = [4.0, 8.0];
-/// At their strongest, the share of the other colour in a line over live cells, and over empty space.
+/// The most of the background that a line mixes into live cells.
 const OVER_CELLS: f32 = 0.42;
+/// The most of the foreground that a line mixes into empty space.
 const OVER_SPACE: f32 = 0.07;
 
-/// Rules the camera's picture, unless its cells are larger than pixels.
+/// Draws the lines over the camera's picture, while its cells are smaller than pixels.
 pub fn rule_lines(camera: &Camera, palette: &Palette, pixels: &mut [Color]) {
-    // The ruling itself goes over the last doublings before the cells can be seen.
+    // All lines fade out over the last doublings before single cells can be seen.
     let presence = (-camera.zoom() / LEVEL_STEP).min(1.0);
     if presence <= 0.0 {
         return;

@@ -10,13 +10,11 @@ use hashlife_engine::{
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
-use super::framing::{FILM_SIZE, union};
+use super::framing::{ANIMATION_SIZE, union};
 use super::{RenderError, View};
-use crate::camera::Camera;
-use crate::camera::extent;
+use crate::camera::{Camera, extent};
 use crate::gif_writer::GIF_BYTES_A_PIXEL;
-use crate::image::Image;
-use crate::image::reserve;
+use crate::image::{Image, reserve};
 use crate::paint::Painter;
 use crate::reel::{Container, Reel};
 
@@ -25,9 +23,9 @@ pub(crate) const MAX_FRAMES: u32 = 100_000;
 const DEFAULT_FRAMES: u32 = 100;
 /// The longest period that is looked for, to make an animation loop.
 const MAX_LOOP_PERIOD: u32 = 4096;
-/// Even the shortest film follows a spaceship of up to this period. To look further would cost it
-/// many times its painting.
-const SHORT_FILM_PERIOD: u32 = 128;
+/// Even the shortest animation follows a spaceship of up to this period. To look further would cost
+/// many times as much as painting it.
+const SHORT_ANIMATION_PERIOD: u32 = 128;
 /// The most cells in a pattern whose period is looked for.
 const MAX_LOOP_POPULATION: u32 = 100_000;
 /// After so many frames, the colours of ages no longer depend on where the animation began.
@@ -272,7 +270,7 @@ impl View {
         // All that is left to know is whether to follow a spaceship, which a region does not.
         let span = (&animation.step * frames).to_u32();
         let span = span.filter(|_| !animation.exponential).unwrap_or(u32::MAX);
-        (self.region.is_none()).then(|| span.clamp(SHORT_FILM_PERIOD, MAX_LOOP_PERIOD))
+        (self.region.is_none()).then(|| span.clamp(SHORT_ANIMATION_PERIOD, MAX_LOOP_PERIOD))
     }
 
     fn track(&self, animation: &Animation, repetition: Option<&Repetition>) -> Track {
@@ -309,10 +307,14 @@ impl View {
             .map(|bounds| track.room(bounds, &BigUint::ZERO));
         if matches!(track, Track::Fit) {
             let sized = View {
-                size: self.size.or(Some(FILM_SIZE)),
+                size: self.size.or(Some(ANIMATION_SIZE)),
                 ..self.clone()
             };
-            return sized.camera(&self.subject(&start, extent.as_ref()), lattice, FILM_SIZE);
+            return sized.camera(
+                &self.subject(&start, extent.as_ref()),
+                lattice,
+                ANIMATION_SIZE,
+            );
         }
         let whole_grid = start
             .rule()
@@ -327,7 +329,11 @@ impl View {
             })?;
             universe.restore(&start)?;
         }
-        self.camera(&self.subject(&start, extent.as_ref()), lattice, FILM_SIZE)
+        self.camera(
+            &self.subject(&start, extent.as_ref()),
+            lattice,
+            ANIMATION_SIZE,
+        )
     }
 
     fn aim(

@@ -5,14 +5,13 @@ use num_traits::ToPrimitive;
 
 use super::{RenderError, View};
 use crate::ImageError;
-use crate::camera::extent;
-use crate::camera::{Camera, log2};
+use crate::camera::{Camera, extent, log2};
 use crate::image::{MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE};
 
 /// The most pixels that a still picture takes unasked.
 pub(super) const STILL_SIZE: (u32, u32) = (1280, 1280);
 /// The most pixels that an animation takes unasked.
-pub(super) const FILM_SIZE: (u32, u32) = (800, 600);
+pub(super) const ANIMATION_SIZE: (u32, u32) = (800, 600);
 /// The closest zoom that is chosen for a picture of no given size: 16 pixels a cell.
 const CLOSEST_CHOSEN_ZOOM: f64 = 4.0;
 /// Pixels around a pattern, unless two cells are more.

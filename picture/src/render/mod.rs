@@ -22,8 +22,7 @@ use std::io::{self, Write};
 
 use hashlife_engine::{Lattice, Rect, Snapshot};
 
-use crate::image::Image;
-use crate::image::reserve;
+use crate::image::{Image, reserve};
 use crate::paint::Painter;
 pub use crate::reel::Container;
 use crate::{ImageError, Style};

@@ -64,7 +64,8 @@ impl View {
             0,
             width.max(height),
         );
-        let (two_states, control) = (cells.rule().states() == 2, current_control());
+        let two_states = cells.rule().states() == 2;
+        let control = current_control();
         let letter = |state: u8| match state {
             0 => b'.',
             _ if two_states => b'O',

@@ -1,8 +1,8 @@
 //! The places where a pattern is at work.
 //!
-//! Nearly all of a giant's changes are ships in flight. Work is what leaves a lasting mark: a cell
-//! that is alive in each of several early generations and dead in each of several later ones, or the
-//! other way round. No ship, oscillator or catalyst does that.
+//! In a large construction, nearly all changes are ships on their way. A pattern is *at work* only
+//! where it makes a lasting change: a cell is alive in each of several early generations and dead in
+//! each of several later ones, or the other way round. No ship, oscillator or catalyst does that.
 //!
 //! ```text
 //! generation  |||  |     |        |                    |||  |     |        |
@@ -17,12 +17,12 @@ use hashlife_engine::{BigInt, BigUint, Error, Point, Rect, Snapshot, Universe, V
 const STEPS: [u32; 5] = [1, 2, 64, 256, 512];
 /// The generations from the last early one to the first late one.
 const GAP: u32 = 4096;
-/// Where nothing lasts, changes over so many generations count. The first hides the blinkers and
-/// pulsars of ash.
-const GLANCES: [u32; 2] = [6, 1];
+/// If no change lasts, any change over so many generations counts. The steps are tried in order, and
+/// the first hides the blinkers and pulsars of ash.
+const FALLBACK_STEPS: [u32; 2] = [6, 1];
 /// The cells along the side of what counts as one place.
 const PLACE_SIDE: u32 = 256;
-/// The places that compete for being the busiest.
+/// How many places [`busiest_cell`] compares. Each costs a crop and a count of its cells.
 const CANDIDATES: usize = 24;
 
 /// Up to `most` cells, far apart, near which something is being built or destroyed; if nothing is,
@@ -35,7 +35,7 @@ pub fn places_at_work(now: &Snapshot, most: usize) -> Result<Vec<Point>, Error> 
         let is_new = |cell: &Point| !places.iter().any(|other| are_near(cell, other));
         places.extend(now.nearest_cell(&mark).filter(is_new));
     }
-    for generations in GLANCES {
+    for generations in FALLBACK_STEPS {
         if places.is_empty() {
             places = changed_places(&now.advance(generations)?, now, most);
         }
@@ -82,7 +82,8 @@ fn lasting_changes(now: &Snapshot) -> Result<Snapshot, Error> {
     destroyed.union(&always_late.difference(&ever_early)?)
 }
 
-/// Takes the steps. Gives the cells that were alive all the way, and those that were at any time.
+/// Advances by each of [`STEPS`]. Returns the cells that were alive in all of the generations seen,
+/// and those that were alive in any.
 fn always_and_ever(universe: &mut Universe) -> Result<(Snapshot, Snapshot), Error> {
     let mut always = universe.try_snapshot()?;
     let mut ever = always.clone();

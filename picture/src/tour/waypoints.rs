@@ -61,7 +61,8 @@ impl Playback {
     /// The timetable of a script.
     pub fn of(script: &ViewScript) -> Playback {
         let mut arrivals = vec![(0.0, 0)];
-        let (mut time, mut generation) = (0.0, 0);
+        let mut time = 0.0;
+        let mut generation = 0;
         for waypoint in &script.waypoints {
             let next = waypoint.generation.unwrap_or(0).max(generation);
             let pace =
@@ -132,7 +133,7 @@ impl Playback {
         from.towards(&to, [x, y, zoom, ease(share)])
     }
 
-    /// The arrival that comes next, or else the last, and how much of the way to it is behind.
+    /// The index of the next arrival, or else of the last, and the share of the way to it that is done.
     fn leg(&self, seconds: f64) -> (usize, f64) {
         let next = self.arrivals.partition_point(|arrival| arrival.0 < seconds);
         let Some((before, (end, _))) = next.checked_sub(1).zip(self.arrivals.get(next)) else {
