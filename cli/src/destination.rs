@@ -65,8 +65,10 @@ impl<'a> Destination<'a> {
 
     /// Ctrl-C stops it, and then an old file stays as it was.
     pub fn write(&self, snapshot: &Snapshot, metadata: &Metadata) -> Result<()> {
-        let (format, metadata) = (self.format, &mark::removed(metadata));
-        // A pipe gets the code alone, but a file that the shell has opened may be named `.apg`.
+        let format = self.format;
+        let metadata = &mark::removed(metadata);
+        // Under some rules an `.apg` file needs a line above its code, to be read back correctly.
+        // Standard output may have been redirected to such a file. A pipe gets the code alone.
         if self.is_stdout()
             && format == Format::Apgcode
             && stdout_is_file()

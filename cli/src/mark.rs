@@ -19,7 +19,7 @@ const PREFIX: &str = "hashlife checkpoint v";
 
 /// The marks that a job's checkpoint may have.
 pub struct Job {
-    /// Of the pattern, the rule's name and the target.
+    /// The hash of the pattern, the rule's name, and the first and last generations.
     sum: u128,
     rule: RuleDigest,
 }
@@ -46,7 +46,7 @@ impl Job {
         format!("{PREFIX}2 {:032x}", self.sum)
     }
 
-    /// What the rule did, if `comment` is a mark of this job's pattern, rule name and target.
+    /// The rule's digest, if `comment` is a mark of this job's pattern, rule name and target.
     pub fn rule_in(&self, comment: &str) -> Option<RuleDigest> {
         comment.strip_prefix(&self.start_of_mark())?.parse().ok()
     }

@@ -25,7 +25,8 @@ pub fn json(value: &Value) -> Result<()> {
         .context("cannot write the output")
 }
 
-/// JSON itself escapes only the ASCII controls, and terminals obey others too.
+/// Writes control characters as `\u` escapes. JSON itself escapes only those of ASCII, and terminals
+/// obey others too.
 struct Escaping<W>(W);
 
 impl<W: Write> Write for Escaping<W> {

@@ -17,7 +17,7 @@ pub fn cells(universe: &Universe) -> Result<Snapshot> {
     }
 }
 
-/// Has `save` write the result to a new file, and returns `failure` with word of where that is.
+/// Has `save` write the result to a new file, and adds that file's path to the message of `failure`.
 ///
 /// The file lies beside `wanted`, or else in the current folder or the temporary one, which may be
 /// on other disks. Nothing is kept if the user stopped the writing or closed the pipe.
@@ -55,7 +55,7 @@ pub fn keep(
     anyhow!("{cause}. The result could not be kept in the current or the temporary folder either")
 }
 
-/// `failure`, with word that `path` holds the result.
+/// Adds to the message of `failure` that `path` holds the result.
 pub fn kept_in(failure: Error, path: &Path) -> Error {
     if !status::is_failure(&failure) {
         return failure;

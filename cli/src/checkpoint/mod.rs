@@ -80,7 +80,7 @@ impl<'a> Checkpoint<'a> {
              was made; restore them, or name another file",
             path.display()
         );
-        // The rule's name is trusted only this once.
+        // An older mark knows the rule only by its name. Saving now adds the rule's digest.
         if is_older {
             checkpoint.save(&saved.universe.try_snapshot()?)?;
         }
@@ -141,7 +141,8 @@ impl<'a> Checkpoint<'a> {
     }
 }
 
-/// What the `@RULE` block in a checkpoint does. It is unknown if the file has none.
+/// The digest of the `@RULE` block in a checkpoint. If the file has none, it is the unknown digest,
+/// which agrees with any rule.
 fn embedded_rule(path: &Path, config: &Config) -> RuleDigest {
     let mut options = ReadOptions::default();
     options.config = config.clone();

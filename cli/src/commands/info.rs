@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut pattern = ManuallyDrop::new(args.pattern.load(args.engine.config()?)?);
-    // They may be many, so they are not copied.
+    // A file may have very many comments, so they are moved and not copied.
     let comments = std::mem::take(&mut pattern.metadata.comments);
     let metadata = &pattern.metadata;
     let mut report = Report::new(&pattern.universe, None)?;

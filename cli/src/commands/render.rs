@@ -19,7 +19,7 @@ use crate::status::usage_error;
 
 const MAX_PIXELS_A_CELL: u8 = 64;
 const DIVE_SECONDS: f64 = 10.0;
-const LONGEST_DIVE: f64 = 1000.0;
+const MAX_DIVE_SECONDS: f64 = 1000.0;
 /// A film's size, unless another is given. A GIF's frames hardly compress, so it is smaller.
 const VIDEO_SIZE: (u32, u32) = (1280, 720);
 const GIF_SIZE: (u32, u32) = (640, 360);
@@ -101,6 +101,7 @@ pub struct Args {
     output: OutputArgs,
 }
 
+// The values of `--format`: each `Container` of animations, and the two formats that are not one.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Png,
@@ -121,8 +122,8 @@ enum CameraName {
     Follow,
 }
 
-/// Makes `--dive=-5,3` of `--dive -5,3`. Clap would take that cell for a flag, or else any flag after
-/// `--dive` for a cell.
+/// Rewrites `--dive -5,3` as `--dive=-5,3`. Clap would take that cell for a flag, and if it were told
+/// to allow hyphens, it would take any flag after `--dive` for a cell.
 pub fn with_cell_joined(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut joined: Vec<OsString> = Vec::new();
     for word in words {
@@ -141,7 +142,8 @@ pub fn with_cell_joined(words: impl Iterator<Item = OsString>) -> Vec<OsString> 
 pub fn run(args: Args) -> Result<()> {
     let sink = Sink::new(&args.out, args.format, Format::Txt, &args.output)?;
     args.refuse_unused(sink.format)?;
-    let (view, animation) = (args.view(), args.animation());
+    let view = args.view();
+    let animation = args.animation();
     match sink.format {
         Format::Txt => view.check_text()?,
         _ => view.check()?,
@@ -198,7 +200,7 @@ impl Args {
     /// A flag that would be silently ignored is more likely a mistake.
     fn refuse_unused(&self, format: Format) -> Result<()> {
         let steps = self.frames.is_some() || self.step.is_some() || self.exponential;
-        let filmed = self.camera.is_some() || self.fps.is_some() || self.ages;
+        let animated = self.camera.is_some() || self.fps.is_some() || self.ages;
         let sized = self.scale.is_some() || self.size.is_some();
         let drawn = self.grid || self.icons || self.square_cells;
         let is_film = self.dive.is_some() || self.tour;
@@ -208,8 +210,10 @@ impl Args {
             _ if is_film && (framed || self.frames.is_some() || self.exponential) => {
                 "a film moves its own camera, and takes no --region, --camera, --frames or --exponential"
             }
-            Format::Png if steps || filmed => "a PNG has one frame: write a .gif for an animation",
-            Format::Txt if filmed || sized || drawn => {
+            Format::Png if steps || animated => {
+                "a PNG has one frame: write a .gif for an animation"
+            }
+            Format::Txt if animated || sized || drawn => {
                 "text takes only --gens, --region, --frames, --step and --exponential"
             }
             Format::Txt if steps && self.frames.is_none() => {
@@ -224,10 +228,14 @@ impl Args {
 
     fn view(&self) -> View {
         let mut view = View::default();
-        (view.region, view.size, view.zoom) = (self.region.clone(), self.size, self.scale);
-        (view.style.theme, view.style.grid_lines, view.style.ages) =
-            (self.theme, self.grid, self.ages);
-        (view.style.icons, view.square_cells) = (self.icons, self.square_cells);
+        view.region = self.region.clone();
+        view.size = self.size;
+        view.zoom = self.scale;
+        view.style.theme = self.theme;
+        view.style.grid_lines = self.grid;
+        view.style.ages = self.ages;
+        view.style.icons = self.icons;
+        view.square_cells = self.square_cells;
         view
     }
 
@@ -279,8 +287,8 @@ fn dive_cell(text: &str) -> Result<Point> {
 
 fn seconds(text: &str) -> Result<f64> {
     let seconds = text.trim().parse().ok();
-    (seconds.filter(|&seconds| seconds > 0.0 && seconds <= LONGEST_DIVE))
-        .with_context(|| format!("write a number of seconds above 0 and up to {LONGEST_DIVE}"))
+    (seconds.filter(|&seconds| seconds > 0.0 && seconds <= MAX_DIVE_SECONDS))
+        .with_context(|| format!("write a number of seconds above 0 and up to {MAX_DIVE_SECONDS}"))
 }
 
 fn region(text: &str) -> Result<Rect> {

@@ -129,7 +129,8 @@ pub fn run(args: Args) -> Result<()> {
     stored.and(printed).and(Ok(stopped?))
 }
 
-/// Advances so that a recent generation is always at hand. The inner error says that it was stopped there.
+/// Advances for `--keep`, so that Ctrl-C leaves the universe at a recent generation. That gives
+/// `Ok(Err(Cancelled))`, which the caller returns once it has saved the cells.
 fn advance_or_stop(
     universe: &mut Universe,
     generations: &BigUint,
@@ -177,7 +178,7 @@ fn store(
     }))
 }
 
-/// `reached` is whether the state of `--until` was.
+/// `reached` says whether the pattern came to the state of `--until`, if that was given.
 fn report(universe: &Universe, time: Duration, reached: Option<bool>) -> Result<Report> {
     let mut report = Report::new(universe, Some(time))?;
     let stretches = universe.stretches().map(|stretch| {

@@ -20,7 +20,7 @@ __all__ = [
 
 
 class User:
-    """One at a terminal, or a program in that place."""
+    """Shows messages and asks questions on the standard streams. `_viewer` has a subclass."""
 
     def show(self, message: str, is_error: bool) -> None:
         """A line for the status bar."""
@@ -69,7 +69,7 @@ def warn(message: str, can_cancel: bool = True) -> None:
 
 
 def exit(message: str = "") -> NoReturn:
-    """A message is an error's, as in Golly."""
+    """As in Golly, a message is shown as an error."""
     sys.exit(message or None)
 
 
@@ -91,7 +91,7 @@ def query(
 def opendialog(
     title: str = "Choose a file", _types: str = "", folder: str = "", name: str = "", *_: bool
 ) -> str:
-    """With no answer and no default, it has been cancelled."""
+    """Returns "", as for a cancelled dialog, if there is no answer and no default."""
     answer = getstring(title, name and str(Path(folder, name)))
     return answer and str(users_folder / answer)
 

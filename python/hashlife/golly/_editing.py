@@ -71,7 +71,8 @@ def putcells(
     mode: str = "or",
 ) -> None:
     """In every mode, only the cells that are listed change."""
-    universe, mode = state.universe, _one_of(mode, "and", "copy", "not", "or", "xor")
+    universe = state.universe
+    mode = _one_of(mode, "and", "copy", "not", "or", "xor")
     highest = universe.states - 1 if _lists.has_states(cell_list) else 1
     for x, y, new in _lists.moved(_lists.cells_of(cell_list), x0, y0, axx, axy, ayx, ayy):
         if mode == "and":
@@ -93,6 +94,7 @@ def hash(rect: Sequence[int]) -> int:
     for x, y, live in _lists.cells_of(getcells(rect)):
         for part in (y - top, x - left, live)[: 3 if universe.states > 2 else 2]:
             digest = (digest * 1000003 ^ part) & 0xFFFFFFFF
+    # As a signed 32-bit number.
     return digest - (digest >> 31 << 32)
 
 
@@ -111,6 +113,7 @@ def shrink(remove_if_empty: bool = False) -> None:
 
 
 def clear(where: int) -> None:
+    """Clears inside the selection for 0, and outside it for 1."""
     state.universe.cells = _inside() if where else state.universe.cells - _inside()
 
 
@@ -126,6 +129,7 @@ def randfill(percent: int) -> None:
 
 
 def flip(direction: int) -> None:
+    """Left to right for 0, and top to bottom for 1."""
     rect = _, _, width, height = state.universe.selected()
     if direction:
         _move_selection(rect, lambda cells: cells.transform("flip_y").shift(0, height - 1))
@@ -134,7 +138,7 @@ def flip(direction: int) -> None:
 
 
 def rotate(direction: int) -> None:
-    """About the middle cell, or the one before the middle."""
+    """Clockwise for 0, and anticlockwise for 1: about the middle cell, or the one before it."""
     x, y, width, height = state.universe.selected()
     inset = (width - 1) // 2 - (height - 1) // 2
     rect = state.universe.rect((x + inset, y - inset, height, width))
@@ -146,8 +150,9 @@ def rotate(direction: int) -> None:
 
 def copy() -> None:
     x, y, width, height = state.universe.selected()
-    text = (Pattern(rule=f"/2/{state.universe.states}") | _inside()).shift(-x, -y)
-    state.clipboard = f"x = {width}, y = {height}, rule = {state.universe.rule}\n{_body(text)}"
+    # Any unbounded rule with as many states will do, since only the body of its RLE is used.
+    cells = (Pattern(rule=f"/2/{state.universe.states}") | _inside()).shift(-x, -y)
+    state.clipboard = f"x = {width}, y = {height}, rule = {state.universe.rule}\n{_body(cells)}"
 
 
 def cut() -> None:
@@ -169,7 +174,8 @@ def getclip() -> list[int]:
 
 
 def paste(x: int, y: int, mode: str) -> None:
-    universe, mode = state.universe, _one_of(mode, "and", "copy", "or", "xor")
+    universe = state.universe
+    mode = _one_of(mode, "and", "copy", "or", "xor")
     clip, width, height = _clip()
     clip = on_grid(capped(clip, universe.states).shift(x, y), universe.rule)
     old = within(universe.cells, (x, y, width, height))
@@ -203,7 +209,8 @@ def _move_selection(to: Rect, turn: Callable[[Pattern], Pattern]) -> None:
     x, y, *_ = universe.selected()
     turned = turn(loosened(_inside()).shift(-x, -y)).shift(*to[:2])
     rest = universe.cells - _inside()
-    universe.cells, universe.selection = (rest - within(rest, to)) | turned, to
+    universe.cells = (rest - within(rest, to)) | turned
+    universe.selection = to
 
 
 def _body(cells: Pattern) -> str:

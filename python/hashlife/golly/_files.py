@@ -33,7 +33,8 @@ _chosen_folders: dict[str, Path] = {}
 def new(title: str) -> None:
     universe = state.universe
     _begin(universe.empty().with_generation(0), title or state.layer.name)
-    universe.path, universe.opened = "", hashlife.Pattern()
+    universe.path = ""
+    universe.opened = hashlife.Pattern()
 
 
 def open(path: str, _remember: bool = False) -> None:
@@ -44,7 +45,8 @@ def open(path: str, _remember: bool = False) -> None:
 
 def open_pattern(source: str) -> None:
     """A file, or a built-in pattern."""
-    cells, universe = hashlife.load(source), state.universe
+    cells = hashlife.load(source)
+    universe = state.universe
     if ".mc" in Path(source).suffixes and universe.algorithm == "QuickLife":
         universe.algorithm = "HashLife"
     _begin(cells, Path(source).name)
@@ -56,16 +58,17 @@ def open_pattern(source: str) -> None:
 
 
 def save(path: str, format: str, _remember: bool = False) -> None:
-    """Whatever the file's name, as in Golly."""
+    """As in Golly, `format` decides the format whatever the file's extension is."""
     plain = format.lower().removesuffix(".gz")
     if plain not in ("rle", "mc"):
         raise GollyError(f"the format is rle, rle.gz, mc or mc.gz: not {format!r}")
-    # Only a name says whether a file is compressed.
+    # `Pattern.save` compresses only by the extension, so the file is written under another name.
     with tempfile.TemporaryDirectory(dir=Path(path).resolve().parent) as folder:
         written = Path(folder, f"saved.{format.lower()}")
         state.universe.with_notes().save(written)
         written.replace(Path(path).resolve())
-    state.universe.path, state.layer.name = str(Path(path).absolute()), Path(path).name
+    state.universe.path = str(Path(path).absolute())
+    state.layer.name = Path(path).name
 
 
 def load(path: str) -> list[int]:
@@ -124,8 +127,11 @@ def setdir(name: str, path: str) -> None:
 def _begin(cells: hashlife.Pattern, name: str) -> None:
     universe = state.universe
     universe.adopt(cells)
-    universe.selection, universe.start, universe.colors = None, None, {}
-    state.layer.name, universe.is_new = name, True
+    universe.selection = None
+    universe.start = None
+    universe.colors = {}
+    universe.is_new = True
+    state.layer.name = name
     _running.suit_algorithm()
     _running.restart_steps()
     _viewing.fit()
@@ -138,14 +144,14 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 
 def _data_folder() -> Path:
-    """The one whose `rules` are searched: see docs/rules.md."""
+    """The user's data folder, whose `rules` the engine searches: see docs/rules.md."""
     named = {"Windows": "APPDATA", "Linux": "XDG_DATA_HOME"}.get(os(), "")
     usual = "Library/Application Support" if os() == "Mac" else ".local/share"
     return Path(system.environ.get(named) or Path.home() / usual, "hashlife")
 
 
 def _golly_folder() -> Path:
-    """The one that holds Golly's patterns: above the script, or else where Debian puts it."""
+    """The folder that holds Golly's patterns: above the script, or else where Debian puts it."""
     script = Path(sys.argv[0])
     folders = [*script.parents, Path("/usr/share/golly")]
     return next((it for it in folders if (it / "Patterns").is_dir()), script.parent)

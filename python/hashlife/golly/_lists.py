@@ -18,7 +18,7 @@ def has_states(cell_list: Sequence[int]) -> bool:
 
 
 def cells_of(cell_list: Sequence[int]) -> Iterator[Cell]:
-    # The glife package's lists give another meaning to an index.
+    # No slices, since Golly's glife package passes a subclass of list that redefines indexing.
     numbers = iter(cell_list)
     return zip(numbers, numbers, numbers if has_states(cell_list) else repeat(1), strict=False)
 
@@ -31,7 +31,7 @@ def list_of(cells: Iterable[Cell], with_states: bool) -> list[int]:
 
 
 def listed(cells: Pattern, states: int) -> list[int]:
-    """Row by row, which scripts count on."""
+    """The cell list of a pattern. It goes row by row, which scripts count on."""
     return list_of(sorted(cells, key=lambda cell: (cell[1], cell[0])), states > 2)
 
 
@@ -99,6 +99,7 @@ def _runs(text: str) -> Iterator[Cell]:
 
 
 def _state_of(letters: str) -> int | None:
+    """In RLE, `A` to `X` are states 1 to 24, and each prefix from `p` to `y` adds 24 more."""
     if "A" <= letters[-1] <= "X":
         return ord(letters[-1]) - ord("@") + 24 * (ord(letters[0]) - ord("o")) * (len(letters) - 1)
     return 1 if "o" <= letters <= "y" else None

@@ -32,9 +32,12 @@ __all__ = [
 
 
 class _Algorithm(NamedTuple):
-    # A regular expression for their names.
+    """One of Golly's algorithms. Scripts can see and choose them, but all run on our engine."""
+
+    # A regular expression for the names of the rules that it runs.
     rules: str
     default_rule: str
+    # The default base of the step.
     base: int
     most_states: int = 256
 
@@ -64,7 +67,7 @@ def step() -> None:
 
 
 def advance(where: int, generations: int) -> None:
-    """The part runs alone. Of what it becomes, only the cells on its own side of the edge stay."""
+    """Runs the inside of the selection (0) or the outside (1) alone. Cells that cross over die."""
     universe = state.universe
     rect = universe.selected()
     inside = within(universe.cells, rect)
@@ -139,7 +142,8 @@ def getrule() -> str:
 
 def setrule(name: str) -> None:
     """States that the rule lacks become its highest, and cells outside its grid are dropped."""
-    universe, name = state.universe, name or "B3/S23"
+    universe = state.universe
+    name = name or "B3/S23"
     own = state.own_rules.get(name.partition(":")[0])
     new = (
         Pattern(re.sub(r"rule = \S+", f"rule = {name}", own, count=1))
@@ -184,7 +188,8 @@ def suit_algorithm() -> None:
 
 
 def restart_steps() -> None:
-    state.universe.base, state.universe.exponent = _ALGORITHMS[state.universe.algorithm].base, 0
+    state.universe.base = _ALGORITHMS[state.universe.algorithm].base
+    state.universe.exponent = 0
 
 
 def number(text: str) -> int:

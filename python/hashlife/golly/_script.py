@@ -12,6 +12,7 @@ from typing import NoReturn
 from hashlife.golly import _dialogs, _editing, _files, _layers, _lists, _running, _viewing
 from hashlife.golly._state import GollyError
 
+# Golly's calls that are refused here.
 # They need a mouse, a keyboard, a loudspeaker or Golly's own windows.
 LACKING = ("getevent", "getxy", "help", "sound", "stderr")
 
@@ -33,7 +34,7 @@ def run(path: Path, source: bytes) -> None:
 
 
 def traceback_of(error: Exception) -> str:
-    """With only the script's own calls."""
+    """The text of a traceback, without the frames of this package."""
     report = traceback.TracebackException.from_exception(error)
     ours = Path(__file__).parent
     report.stack[:] = [it for it in report.stack if Path(it.filename).parent != ours]

@@ -9,7 +9,7 @@ __all__ = ["GollyError", "Layer", "State", "state"]
 
 @dataclass
 class Layer:
-    """Clones have one universe between them."""
+    """A view of a universe. A layer and its clones share the same universe."""
 
     universe: Universe = field(default_factory=Universe)
     name: str = "untitled"

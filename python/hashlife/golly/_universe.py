@@ -1,4 +1,7 @@
-"""Cells that change, over patterns that do not."""
+"""Golly's mutable universe, built on hashlife's immutable `Pattern`.
+
+A *loose* pattern is one under `_ANY_STATES`. It only carries cells, and is never run.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,9 +12,9 @@ from hashlife import Pattern
 Cell: TypeAlias = tuple[int, int, int]
 Rect: TypeAlias = tuple[int, int, int, int]
 
-# It holds any cells at all. They take another pattern's rule when they are united with that.
+# A rule with 256 states and no grid, so any cells fit it. `pattern | loose` has `pattern`'s rule.
 _ANY_STATES = "/2/256"
-# So many single changes wait, at most, to be made in one go.
+# Changes to single cells are collected and applied together. This many bounds their memory.
 _BATCH = 1 << 18
 
 
@@ -30,11 +33,11 @@ class Universe:
         self.exponent = 0
         self.colors: dict[int, tuple[int, int, int]] = {}
         self.path = ""
-        # It has the name, the author and the comments.
+        # The pattern as it was opened, which is kept for its name, author and comments.
         self.opened = Pattern()
-        # Whether it has been begun anew, or opened.
+        # Whether `new` or `open` has replaced its pattern. The viewer is told so at the end.
         self.is_new = False
-        # What the first run began with.
+        # The cells before the first run, to which `reset` goes back.
         self.start: Pattern | None = None
         self.adopt(self._cells)
 
@@ -55,7 +58,8 @@ class Universe:
     def adopt(self, cells: Pattern) -> None:
         """Takes cells of any rule."""
         self.cells = cells
-        self.rule, self.states = cells.rule, cells.states
+        self.rule = cells.rule
+        self.states = cells.states
         self.width, self.height = grid_size(cells.rule)
 
     def with_notes(self) -> Pattern:
@@ -76,6 +80,7 @@ class Universe:
             raise GollyError(f"{self.rule} has no state {state}")
         self._changes[x, y] = state
         if len(self._changes) > _BATCH:
+            # Reading the property applies the changes.
             self.cells = self.cells
 
     def check_place(self, x: int, y: int) -> None:

@@ -20,13 +20,16 @@ from hashlife.golly._state import state
 # A script that reports in a loop is shown only every so many seconds.
 _STATUS_INTERVAL = 0.05
 # The seconds that a script has to end in, once its viewer has gone.
-_PATIENCE = 5
+_GRACE_SECONDS = 5
 
 
 class _Viewer(_dialogs.User):
+    """The viewer's process, which is spoken to in lines of JSON on standard input and output."""
+
     def __init__(self) -> None:
         # What a script or its own children print or read must not get among the messages.
-        self._out, self._in = os.fdopen(os.dup(1), "w"), os.fdopen(os.dup(0), encoding="utf-8")
+        self._out = os.fdopen(os.dup(1), "w")
+        self._in = os.fdopen(os.dup(0), encoding="utf-8")
         os.dup2(2, 1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self._status: dict[str, object] | None = None
@@ -82,16 +85,20 @@ class _Viewer(_dialogs.User):
             os.killpg(0, signal.SIGINT)
         elif self.is_running:
             _thread.interrupt_main()
-        # A viewer that is still there has killed a stubborn script by then.
-        time.sleep(_PATIENCE)
+        # The viewer kills a script that ignores the signal. This is for when the viewer has gone.
+        time.sleep(_GRACE_SECONDS)
         os._exit(1)
 
 
 def _begin(job: dict[str, Any]) -> None:
     hashlife.configure(rule_dirs=job["rule_dirs"])
     _files.open_pattern(job["pattern"])
-    layer, universe, step = state.layer, state.universe, int(job["step"])
-    layer.name, universe.path, state.clipboard = job["name"], "", job["clipboard"]
+    layer = state.layer
+    universe = state.universe
+    step = int(job["step"])
+    layer.name = job["name"]
+    universe.path = ""
+    state.clipboard = job["clipboard"]
     layer.middle = int(job["middle"][0]), int(job["middle"][1])
     layer.magnification = job["magnification"]
     if job["selection"]:
@@ -106,7 +113,7 @@ def _begin(job: dict[str, Any]) -> None:
 
 
 def _run(script: Path, viewer: _Viewer) -> str | None:
-    """What there is to say of its failure, if it fails or is stopped."""
+    """Returns the message of a script that fails, "" if it is stopped, and otherwise None."""
     try:
         _script.run(script, script.read_bytes())
     except SystemExit as end:
@@ -124,25 +131,29 @@ def _run(script: Path, viewer: _Viewer) -> str | None:
 def main() -> None:
     viewer = _Viewer()
     viewer.send("started")
-    job, scratch = viewer.receive(), Path.cwd()
-    _dialogs.user, _dialogs.users_folder = viewer, Path(job["folder"] or scratch)
+    job = viewer.receive()
+    scratch = Path.cwd()
+    _dialogs.user = viewer
+    _dialogs.users_folder = Path(job["folder"] or scratch)
     printed = sys.stdout = sys.stderr = io.StringIO()
     _begin(job)
-    given, script = state.universe, Path(job["script"])
-    failure = _run(script, viewer)
+    given = state.universe
+    failure = _run(Path(job["script"]), viewer)
     viewer.is_running = False
     if text := (printed.getvalue()[-100_000:] + (failure or "")).strip():
         viewer.send("report", text=text, waits=False)
     if failure is not None:
         viewer.send("failed")
         return
-    # Of clones, only the first gets a tab. The given layer stays in its own.
+    # Each universe gets one tab, however many clones show it. The one that the viewer gave comes
+    # first, to go back into the tab that it came from.
     layers = list({id(it.universe): it for it in reversed(state.layers)}.values())[::-1]
     layers.sort(key=lambda layer: layer.universe is not given)
     files = [str(scratch / f"{index}.mc") for index in range(len(layers))]
     for layer, file in zip(layers, files, strict=True):
         layer.universe.cells.save(file)
-    first, universe = layers[0], layers[0].universe
+    first = layers[0]
+    universe = first.universe
     viewer.send(
         "done",
         is_new=universe.is_new or universe is not given,

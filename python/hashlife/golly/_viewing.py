@@ -32,8 +32,10 @@ __all__ = [
     "visrect",
 ]
 
+# The greatest magnification, as in Golly: 32 pixels a cell.
 _CLOSEST = 5
 _CURSORS = ("Draw", "Pick", "Select", "Move", "Zoom In", "Zoom Out")
+# The options that start as 0, and those that start as 1.
 _OFF = """autofit fullscreen hashing hyperspeed showallstates showexact showhashinfo showicons
     showlayerbar showoverlay showpatterns showscripts showtimeline smartscale stacklayers swapcolors
     syncviews tilelayers"""
@@ -157,7 +159,9 @@ def getcolors(which: int = -1) -> list[int]:
 
 
 def setcolors(numbers: Sequence[int]) -> None:
-    colors, live = state.universe.colors, range(1, state.universe.states)
+    """Takes the two ends of a gradient, or groups of a state and its colour. [] resets them."""
+    colors = state.universe.colors
+    live = range(1, state.universe.states)
     if not numbers:
         colors.clear()
     elif len(numbers) == 6:
@@ -181,6 +185,7 @@ def _cells_in_view() -> list[int]:
 
 def _fit(rect: Rect) -> None:
     x, y, width, height = rect
-    state.layer.middle, state.layer.magnification = (x + width // 2, y + height // 2), _CLOSEST
+    state.layer.middle = x + width // 2, y + height // 2
+    state.layer.magnification = _CLOSEST
     while not visrect(rect):
         state.layer.magnification -= 1
