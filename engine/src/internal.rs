@@ -16,7 +16,10 @@ pub use crate::rule::RuleDigest;
 
 use std::path::{Path, PathBuf};
 
-use crate::{Census, Control, Pattern, Point, Rule, Search, SearchError, Snapshot, Soup, Universe};
+use crate::{
+    BigUint, Census, Control, Error, Pattern, Point, Rule, Search, SearchError, Snapshot, Soup,
+    Universe,
+};
 
 /// The control of the innermost [`Control::scope`] on this thread, or one that nobody else holds.
 pub fn current_control() -> Control {
@@ -26,6 +29,15 @@ pub fn current_control() -> Control {
 /// What a universe's back ends have done, outside trials.
 pub fn counts(universe: &Universe) -> Counts {
     universe.counts()
+}
+
+/// As [`Snapshot::advance`], if that needs no universe and takes about a millisecond at worst.
+pub fn advance_if_small(
+    cells: &Snapshot,
+    generations: &BigUint,
+    control: &Control,
+) -> Result<Option<Snapshot>, Error> {
+    cells.advance_if_small(generations, control)
 }
 
 /// How a pattern's comments ask for it to be shown.

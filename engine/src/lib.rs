@@ -46,6 +46,7 @@ mod config;
 mod control;
 mod count;
 mod error;
+mod field;
 mod formats;
 mod geometry;
 #[doc(hidden)]

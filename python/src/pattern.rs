@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use hashlife_engine::internal::advance_if_small;
 use hashlife_engine::{
     BigInt, Control, Error, IdentifyOptions, MatchOptions, Metadata, Rect, Snapshot, Universe,
 };
@@ -274,15 +275,19 @@ impl Pattern {
         }
         let session = Session::current(py);
         let cells = self.cells.get(py, &session)?;
-        let end = cells.generation() + generations.count("the number of generations")?;
+        let generations = generations.count("the number of generations")?;
         let mut started = None;
         // A second attempt goes on from where the first one stopped.
         let later = session.quick(py, |control| {
+            if let Some(later) = advance_if_small(&cells, &generations, control)? {
+                return Ok(later);
+            }
             let universe = match &mut started {
                 Some(universe) => universe,
                 None => started.insert(Universe::from_snapshot(&cells, &session.config)?),
             };
-            universe.advance_with(&(&end - universe.generation()), control)?;
+            let left = cells.generation() + &generations - universe.generation();
+            universe.advance_with(&left, control)?;
             Ok(universe.try_snapshot()?)
         })?;
         Ok(Pattern::new(&session, later))

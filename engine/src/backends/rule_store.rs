@@ -14,6 +14,7 @@ use crate::{Error, Kernel, Rule};
 /// that rule.
 pub(crate) struct RuleStore {
     rule: Rule,
+    is_life: bool,
     kernel: Kernel,
     heap: Arc<SharedHeap>,
     compiled: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
@@ -31,6 +32,7 @@ impl RuleStore {
     pub(crate) fn on(heap: Arc<SharedHeap>, rule: &Rule, kernel: Kernel) -> RuleStore {
         RuleStore {
             rule: rule.clone(),
+            is_life: follows_life(rule),
             kernel,
             heap,
             compiled: Mutex::default(),
@@ -40,6 +42,10 @@ impl RuleStore {
     pub(crate) fn serves(&self, rule: &Rule, kernel: Kernel) -> bool {
         let [own, other] = [&self.rule, rule].map(Rule::dynamics);
         self.kernel == kernel && (std::ptr::eq(own, other) || own == other)
+    }
+
+    pub(crate) fn is_life(&self) -> bool {
+        self.is_life
     }
 
     pub(crate) fn kernel(&self) -> Kernel {
@@ -78,11 +84,11 @@ fn layout(rule: &Rule, kernel: Kernel) -> Layout {
     match rule.dynamics() {
         Dynamics::Table(_) => Layout::Bytes(planes),
         Dynamics::Ranged(_) => Layout::Planes(planes),
-        Dynamics::Bits { tables, states: 2 }
-            if kernel.has_large_life_leaves() && tables.iter().all(is_life) =>
-        {
-            Layout::Planes(1)
-        }
+        _ if kernel.has_large_life_leaves() && follows_life(rule) => Layout::Planes(1),
         _ => Layout::SmallPlanes(planes),
     }
+}
+
+fn follows_life(rule: &Rule) -> bool {
+    matches!(rule.dynamics(), Dynamics::Bits { tables, states: 2 } if tables.iter().all(is_life))
 }

@@ -16,7 +16,6 @@
 mod census;
 mod error;
 mod escapes;
-mod field;
 mod growth;
 mod hard;
 mod migration;

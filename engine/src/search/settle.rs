@@ -5,10 +5,10 @@
 //! soup is over if it consists of objects that each repeat alone and never come near each other.
 
 use super::escapes::{self, Ship};
-use super::field::{Field, Outgrown, PASS, Stamp};
 use super::shapes::{NEVER_FAILS, Shapes};
 use super::ships::{EPOCH, Ships};
 use super::trend;
+use crate::field::{Field, Outgrown, PASS, Stamp};
 use crate::kernel::BitRule;
 use crate::objects::{
     Cell, Envelope, Lab, ListRule, Object, RANGE_1_REACH, last_interaction, sort, united,

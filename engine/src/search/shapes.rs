@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::field::Stamp;
+use crate::field::Stamp;
 use crate::objects::{Catalogue, Cell, Lab, Limits, Object, Vector};
 
 /// The tables start afresh when they hold about this many bytes.

@@ -4,8 +4,8 @@
 //! enough to touch it during that epoch even at the speed of light, and if it meets no other lifted
 //! ship. So lifting changes no cell of the soup's history.
 
-use super::field::{CENTRE, Field, Outgrown};
 use super::shapes::Shapes;
+use crate::field::{CENTRE, Field, Outgrown};
 use crate::objects::{Area, Cell, Envelope, Object, RANGE_1_REACH, anchor};
 
 /// Generations between checks. More of them need a wider empty zone around a ship.

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 
 use super::census::KEPT;
-use super::field::Field;
 use super::hard::{self, Fate};
 use super::settle::{Settler, Stop};
 use super::shapes::{self, NEVER_FAILS};
 use super::trend::{EXPLOSIVE, PATHOLOGICAL};
 use super::{Census, Find, LongLived, Search, Soup};
+use crate::field::Field;
 use crate::objects::Cell;
 use crate::{CensusEntry, Control, Error};
 

@@ -118,6 +118,9 @@ impl Snapshot {
         generations: &BigUint,
         control: &Control,
     ) -> Result<Snapshot, Error> {
+        if let Some(later) = self.advance_if_small(generations, control)? {
+            return Ok(later);
+        }
         let mut universe = Universe::at(self.clone(), self.config());
         universe.advance_with(generations, control)?;
         universe.snapshot_under(control)

@@ -12,6 +12,7 @@ mod matching;
 mod present;
 mod recurrence;
 mod selector;
+mod small;
 mod snapshot;
 mod soup;
 #[cfg(test)]

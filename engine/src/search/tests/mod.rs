@@ -4,9 +4,9 @@ mod peers;
 
 use std::collections::BTreeMap;
 
-use super::field::Field;
 use super::settle::{Settler, Stop};
 use super::*;
+use crate::field::Field;
 use crate::kernel::BitRule;
 use crate::objects::{Area, Cell, ListRule, moved, sort};
 use crate::{Config, Control, Error, IdentifyOptions, Kernel, Point, Rule, Snapshot, Universe};

@@ -14,6 +14,7 @@ mod selection;
 mod sharing;
 mod ships;
 mod shortcuts;
+mod small;
 mod stepping;
 mod streams;
 mod watching;

@@ -49,6 +49,35 @@ impl<const TRACE: bool> RowsWork for Passes<'_, TRACE> {
     }
 }
 
+/// Fewer generations of Life than a pass has, on the rows that are due. It leaves none due.
+pub(super) struct ShortPass<'a> {
+    pub field: &'a mut Field,
+    pub generations: u32,
+}
+
+impl RowsWork for ShortPass<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Rows>(self) {
+        let ShortPass { field, generations } = self;
+        let layer = &mut field.layers[0];
+        while let Some(first) = field.due.take(&mut field.touched) {
+            let [even, odd] = window::<V>(&layer.now, first - 2);
+            let mut rows = [even.dealt(), odd.dealt()];
+            for _ in 0..generations {
+                rows = life(rows);
+            }
+            store(
+                &mut layer.next,
+                first - 2,
+                [rows[0].gathered(), rows[1].gathered()],
+            );
+        }
+        std::mem::swap(&mut layer.now, &mut layer.next);
+    }
+}
+
 #[inline(always)]
 fn life_pass<V: Rows, const TRACE: bool>(
     now: &Sheet,

@@ -13,7 +13,7 @@ const IN_VIEW: u32 = 0x3fff_fffc;
 
 /// Up to 16x16 cells of a two-state rule: for each pair of rows, the even one in the low half.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::search) struct Stamp([u32; 8]);
+pub(crate) struct Stamp([u32; 8]);
 
 impl Stamp {
     pub fn cells(&self) -> Vec<Cell> {

@@ -1,4 +1,5 @@
-//! A patch of the plane, 3072 cells wide and 3200 high, on which one soup after another is run.
+//! A patch of the plane, 3072 cells wide and 3200 high, on which one small pattern after another is
+//! run: the soups of a search, or the collisions of a script.
 //!
 //! It is cut into strips 24 columns wide. A strip keeps each row in a word of its own, the even
 //! rows in one array and the odd rows in another, so two vector loads give 32 rows from any height:
@@ -21,6 +22,7 @@ mod marks;
 mod portable;
 mod read;
 mod rows;
+mod squares;
 mod stamps;
 mod step;
 mod survey;
@@ -30,18 +32,19 @@ mod x86;
 use marks::Marks;
 use portable::Portable;
 use rows::RowsWork;
-pub(super) use stamps::Stamp;
+pub(crate) use squares::Square;
+pub(crate) use stamps::Stamp;
 use stamps::TakeStamps;
-use step::Passes;
+use step::{Passes, ShortPass};
 
 use crate::Kernel;
 use crate::kernel::{BitRule, Plane};
 use crate::objects::{Area, Cell};
 
 /// Generations in a pass.
-pub(super) const PASS: i64 = 4;
+pub(crate) const PASS: i64 = 4;
 /// Where the middle of a soup goes: to the middle of a strip, and of a word of marks.
-pub(super) const CENTRE: (i64, i64) = (64 * WIDTH + 11, 12 * 128 + 63);
+pub(crate) const CENTRE: (i64, i64) = (64 * WIDTH + 11, 12 * 128 + 63);
 
 const WIDTH: i64 = 24;
 const STRIPS: usize = 128;
@@ -74,9 +77,9 @@ struct Layer {
 }
 
 /// The soup has come too near the edge of the field.
-pub(super) struct Outgrown;
+pub(crate) struct Outgrown;
 
-pub(super) struct Field {
+pub(crate) struct Field {
     rule: BitRule,
     is_life: bool,
     kernel: Kernel,
@@ -141,7 +144,11 @@ impl Field {
         ((2 * planes + 1) * size_of::<Sheet>() + 3 * size_of::<Marks>()) as u64
     }
 
-    fn clear(&mut self) {
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    pub fn clear(&mut self) {
         for layer in &mut self.layers {
             wipe(&mut layer.now, &self.touched);
             wipe(&mut layer.next, &self.touched);
@@ -177,6 +184,12 @@ impl Field {
                 layer.now[place(strip.into(), y)] ^= u32::from(state >> bit & 1) << column;
             }
         }
+        self.make_due(area);
+        Ok(())
+    }
+
+    /// Makes due all that a change in `area` can reach within a pass.
+    fn make_due(&mut self, area: Area) {
         let area = area.grown(PASS);
         for strip in area.left / WIDTH..=area.right / WIDTH {
             let (first, last) = (place(strip, area.top & !1), place(strip, area.bottom & !1));
@@ -186,7 +199,6 @@ impl Field {
                 self.touched.add(pair, bits);
             }
         }
-        Ok(())
     }
 
     /// Whether every cell is as it was four generations ago, and so always will be.
@@ -197,6 +209,28 @@ impl Field {
     /// Makes `count` passes. Returns how many it took for the field to be quiet, or all.
     pub fn advance(&mut self, count: u32) -> Result<u32, Outgrown> {
         self.passes::<false>(count)
+    }
+
+    /// Advances Life by any number of generations. After that the field can only be read or cleared.
+    pub fn finish_after(&mut self, generations: u32) -> Result<(), Outgrown> {
+        assert!(self.is_life);
+        let mut passes = generations / PASS as u32;
+        while passes > 0 && !self.is_quiet() {
+            passes -= self.advance(passes.min(MAX_PASSES))?;
+        }
+        let generations = generations % PASS as u32;
+        if generations > 0 {
+            self.wake();
+            self.check_room()?;
+            run_on(
+                self.kernel,
+                ShortPass {
+                    field: self,
+                    generations,
+                },
+            );
+        }
+        Ok(())
     }
 
     /// Advances, and adds to the envelope every place where a cell lives meanwhile.
@@ -223,11 +257,13 @@ impl Field {
 
     fn passes<const TRACE: bool>(&mut self, count: u32) -> Result<u32, Outgrown> {
         assert!(count <= MAX_PASSES);
-        let is_safe = |(word, _)| SAFE.contains(&read::area_of(word, u64::MAX));
-        if !self.due.words().all(is_safe) {
-            return Err(Outgrown);
-        }
+        self.check_room()?;
         Ok(run_on(self.kernel, Passes::<TRACE> { field: self, count }))
+    }
+
+    fn check_room(&self) -> Result<(), Outgrown> {
+        let is_safe = |(word, _)| SAFE.contains(&read::area_of(word, u64::MAX));
+        self.due.words().all(is_safe).then_some(()).ok_or(Outgrown)
     }
 }
 
