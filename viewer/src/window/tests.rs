@@ -10,13 +10,12 @@ use super::*;
 use crate::browser::Use;
 
 fn open(pattern: &str, size: (usize, usize)) -> Interface {
-    let mut interface = Interface::new(
-        Launch::of(pattern),
-        (size, 1.0),
-        Places::default(),
-        Clipboard::default(),
-    )
-    .unwrap();
+    start(Launch::of(pattern), size)
+}
+
+fn start(launch: Launch, size: (usize, usize)) -> Interface {
+    let mut interface =
+        Interface::new(launch, (size, 1.0), Places::default(), Clipboard::default()).unwrap();
     interface.update();
     interface
 }
@@ -263,22 +262,28 @@ fn every_panel_opens_and_closes_in_a_window_of_any_size() {
 #[test]
 fn random_keys_and_clicks_never_break_the_window_or_its_worker() {
     // Not these, which write files, read the user's folders or take long.
-    use Action::{Browse, Identify, Open, Quit, Record, RecordWindow, Save, SaveAs, SavePicture};
-    let avoided = [
-        Browse,
-        Identify,
-        Open,
-        Quit,
-        Record,
-        RecordWindow,
-        Save,
-        SaveAs,
-        SavePicture,
-        Action::Follow,
-    ];
+    const AVOIDED: &[Action] = {
+        use Action::*;
+        &[
+            Browse,
+            CopyLink,
+            Film,
+            Follow,
+            Identify,
+            KeepRule,
+            Open,
+            Quit,
+            Record,
+            RecordWindow,
+            RunScript,
+            Save,
+            SaveAs,
+            SavePicture,
+        ]
+    };
     let actions: Vec<_> = ACTIONS
         .iter()
-        .filter(|entry| !avoided.contains(&entry.action))
+        .filter(|entry| !AVOIDED.contains(&entry.action))
         .collect();
     let typing = [
         "enter",
@@ -294,7 +299,9 @@ fn random_keys_and_clicks_never_break_the_window_or_its_worker() {
         "-",
     ];
     let mut random = fastrand::Rng::with_seed(7);
-    let mut interface = open("glider", (640, 400));
+    let mut launch = Launch::of("glider");
+    launch.setup.absent = AVOIDED;
+    let mut interface = start(launch, (640, 400));
     let mut generations = std::collections::HashSet::new();
     for _ in 0..3000 {
         let press = |name: &str| Input::Key(name.parse().unwrap());
@@ -318,7 +325,7 @@ fn random_keys_and_clicks_never_break_the_window_or_its_worker() {
             (_, 7) => Input::Pointer(Pointer::Wheel(random.i32(-2..4))),
             _ => Input::Pointer(Pointer::Release(button)),
         };
-        let on_avoided = matches!(interface.target(), Some((Target::Action(action), _)) if avoided.contains(&action));
+        let on_avoided = matches!(interface.target(), Some((Target::Action(action), _)) if AVOIDED.contains(&action));
         if !(on_avoided && matches!(input, Input::Pointer(Pointer::Press(_)))) {
             interface.handle(input);
         }
