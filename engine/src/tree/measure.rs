@@ -115,6 +115,24 @@ impl Tree {
         Ok(self.population())
     }
 
+    /// Whether it has over `limit` distinct nodes above its leaves. The cost follows the limit.
+    pub(crate) fn has_more_nodes_than(&self, limit: u64, control: &Control) -> Result<bool, Error> {
+        let mut nodes = AHashSet::from([self.root()]);
+        let mut above = 0;
+        for _ in self.store().leaf_level() + 1..self.level() {
+            above += nodes.len() as u64;
+            for node in std::mem::take(&mut nodes) {
+                control.check()?;
+                let children = self.store().children(node).into_iter();
+                nodes.extend(children.filter(|child| !child.is_empty()));
+                if above + nodes.len() as u64 > limit {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(above + nodes.len() as u64 > limit)
+    }
+
     /// About how many squares of 64x64 cells are not empty, in a time that does not depend on that.
     pub(crate) fn occupied_squares(&self) -> f64 {
         self.sample(MIN_LEVEL).1

@@ -83,8 +83,8 @@ impl Universe {
 
     /// Like [`advance_with`](Self::advance_with), and shows `see` the present about `every` so often
     /// on the way, as for a checkpoint. If it is cancelled, it is at a recent generation: it loses
-    /// about an eighth of the time that it has run, or half of `every` if that is less. On a pattern
-    /// that is wider than the jump is long, the first five seconds may be lost too.
+    /// about an eighth of the time that it has run, or half of `every` if that is less. On a very
+    /// large pattern it may lose as long as about eight single generations take.
     pub fn advance_watched(
         &mut self,
         generations: &BigUint,

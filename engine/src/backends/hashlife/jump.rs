@@ -176,6 +176,11 @@ impl Jump {
         self.spent
     }
 
+    /// How many it has computed.
+    pub(super) fn results(&self) -> u64 {
+        self.counts.nodes
+    }
+
     pub(crate) fn collections(&self) -> u32 {
         self.collections
     }

@@ -5,7 +5,7 @@ use num_traits::One;
 
 use super::bounded::Hop;
 use super::jump::{Jump, Reached, Terms};
-use super::stride::Stride;
+use super::stride::{LEAST_RESULTS_PER_NODE, Stride};
 use crate::backends::backend::{
     Backend, Context, Counts, End, Estimate, Outcome, Outlook, Request, State, USUAL_MARGIN,
 };
@@ -58,6 +58,8 @@ struct Started {
     /// The request that it is for, and the part of that which it covers.
     asked: BigUint,
     generations: BigUint,
+    /// It is not given up before it has run for so many seconds.
+    reprieve: f64,
 }
 
 impl State for Jumps {
@@ -100,14 +102,13 @@ impl Jumps {
             _ => self.begin(context, request)?,
         };
         let Started {
-            jump, generations, ..
+            jump,
+            generations,
+            reprieve,
+            ..
         } = &mut started;
-        let is_short = generations.bits() < self.tree.level().into();
-        let allowed_for = |jump: &Jump| {
-            let is_wide = is_short && jump.reached() < 1.0;
-            (self.stride).time_allowed(generations, is_wide, request.exact_every)
-        };
-        let allowed = allowed_for(jump);
+        let allowed = self.stride.time_allowed(generations, request.exact_every);
+        let allowed = allowed.max(*reprieve);
         let terms = Terms {
             deadline: match allowed.is_finite() {
                 true => {
@@ -134,8 +135,14 @@ impl Jumps {
                 );
                 return Ok(started.generations);
             }
-            Reached::Pause if jump.spent() >= allowed_for(jump) => {
-                self.stride.split_for_time(generations, jump.reached());
+            Reached::Pause if jump.spent() >= allowed => {
+                let nodes = jump.results() / LEAST_RESULTS_PER_NODE;
+                if self.tree.has_more_nodes_than(nodes, context.control)? {
+                    *reprieve = 1.5 * jump.spent();
+                    self.paused = Some(started);
+                } else {
+                    self.stride.split_for_time(generations, jump.reached());
+                }
             }
             Reached::Pause => self.paused = Some(started),
             Reached::TooLong => self.stride.split_for_memory(),
@@ -166,6 +173,7 @@ impl Jumps {
             jump: Jump::begin(context, &hop.start, &hop.generations, odd)?,
             asked: request.generations.clone(),
             generations: hop.generations,
+            reprieve: 0.0,
         })
     }
 }

@@ -10,9 +10,9 @@ const AFTER_CHAOS: u64 = 6;
 /// Where exact generations are wanted every so often, a jump that takes this many times as long is
 /// given up for shorter ones. They find most of its work memoized.
 const OVERDUE: f64 = 2.0;
-/// A jump that is short beside the pattern's width finishes no generation everywhere until its end, and
-/// each shorter one would take nearly as long. It has this many seconds before it is first split.
-const WIDE_PATIENCE: f64 = 5.0;
+/// Even one generation takes about four results for each node of a tree. So a jump is not split for
+/// time before it has made this many for each: every part of it would take nearly as long.
+pub(super) const LEAST_RESULTS_PER_NODE: u64 = 32;
 /// A jump twice as long as the last that takes less than this many times as long is mostly the cost
 /// of starting one.
 const OVERHEAD: f64 = 1.3;
@@ -50,23 +50,14 @@ impl Stride {
     }
 
     /// The seconds after which a jump of this length is given up. One whose progress cannot be
-    /// counted never is. It `is_wide` if it is shorter than its tree's side and has finished no generation.
-    pub(super) fn time_allowed(
-        &self,
-        generations: &BigUint,
-        is_wide: bool,
-        exact_every: Option<f64>,
-    ) -> f64 {
+    /// counted never is.
+    pub(super) fn time_allowed(&self, generations: &BigUint, exact_every: Option<f64>) -> f64 {
         let Some(exact_every) =
             exact_every.filter(|_| (2..MOST_BITS.into()).contains(&generations.bits()))
         else {
             return f64::INFINITY;
         };
-        let allowed = OVERDUE * exact_every.max(2.0 * self.half_time.unwrap_or(0.0));
-        match self.exponent.is_none() && is_wide {
-            true => allowed.max(WIDE_PATIENCE),
-            false => allowed,
-        }
+        OVERDUE * exact_every.max(2.0 * self.half_time.unwrap_or(0.0))
     }
 
     /// After a jump of `generations` was given up with `reached` of them done.
@@ -109,12 +100,6 @@ impl Stride {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_wide_jump_has_longer_before_it_is_split() {
-        let allowed = |is_wide| Stride::default().time_allowed(&128_u8.into(), is_wide, Some(0.15));
-        assert_eq!([allowed(false), allowed(true)], [0.3, 5.0]);
-    }
 
     #[test]
     fn slow_jumps_grow_while_their_time_does_not() {

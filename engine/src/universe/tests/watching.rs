@@ -9,7 +9,7 @@ use super::selection::{assert_exact, soup};
 use crate::backends::hashlife::Hashlife;
 use crate::backends::tiles::Tiling;
 use crate::clock::Clock;
-use crate::{BigUint, Control, Engine, Error, Point, Snapshot};
+use crate::{BigUint, Config, Control, Engine, Error, Point, Rect, Rule, Snapshot, Universe};
 
 #[test]
 fn a_watched_advance_shows_true_generations_and_keeps_its_work_when_cancelled() {
@@ -88,4 +88,22 @@ fn counting_the_cells_on_the_way_leaves_the_progress_alone() {
         look,
     );
     assert!(outcome.is_err() && looks > 0);
+}
+
+#[test]
+fn a_jump_is_not_split_where_single_generations_would_take_as_long() {
+    let mut universe = Universe::new(
+        Rule::life(),
+        &Config::default().engine(Engine::Hash).threads(1),
+    )
+    .unwrap();
+    (universe.fill_random(&Rect::new(0, 0, 1000_u32, 1000_u32), 0.5, 1)).unwrap();
+    let start = universe.snapshot();
+    // By this clock the jump is overdue almost at once.
+    observe(&mut universe, &[&Hashlife], [0.02]);
+    let mut seen = 0;
+    let every = Duration::from_millis(300);
+    (universe.advance_watched(&8_u8.into(), &Control::default(), every, |_| seen += 1)).unwrap();
+    assert_eq!(seen, 0);
+    assert_eq!(universe.snapshot(), start.advance(8_u8).unwrap());
 }
