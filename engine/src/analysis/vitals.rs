@@ -73,7 +73,7 @@ pub(super) fn measure(
             changes += 1_u64;
         }
         if elapsed < modulus
-            && period % elapsed == 0
+            && period.is_multiple_of(elapsed)
             && (elapsed % 2 == 0 || !rule.has_even_periods())
             && can_turn_into(rule, &next.cells, &shape)
         {

@@ -2,7 +2,7 @@
 //!
 //! Most are one group of cells. A group that does not repeat is *loose*: a spark, one half of a
 //! pentadecathlon, a queen bee between its blocks. Loose cells are tried together with what lies near
-//! them, at distances that double.
+//! them, at distances that double. What is loose even then may be objects that all but touch.
 
 use ahash::AHashSet;
 
@@ -31,6 +31,10 @@ pub(crate) fn each_alone(
     let reach = reach(catalogue.lab.rule());
     let generation_work = cells.len() as u64 * catalogue.lab.work_per_cell();
     let generations = (ROUND_WORK / generation_work.max(1)).max(LEAST_GENERATIONS);
+    let mut as_object = |group: &[Cell]| {
+        let limits = Limits::trial(group.len(), MAX_PERIOD, group.len() as u64 * generations);
+        catalogue.object(&mut group.to_vec(), time, &limits)
+    };
     let mut found: Vec<(Object, Vec<Cell>)> = Vec::new();
     let mut loose = AHashSet::from_iter(cells.iter().copied());
     for gap in (0..=WIDEST_GAP.ilog2()).map(|doublings| reach << doublings) {
@@ -44,9 +48,7 @@ pub(crate) fn each_alone(
                 if !group.iter().any(|cell| loose.contains(cell)) {
                     continue;
                 }
-                let limits =
-                    Limits::trial(group.len(), MAX_PERIOD, group.len() as u64 * generations);
-                if let Some(object) = catalogue.object(&mut group.clone(), time, &limits)? {
+                if let Some(object) = as_object(&group)? {
                     joined.extend(group.iter().copied());
                     new.push((object, group));
                 }
@@ -60,5 +62,12 @@ pub(crate) fn each_alone(
             }
         }
     }
-    Ok(None)
+    let mut objects = Vec::from_iter(found.into_iter().map(|(object, _)| object));
+    for touching in groups(&united([Vec::from_iter(loose)]), reach / 2) {
+        let Some(object) = as_object(&touching)? else {
+            return Ok(None);
+        };
+        objects.push(object);
+    }
+    Ok(Some(objects))
 }

@@ -146,3 +146,14 @@ fn a_flashing_rule_is_not_rewound_to_the_wrong_parity() {
     }
     assert!(found > 0);
 }
+
+#[test]
+fn gliders_that_all_but_touch_are_listed_and_run_backwards() {
+    let pair = read("x = 7, y = 5\nbo$2bo$3o2bo$5b2o$4bobo!").snapshot();
+    let objects = pair.objects().unwrap();
+    assert_eq!(
+        Vec::from_iter(objects.iter().map(|it| it.name)),
+        [Some("glider"); 2]
+    );
+    assert_eq!(pair.rewind(40_u8).unwrap().advance(40_u8).unwrap(), pair);
+}
