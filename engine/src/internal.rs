@@ -108,10 +108,5 @@ pub fn check_own_soup(census: &Census, number: u64, soup: &Soup) -> Result<(), S
 /// The `@RULE` block that brings a rule's file along in a pattern, unless the rule needs none or
 /// is written with its patterns anyway.
 pub fn rule_block(rule: &Rule) -> Option<String> {
-    let text = rule.source().filter(|_| !rule.is_embedded())?;
-    // Patterns know a rule by its file's name, which its first line may spell otherwise.
-    let name = rule.with_grid(None);
-    let (_, sections) = text.split_once("@RULE").unwrap_or_default();
-    let (_, sections) = sections.split_once('\n').unwrap_or_default();
-    Some(format!("@RULE {name}\n{sections}"))
+    rule.as_block().filter(|_| !rule.is_embedded())
 }

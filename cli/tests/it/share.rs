@@ -29,3 +29,17 @@ fn a_missing_script_leaves_an_old_page_as_it_was() {
     assert!(error.contains("script.js"), "{error}");
     assert_eq!(folder.read("old.html"), "old");
 }
+
+#[test]
+fn a_rule_file_may_speak_of_its_header_above_it() {
+    let folder = Folder::new();
+    folder.write("script.js", "explore()");
+    let table = "@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none\n0,1,0,0,0,0,0,0,0,1\n";
+    folder.write(
+        "Foo.rule",
+        format!("# The @RULE line is below\n@RULE Foo\n{table}"),
+    );
+    folder.write("foo.rle", "x = 1, y = 1, rule = Foo\no!");
+    succeeded(share(&folder, "share foo.rle --out foo.html"));
+    assert!(folder.read("foo.html").contains("name=\"foo.rle\""));
+}

@@ -292,6 +292,13 @@ impl Rule {
         self
     }
 
+    /// Its [`source`](Rule::source) as a `@RULE` block for a pattern.
+    pub(crate) fn as_block(&self) -> Option<String> {
+        let mut text = self.source()?.to_owned();
+        file::make_block(&mut text, &self.definition.name);
+        Some(text)
+    }
+
     /// Whether the [`source`](Rule::source) lay in a pattern file, or elsewhere that no search
     /// would find, so that a pattern saved under this rule must hold it too.
     pub fn is_embedded(&self) -> bool {
