@@ -132,3 +132,13 @@ fn a_pattern_that_is_taken_for_a_dive_s_cell_is_told_to_come_first() {
     let error = Folder::new().fails("render --dive glider --out a.gif", 2);
     assert!(error.contains("render glider --dive"), "{error}");
 }
+
+#[test]
+fn a_narrow_film_that_is_turned_keeps_to_the_memory_limit() {
+    let folder = Folder::new();
+    let line = "render a.rle --dive --seconds 0.04 --size 8000x10 --memory 32M --out a.gif";
+    folder.write("a.rle", "#C [[ ANGLE 45 ]]\nx = 3, y = 3\nbo$2bo$3o!");
+    assert!(folder.fails(line, 1).contains("memory"));
+    folder.write("a.rle", "x = 3, y = 3\nbo$2bo$3o!");
+    folder.ok(line);
+}

@@ -153,6 +153,11 @@ pub struct Turner {
 }
 
 impl Turner {
+    /// What is painted for a camera that is turned. For a long and narrow picture it is far larger.
+    pub(crate) fn upright_for(camera: &Camera) -> Option<Camera> {
+        camera.is_turned().then(|| camera.upright())
+    }
+
     /// As [`paint`](Self::paint), but a turned picture that is very large has half the resolution.
     /// It would take several times as long as an upright one.
     pub fn paint_quickly(
@@ -199,7 +204,9 @@ impl Turner {
         }
         let upright = camera.upright();
         let [width, height] = upright.size.map(i64::from);
-        self.upright.resize((width * height) as usize, 0);
+        let pixels = (width * height) as usize;
+        (self.upright).reserve_exact(pixels.saturating_sub(self.upright.len()));
+        self.upright.resize(pixels, 0);
         let painted = paint(&upright, &mut self.upright);
 
         let turn = Turn::of(camera);

@@ -24,8 +24,6 @@ const PLAIN_ROWS: f64 = 720.0;
 /// On the way to a given generation, each frame is rounded to one of at most 2^`TIME_BITS` evenly
 /// spaced generations. The steps then have few sizes, and Hashlife reuses its results.
 const TIME_BITS: u64 = 10;
-/// A turned picture is painted into one that takes up to so many more bytes for each of its pixels.
-const TURNING_BYTES_A_PIXEL: u64 = 10;
 
 /// Gives the cells of any generation from the film's first on.
 pub type CellsAt<'a> = &'a mut dyn FnMut(&BigUint) -> Result<Snapshot, Error>;
@@ -151,13 +149,10 @@ impl Film {
         }
         let (width, height) = self.screen.size();
         let config = cells_at(&self.first_generation)?.config().clone();
-        let bytes_a_pixel = GIF_BYTES_A_PIXEL + TURNING_BYTES_A_PIXEL;
-        let _memory = reserve(
-            &config,
-            (width, height),
-            bytes_a_pixel,
-            Painter::bytes(&self.screen, &self.style),
-        )?;
+        let painter_bytes = Painter::bytes(&self.screen, &self.style);
+        let _memory = reserve(&config, (width, height), GIF_BYTES_A_PIXEL, painter_bytes)?;
+        let mut turning_memory = config.reserve(0)?;
+        let mut most_turning_bytes = 0;
         let mut image = Image::new(width, height)?;
         let mut reel = Reel::new(container, out, &image, Duration::from_secs(1) / self.rate)?;
         let mut painter = Painter::default();
@@ -174,6 +169,15 @@ impl Film {
             overlay.add_scale_bar();
             overlay.add_caption(shot.caption, &shot.look);
             painter.look = shot.look;
+            // The turner keeps its largest picture.
+            let turning_bytes = Turner::upright_for(&shot.camera).map_or(0, |upright| {
+                let (width, height) = upright.size();
+                4 * u64::from(width) * u64::from(height) + Painter::bytes(&upright, &self.style)
+            });
+            if turning_bytes > most_turning_bytes {
+                turning_memory.resize(turning_bytes)?;
+                most_turning_bytes = turning_bytes;
+            }
             turner.paint(&shot.camera, image.pixels_mut(), |camera, pixels| {
                 let painted = painter.try_paint(&shot.cells, camera, &self.style, pixels);
                 painted.map(|()| rule_lines(camera, &palette, pixels))
