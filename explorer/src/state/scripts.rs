@@ -59,6 +59,8 @@ impl Explorer {
             tab.view
                 .look_at(ended.middle, Some(ended.magnification as f64));
         }
-        tab.pace.set_step(ended.step);
+        if ended.step != given.step {
+            tab.pace.set_step(ended.step);
+        }
     }
 }

@@ -26,9 +26,9 @@ use crate::{rects, words};
 /// A long step shows its cells this often. Each time costs a snapshot and a count of its cells.
 const GLIMPSE_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The last glimpse of a step.
-struct Reached {
-    cells: Snapshot,
+/// Cells that have been computed but are not yet the present, such as the last glimpse of a step.
+pub(super) struct Reached {
+    pub cells: Snapshot,
     route: Route,
 }
 
@@ -365,10 +365,25 @@ impl Document {
         control: &Control,
         host: &Host,
     ) -> Result<Outcome, Failure> {
-        let first = self.timeline.first_generation().clone();
-        let target = target.unwrap_or(&first);
+        let target = target.unwrap_or(self.timeline.first_generation()).clone();
+        let reached = self.reach(&target, control, host)?;
+        Ok(self.go_where(reached, gesture))
+    }
+
+    /// Makes what [`reach`](Self::reach) has just given the present.
+    pub(super) fn go_where(&mut self, reached: Option<Reached>, gesture: Gesture) -> Outcome {
+        reached.map_or(Outcome::Done, |it| self.arrive(it.cells, it.route, gesture))
+    }
+
+    /// The cells of a generation, unless that is the present one.
+    pub(super) fn reach(
+        &mut self,
+        target: &BigUint,
+        control: &Control,
+        host: &Host,
+    ) -> Result<Option<Reached>, Failure> {
         let Some(mark) = self.timeline.nearest(target).cloned() else {
-            let first = words::count(&first);
+            let first = words::count(self.timeline.first_generation());
             return Err(refused(format!(
                 "This pattern's history starts at generation {first}"
             )));
@@ -378,15 +393,15 @@ impl Document {
         }
         let now = self.now.generation();
         if now == target {
-            return Ok(Outcome::Done);
+            return Ok(None);
         }
         if now > target || now < mark.snapshot.generation() {
             self.universe.restore(&mark.snapshot)?;
         }
         let left = target - self.universe.generation();
         let route = Route::Timeline(mark.revision);
-        let now = self.travel(&left, route, control, host)?;
-        Ok(self.arrive(now, route, gesture))
+        let cells = self.travel(&left, route, control, host)?;
+        Ok(Some(Reached { cells, route }))
     }
 
     pub fn keep_reached(&mut self, gesture: Gesture) -> Result<Outcome, Failure> {

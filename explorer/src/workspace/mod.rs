@@ -74,6 +74,8 @@ impl Workspace {
 
     /// Carries out an order, wholly or not at all.
     pub fn execute(&mut self, order: &Order, control: &Control, host: &mut Host) -> Outcome {
+        // A script would ask its questions and write its files again.
+        let may_repeat = !matches!(order.command, Command::RunScript(..));
         loop {
             let result = control.scope(|| self.attempt(order, control, host));
             let mut document = self.documents.get_mut(&order.tab);
@@ -93,7 +95,7 @@ impl Workspace {
             }
             match failure.cause() {
                 Some(Error::Cancelled) => return Outcome::Cancelled,
-                Some(cause) if cause.is_lack_of_memory() && self.shed() => {}
+                Some(cause) if cause.is_lack_of_memory() && self.shed() && may_repeat => {}
                 _ => return Outcome::Failed(words::sentence(&failure.to_string())),
             }
         }
@@ -179,10 +181,13 @@ impl Workspace {
                 );
             }
             Command::FindObject(sought) => {
-                if sought.generation > *document.now().generation() {
-                    document.go_to(Some(&sought.generation), gesture, control, host)?;
-                }
-                let (area, outcome) = objects::find(sought, document.now())?;
+                let generation = (&sought.generation)
+                    .max(document.now().generation())
+                    .clone();
+                let reached = document.reach(&generation, control, host)?;
+                let cells = reached.as_ref().map_or(document.now(), |it| &it.cells);
+                let (area, outcome) = objects::find(sought, cells)?;
+                document.go_where(reached, gesture);
                 document.select(Some(Selection::new(area)));
                 return Ok(outcome);
             }

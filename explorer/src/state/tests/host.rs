@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use hashlife_engine::{Config, Format, Metadata, Pattern, ReadOptions, Rule, RuleError, Snapshot};
+use hashlife_engine::{
+    Config, Control, Format, Metadata, Pattern, ReadOptions, Rule, RuleError, Snapshot,
+};
 use hashlife_picture::internal::{CellsAt, Film};
 use hashlife_picture::render::Container;
 
-use crate::{Clipboard, Failure, Files, refused};
+use crate::{Clipboard, Failure, Files, ScriptJob, ScriptResult, refused};
 
 pub struct MemoryClipboard {
     pub text: String,
@@ -40,15 +42,18 @@ impl Clipboard for MemoryClipboard {
 
 /// The text of each file. Every folder exists, except one named `missing`.
 #[derive(Default)]
-pub struct MemoryFiles(HashMap<PathBuf, String>);
+pub struct MemoryFiles {
+    texts: HashMap<PathBuf, String>,
+    pub scripts_run: u32,
+}
 
 impl MemoryFiles {
     pub fn put(&mut self, path: &str, text: &str) {
-        self.0.insert(path.into(), text.into());
+        self.texts.insert(path.into(), text.into());
     }
 
     pub fn text(&self, path: &str) -> &str {
-        &self.0[Path::new(path)]
+        &self.texts[Path::new(path)]
     }
 }
 
@@ -57,12 +62,28 @@ fn not_found(path: &Path) -> Failure {
 }
 
 impl Files for MemoryFiles {
+    /// The script `greedy.py` runs out of memory, and any other changes nothing.
+    fn run_script(&mut self, job: &ScriptJob, _: &Control) -> Result<ScriptResult, Failure> {
+        self.scripts_run += 1;
+        if job.script == Path::new("greedy.py") {
+            job.cells.config().reserve(1 << 40)?;
+        }
+        Ok(ScriptResult {
+            cells: job.cells.clone(),
+            is_new: false,
+            selection: None,
+            surroundings: job.surroundings.clone(),
+            clipboard: job.clipboard.into(),
+            other_layers: Vec::new(),
+        })
+    }
+
     fn is_file(&self, path: &Path) -> bool {
-        self.0.contains_key(path)
+        self.texts.contains_key(path)
     }
 
     fn open(&self, path: &Path, options: &ReadOptions) -> Result<Pattern, Failure> {
-        let text = self.0.get(path).ok_or_else(|| not_found(path))?;
+        let text = self.texts.get(path).ok_or_else(|| not_found(path))?;
         Ok(Pattern::from_bytes(
             text.as_bytes(),
             &path.to_string_lossy(),
@@ -76,7 +97,7 @@ impl Files for MemoryFiles {
         }
         let mut bytes = Vec::new();
         cells.write(&mut bytes, Format::from_path(path).unwrap(), metadata)?;
-        self.0
+        self.texts
             .insert(path.into(), String::from_utf8(bytes).unwrap());
         Ok(())
     }
@@ -91,7 +112,7 @@ impl Files for MemoryFiles {
         };
         film.write(&mut noted, Container::Gif, std::io::sink())
             .unwrap();
-        self.0.insert(path.into(), frames.join(" "));
+        self.texts.insert(path.into(), frames.join(" "));
         Ok(())
     }
 
@@ -107,7 +128,7 @@ impl Files for MemoryFiles {
         let name = format!("{text}.rule");
         match folders
             .iter()
-            .find_map(|folder| self.0.get(&folder.join(&name)))
+            .find_map(|folder| self.texts.get(&folder.join(&name)))
         {
             Some(file) => Rule::from_rule_file(file.as_bytes(), &name),
             None => text.parse(),

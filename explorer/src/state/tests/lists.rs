@@ -96,3 +96,29 @@ fn a_film_of_the_bookmarks_meets_the_edits_on_its_way_and_changes_nothing() {
             .ends_with("already exists")
     );
 }
+
+#[test]
+fn a_search_for_an_object_that_fails_leaves_the_generation() {
+    let mut replay = Replay::new("r-pentomino");
+    replay.keys("i");
+    replay.explorer.press("enter".parse().unwrap());
+    let [mut order] = <[_; 1]>::try_from(replay.explorer.take_orders())
+        .ok()
+        .unwrap();
+    let Command::FindObject(sought) = &mut order.command else {
+        panic!("a line of the census was chosen");
+    };
+    sought.entry.apgcode = "xp15_4r4z4r4".into();
+    let mut host = Host {
+        clock: &|| Duration::ZERO,
+        clipboard: &mut replay.clipboard,
+        files: &mut replay.files,
+        glimpse: &|_| (),
+    };
+    let reply = replay
+        .workspace
+        .reply_to(&order, &replay.control, &mut host);
+    replay.explorer.receive(reply);
+    assert!(replay.notice().contains("could be picked out"));
+    assert_eq!(replay.generation(), "0");
+}

@@ -5,6 +5,7 @@ mod building;
 mod editing;
 mod end_to_end;
 mod files;
+mod golly_scripts;
 mod host;
 mod lists;
 mod notes;
