@@ -107,6 +107,7 @@ fn answer(
     if args.objects && identity.objects.is_none() {
         let why = match identity.since() {
             Some(_) => "it needs its bounded grid, or is too large to take apart",
+            None if options.period.is_some() => "it does not have that period",
             None => "it is not proved to settle",
         };
         let name = label.as_deref().unwrap_or("the pattern");
