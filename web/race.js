@@ -4,6 +4,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 
 import { Site } from "./tests/support.js";
@@ -22,6 +23,8 @@ const { values: options } = parseArgs({
 });
 const MEBIBYTES = "1024";
 const PAN_SECONDS = 4;
+/** After a page is opened or closed, Chromium's other processes keep a core busy for a moment. */
+const SETTLING_MS = 1000;
 
 const site = await Site.start();
 site.binary = resolve(options.binary);
@@ -70,8 +73,10 @@ async function medians(measure) {
 async function timeInPage(name, generations, population) {
   const element = `<hashlife-viewer memory="${MEBIBYTES}"></hashlife-viewer>`;
   const viewer = await site.visit(site.served(site.embed(element)));
+  await viewer.ready();
+  await sleep(SETTLING_MS);
   const jump = async (viewer, [name, generations]) => {
-    const [bytes] = await Promise.all([fetch(name).then((it) => it.blob()), viewer.ready]);
+    const bytes = await (await fetch(name)).blob();
     const start = performance.now();
     await viewer.load(bytes, name);
     await viewer.advance(generations);
@@ -80,6 +85,7 @@ async function timeInPage(name, generations, population) {
   const taken = await viewer.element.evaluate(jump, [name, generations]);
   if ((await viewer.get("population")) !== population) throw new Error(`${name}: wrong population`);
   await site.closePages();
+  await sleep(SETTLING_MS);
   return taken;
 }
 

@@ -209,7 +209,9 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// The hot loop: runs of a small count and one letter. It stops before anything else.
+    /// The hot loop: runs of a small count and one letter. It stops before anything else. It is
+    /// apart so that a browser need not optimise the whole reader for it.
+    #[cfg_attr(target_family = "wasm", inline(never))]
     fn read_plain_runs(&mut self, canvas: &mut Canvas) -> Result<(), Error> {
         let (text, mut at) = (self.input.text(), self.at);
         let (states, letters) = (self.states, self.letters);
