@@ -20,7 +20,7 @@ const TICK: Duration = Duration::from_millis(20);
 type Entry = Result<(Rule, Soup)>;
 
 pub struct Feed {
-    /// That of the first soup, and so of all.
+    /// The rule of the first soup, which all the others must have.
     pub rule: Rule,
     first: Option<Soup>,
     others: Receiver<Entry>,
@@ -32,14 +32,15 @@ impl Feed {
     /// Waits for the first of the `wanted` patterns in a file, or in standard input for `-`.
     pub fn open(path: &Path, wanted: Range<u64>, options: ReadOptions) -> Result<Feed> {
         let (sender, others) = mpsc::sync_channel(AHEAD);
-        let (own_path, start) = (path.to_owned(), wanted.start);
+        let own_path = path.to_owned();
+        let start = wanted.start;
         thread::Builder::new().spawn(move || {
             if let Err(error) = read(&own_path, wanted, &options, &sender) {
                 let _ = sender.send(Err(error));
             }
         })?;
-        let is_short = || format!("{} ends before soup {start}", name(path));
-        let (rule, first) = others.recv().ok().with_context(is_short)??;
+        let too_short = || format!("{} ends before soup {start}", name(path));
+        let (rule, first) = others.recv().ok().with_context(too_short)??;
         Ok(Feed {
             rule,
             first: Some(first),

@@ -28,7 +28,7 @@ enum Form {
 /// Where a census goes.
 pub struct Outputs<'a> {
     file: Option<(&'a Path, Form)>,
-    /// For a page, if this build has it.
+    /// The web explorer's script, if the file is a page and this build has the script.
     explorer: Option<Script>,
     json: bool,
     config: &'a Config,
@@ -66,9 +66,9 @@ impl<'a> Outputs<'a> {
         })
     }
 
-    /// Whether writing would replace the JSON in `checkpoint` with something else.
-    pub fn would_spoil(&self, checkpoint: &Path) -> bool {
-        let spoils = |(path, form)| form != Form::Json && paths::are_one_file(path, checkpoint);
+    /// Whether the output is the file `other`, and would fill it with something else than JSON.
+    pub fn would_spoil(&self, other: &Path) -> bool {
+        let spoils = |(path, form)| form != Form::Json && paths::are_one_file(path, other);
         self.file.is_some_and(spoils)
     }
 

@@ -103,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
         return conclusion(outcome);
     }
     // The census may have taken days: one file's failure costs neither the other nor the report.
-    let kept = args.keep(&census);
+    let kept = args.save_checkpoint(&census);
     if interrupted && !args.output.quiet {
         output::message(format_args!("interrupted after {} soups", census.soups()));
     }
@@ -113,7 +113,8 @@ pub fn run(args: Args) -> Result<()> {
     feed.and_then(|feed| feed.failure).map_or(Ok(()), Err)
 }
 
-/// An interrupted search has not failed. One that lacks memory has no pattern to blame.
+/// The command's result, with advice in its errors. An interrupted search has not failed. The usual
+/// message for a lack of memory speaks of the pattern, so a search has its own.
 fn conclusion(outcome: Result<(), SearchError>) -> Result<()> {
     match outcome {
         Err(SearchError::Engine(Error::Cancelled)) => Ok(()),
@@ -156,7 +157,8 @@ impl Args {
             (None, Some(saved)) => saved.seed().to_owned(),
             (None, None) => format!("h{:012x}_", values::random_seed() >> 16),
         };
-        (search.symmetry, search.max_generations) = (self.symmetry, self.max_gens);
+        search.symmetry = self.symmetry;
+        search.max_generations = self.max_gens;
         search.config = self.engine.config()?;
         Ok(search)
     }
@@ -183,7 +185,7 @@ impl Args {
         Ok(Some(saved))
     }
 
-    fn keep(&self, census: &Census) -> Result<()> {
+    fn save_checkpoint(&self, census: &Census) -> Result<()> {
         let save = |path| census::save(path, &census::json(census));
         self.checkpoint.as_deref().map_or(Ok(()), save)
     }
@@ -200,8 +202,8 @@ impl Args {
         let watch = |census: &Census, news: &[&Find]| {
             meter.show(census, news);
             if kept_at.is_none_or(|at| at.elapsed() >= self.checkpoint_interval) {
-                // A full disk may be emptied, so the search goes on.
-                if let Err(error) = self.keep(census) {
+                // The disk may have room next time, so the search goes on.
+                if let Err(error) = self.save_checkpoint(census) {
                     meter.message(format_args!("warning: {error:#}"));
                 }
                 kept_at = Some(Instant::now());

@@ -14,7 +14,7 @@ use crate::objects::{
 };
 use crate::{Control, Error, Point, Snapshot};
 
-/// What a [`PlacedObject`] takes, apart from its nodes and its apgcode.
+/// The memory of a [`PlacedObject`], apart from its nodes and its apgcode.
 const PLACED_BYTES: u64 = 768;
 /// What the lists and sets of [`each_alone`] take for a cell.
 const BYTES_PER_CELL: u64 = 256;
@@ -161,7 +161,7 @@ impl Parts {
         let cells = &listed.cells;
         let mut memory = whole.config().empty_reservation();
         memory.grow_under(cells.len() as u64 * BYTES_PER_CELL, catalogue.lab.control())?;
-        // Only running them together shows that a glider belongs to its loop.
+        // The whole is run first, since only that shows a glider in a loop to be part of an oscillator.
         let objects = match lasting(catalogue, cells, time)? {
             Some(objects) => objects,
             None => each_alone(catalogue, cells, time)?.ok_or(Error::Unproved {
@@ -177,7 +177,7 @@ impl Parts {
     }
 }
 
-/// The objects that `cells` end as, if they are those at `time` already.
+/// The objects that `cells` end as, if at `time` they are already exactly those objects.
 fn lasting(
     catalogue: &mut Catalogue,
     cells: &[Cell],
@@ -236,13 +236,13 @@ fn lane(cycle: Cycle, landmarks: Landmarks, parts: &Parts, generation: &BigUint)
     let (dx, dy) = cycle.shift;
     let leading = point(landmarks.leading);
     let in_phase_0 = BigInt::from(generation.clone()) + (landmarks.time - parts.time);
-    // The leading cell is `ahead / lap` periods past the origin.
+    // The leading cell is `ahead / shift_squared` periods past the origin.
     let ahead = &leading.x * dx + &leading.y * dy;
-    let lap = BigInt::from(dx) * dx + BigInt::from(dy) * dy;
+    let shift_squared = BigInt::from(dx) * dx + BigInt::from(dy) * dy;
     let [lowest, highest] = (landmarks.outermost).map(|cell| lane_of(&point(cell), cycle.shift));
     Lane {
         number: lane_of(&leading, cycle.shift),
         span: lowest..=highest,
-        timing: in_phase_0 - (ahead * cycle.period).div_floor(&lap),
+        timing: in_phase_0 - (ahead * cycle.period).div_floor(&shift_squared),
     }
 }

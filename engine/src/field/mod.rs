@@ -16,7 +16,12 @@
 //!
 //! A pair of rows is *due* if a cell within four of it changed in the last pass. Windows are laid
 //! from the first due pair downwards, so they follow the activity and not a grid. All else repeats
-//! every four generations, is the same in both sheets, and costs nothing.
+//! every four generations, is the same in both sheets, and costs nothing. The field is *quiet* when
+//! nothing is due.
+//!
+//! A *sheet* holds one bit of every cell, and [`Marks`] hold one bit of every pair of rows. The
+//! *envelope* is a sheet of the places where any cell has lived during [`Field::trace`]. Its connected
+//! parts tell which cells belong to one object.
 
 mod marks;
 mod portable;
@@ -46,15 +51,18 @@ pub(crate) const PASS: i64 = 4;
 /// Where the middle of a soup goes: to the middle of a strip, and of a word of marks.
 pub(crate) const CENTRE: (i64, i64) = (64 * WIDTH + 11, 12 * 128 + 63);
 
+/// The columns of a strip.
 const WIDTH: i64 = 24;
 const STRIPS: usize = 128;
-/// Odd, so that neighbouring strips fall in different sets of the cache.
+/// Words of [`Marks`] in a strip. It is odd, so that neighbouring strips fall in different sets of
+/// the cache.
 const WORDS_PER_STRIP: usize = 25;
 const WORDS: usize = STRIPS * WORDS_PER_STRIP;
 /// Pairs of rows in a strip.
 const PAIRS: usize = 64 * WORDS_PER_STRIP;
+/// The pairs of rows that a window writes.
 const WRITTEN_PAIRS: usize = 12;
-/// How far an odd row lies behind the even row of its pair.
+/// How many words after the even row of a pair its odd row lies in a sheet.
 const ODD: usize = STRIPS * PAIRS + 272;
 /// The bits of a row that hold a strip's cells.
 const COLUMNS: u32 = 0x0fff_fff0;
@@ -65,6 +73,7 @@ const SAFE: Area = Area {
     right: (STRIPS as i64 - 4) * WIDTH - 1,
     bottom: 2 * PAIRS as i64 - 129,
 };
+/// The most passes between two checks that the activity is within [`SAFE`].
 const MAX_PASSES: u32 = 8;
 
 /// One bit of every cell.
@@ -76,7 +85,7 @@ struct Layer {
     next: Box<Sheet>,
 }
 
-/// The soup has come too near the edge of the field.
+/// The pattern has come too near the edge of the field.
 pub(crate) struct Outgrown;
 
 pub(crate) struct Field {
@@ -104,7 +113,7 @@ fn run_on<W: RowsWork>(kernel: Kernel, work: W) -> W::Output {
     }
 }
 
-/// The system backs only the pages that a soup reaches.
+/// The system backs only the pages that a pattern reaches.
 fn sheet() -> Box<Sheet> {
     let words = vec![0; 2 * ODD].into_boxed_slice();
     words.try_into().expect("the length of a sheet")

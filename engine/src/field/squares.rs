@@ -33,7 +33,7 @@ impl Field {
             return Err(Outgrown);
         }
         for strip in area.left / WIDTH..=area.right / WIDTH {
-            // A strip's first column is bit 4. A turn to the left by 64 - n is one to the right by n.
+            // A strip's first column is bit 4. A rotation serves for a shift in either direction.
             let turn = (left + 4 - strip * WIDTH).rem_euclid(64) as u32;
             for y in area.top..=area.bottom {
                 let row = u64::from(square.rows[(y - top) as usize]).rotate_left(turn);

@@ -60,7 +60,8 @@ impl RowsWork for TakeStamps<'_> {
                 let (top, left) = (lanes.trailing_zeros() as usize, columns.trailing_zeros());
                 let is_whole = lanes & !0x3ffc == 0 && columns & !IN_VIEW == 0;
                 if !is_whole || lanes >> top >> 8 != 0 || columns >> left >> 16 != 0 {
-                    (took_all, pair) = (false, pair + 1);
+                    took_all = false;
+                    pair += 1;
                     continue;
                 }
                 erase(envelope, at, part);

@@ -121,7 +121,8 @@ fn changes<V: Rows>(before: [V; 2], after: [V; 2]) -> V {
 /// own rim. False if none was due.
 #[inline(always)]
 fn any_rule_batch<V: Rows, const TRACE: bool>(field: &mut Field) -> bool {
-    let (mut places, mut count) = ([0; 4], 0);
+    let mut places = [0; 4];
+    let mut count = 0;
     while count < 4
         && let Some(first) = field.due.take(&mut field.touched)
     {

@@ -9,7 +9,7 @@ use crate::rule::RuleDigest;
 use crate::{Error, Rule};
 
 /// How many soups are kept for each object, and how many of the longest-lived.
-pub(super) const KEPT: usize = 10;
+pub(super) const KEPT_SOUPS: usize = 10;
 
 /// One kind of object in a [`Census`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,7 +45,8 @@ pub struct Census {
     pub(super) seed: String,
     pub(super) max_generations: u64,
     pub(super) ships_within: Option<u64>,
-    /// If the soups are the user's own, those that the census names.
+    /// If the soups are the user's own, the cells of those that are listed as samples, as
+    /// long-lived or as unsettled.
     pub(super) own_soups: Option<BTreeMap<u64, Soup>>,
     /// In order, and neither empty nor touching.
     pub(super) ranges: Vec<Range<u64>>,
@@ -134,7 +135,7 @@ impl Census {
     pub fn merge(&mut self, other: &Census) -> Result<(), SearchError> {
         self.check_same_search(other)?;
         let mut ranges = [&self.ranges[..], &other.ranges].concat();
-        tidy(&mut ranges)?;
+        sort_and_join(&mut ranges)?;
         let overflows = |find: &Find| {
             let own = self.finds.get(&find.apgcode);
             own.is_some_and(|own| own.count.checked_add(find.count).is_none())
@@ -155,11 +156,11 @@ impl Census {
         if let (Some(kept), Some(more)) = (&mut self.own_soups, &other.own_soups) {
             kept.extend(more.clone());
         }
-        self.forget_unnamed_soups();
+        self.forget_unlisted_soups();
         Ok(())
     }
 
-    pub(super) fn forget_unnamed_soups(&mut self) {
+    pub(super) fn forget_unlisted_soups(&mut self) {
         if let Some(kept) = &mut self.own_soups {
             let samples = self.finds.values().flat_map(|find| find.samples.clone());
             let longest = self.longest.iter().map(|soup| soup.soup);
@@ -170,6 +171,7 @@ impl Census {
         }
     }
 
+    /// Whether the soup of this number has been counted.
     pub(super) fn counts(&self, soup: u64) -> bool {
         let after = self.ranges.partition_point(|range| range.end <= soup);
         (self.ranges.get(after)).is_some_and(|range| range.contains(&soup))
@@ -233,18 +235,19 @@ impl Census {
         own.samples.extend(&find.samples);
         own.samples.sort_unstable();
         own.samples.dedup();
-        own.samples.truncate(KEPT);
+        own.samples.truncate(KEPT_SOUPS);
     }
 
+    /// Enters a soup among the longest-lived, if it lasts long enough.
     pub(super) fn rank(&mut self, soup: LongLived) {
         self.longest.push(soup);
         (self.longest).sort_by_key(|soup| (Reverse(soup.generations), soup.soup));
-        self.longest.truncate(KEPT);
+        self.longest.truncate(KEPT_SOUPS);
     }
 
     /// A soup that settles before this generation is not among the longest-lived.
     pub(super) fn lifespan_to_beat(&self) -> u64 {
-        (self.longest.get(KEPT - 1)).map_or(0, |last| last.generations)
+        (self.longest.get(KEPT_SOUPS - 1)).map_or(0, |last| last.generations)
     }
 
     /// The parts of `soups` that are not counted yet, in order.
@@ -260,8 +263,8 @@ impl Census {
     }
 }
 
-/// Sorts ranges, and joins those that touch.
-pub(super) fn tidy(ranges: &mut Vec<Range<u64>>) -> Result<(), SearchError> {
+/// Sorts ranges, and joins those that touch. It fails if two overlap.
+pub(super) fn sort_and_join(ranges: &mut Vec<Range<u64>>) -> Result<(), SearchError> {
     ranges.retain(|range| !range.is_empty());
     ranges.sort_by_key(|range| range.start);
     if let Some([a, b]) = ranges.array_windows().find(|[a, b]| b.start < a.end) {

@@ -20,6 +20,7 @@ const DIRECTIONS: [Vector; 8] = [
     (1, -1),
 ];
 /// A group that has more cells, or is not back within so many generations, is taken for chaos.
+/// Higher limits would find larger and slower ships, and spend longer on each piece of chaos.
 const MAX_CELLS: usize = 256;
 pub(super) const MAX_PERIOD: u64 = 256;
 
@@ -39,7 +40,8 @@ pub(super) fn leading_ships(
     mut as_ship: impl FnMut(&[Cell]) -> Result<Option<Ship>, Error>,
 ) -> Result<Vec<CensusEntry>, Error> {
     let groups = groups(cells, reach);
-    // `None` until a group has been run. Few ever are.
+    // For each group: `None` until it has been run, as few ever are, and then the ship that it is,
+    // if it is one.
     let mut verdicts: Vec<Option<Option<Ship>>> = groups.iter().map(|_| None).collect();
     let mut escaped = Vec::new();
     for (dx, dy) in DIRECTIONS {

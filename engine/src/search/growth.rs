@@ -1,4 +1,7 @@
 //! The census of a soup that is proved to grow: a `yl` code for each source, and the ash beside it.
+//!
+//! A *source* is a gun, a puffer or a rake. The *lap* is the period that all of a soup's sources
+//! share: the population gains the same in each lap.
 
 use ahash::AHashSet;
 use md5::{Digest, Md5};
@@ -46,7 +49,7 @@ pub(super) fn parts(
         }
     }
     for source in listed {
-        let cells = holding(start, identity, &source.cells, control)?;
+        let cells = snapshot_of(start, identity, &source.cells, control)?;
         parts.sources.push((cells, span(source)));
     }
     Ok(parts)
@@ -162,7 +165,7 @@ fn without_trails(
     let reach = 2 * start.rule().range();
     for index in 0..MAX_ASH {
         let Some(&(x, y, _)) = cells.get(index) else {
-            return holding(start, identity, &cells, control).map(Some);
+            return snapshot_of(start, identity, &cells, control).map(Some);
         };
         let (corner, side) = ((x - i64::from(reach), y - i64::from(reach)), 2 * reach + 1);
         let near = now.cells(&Rect::new(corner.0, corner.1, side, side), usize::MAX)?;
@@ -175,7 +178,8 @@ fn without_trails(
     Ok(None)
 }
 
-fn holding(
+/// A snapshot of just these cells, under the rule of `start` and at the generation of the proof.
+fn snapshot_of(
     start: &Snapshot,
     identity: &Identity,
     cells: &[Cell],

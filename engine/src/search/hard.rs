@@ -1,4 +1,7 @@
 //! The soups that need a universe: those that grow or spread far, and all of most rule families.
+//!
+//! [`Snapshot::identify_soup`] proves how a soup ends, but takes long on one that explodes. So a
+//! *scout*, a universe that only advances and counts its cells, runs ahead of it.
 
 use num_traits::ToPrimitive;
 
@@ -15,23 +18,29 @@ use crate::{
 
 /// What one soup may use. It is fixed, so that no setting can change a census.
 pub(super) const MEMORY: u64 = 56 << 20;
-/// The cells that a soup may add in a generation, on top of [`MAX_POPULATION`].
+/// A soup is taken to explode if it has more cells than [`MAX_POPULATION`], and this many for each
+/// generation. That leaves room for the output of guns and puffers.
 const MAX_RATE: u64 = 16;
-/// A group is not taken for a ship if it has more cells than this at a multiple of the stride.
-const MAX_SHIP_PHASE: u64 = 1024;
+/// A group is not taken for a ship if its scout ever counts more cells than this.
+const MAX_SHIP_CELLS: u64 = 1024;
+/// The fewest generations between a scout's counts. More would let an explosion grow further before
+/// it is noticed.
 const SCOUT_STRIDE: u64 = 16;
-const FIRST_REACH: u64 = 1024;
+/// The generations of the first attempt to identify a soup that may explode. Each later attempt has
+/// four times as many.
+const FIRST_HORIZON: u64 = 1024;
 /// A soup that still looks quadratic here is not just spreading out at its start.
 const LATE: u64 = 4096;
 
 pub(super) enum Fate {
     /// The objects, and the generation at which the soup settles unless it grows.
     Counted(Vec<CensusEntry>, Option<u64>),
+    /// No end was proved. It counts once under this code, which is one of those in [`trend`].
     Unsettled(&'static str),
 }
 
 /// Follows a soup for up to `limit` generations. It is `tame` if the field has seen that it does
-/// not explode.
+/// not explode, and then it needs no scout.
 pub(super) fn follow(
     rule: &Rule,
     soup: &[Cell],
@@ -40,18 +49,9 @@ pub(super) fn follow(
     config: &Config,
     control: &Control,
 ) -> Result<Fate, Error> {
-    let follow = || {
-        in_stages(
-            universe_of(rule, soup, config, control)?,
-            limit,
-            tame,
-            control,
-        )
-    };
-    match follow() {
-        Err(Error::OutOfMemory { .. } | Error::TooLarge { .. }) => Ok(Fate::Unsettled(EXPLOSIVE)),
-        fate => fate,
-    }
+    let fate = universe_of(rule, soup, config, control)
+        .and_then(|scout| in_stages(scout, limit, tame, control));
+    Ok(if_it_fits(fate)?.unwrap_or(Fate::Unsettled(EXPLOSIVE)))
 }
 
 /// Runs a soup for `budget` generations, or until it has too many cells. If it is not over by then,
@@ -63,37 +63,50 @@ pub(super) fn follow_ships(
     config: &Config,
     control: &Control,
 ) -> Result<(Fate, Vec<CensusEntry>), Error> {
-    let follow = || {
-        let mut universe = universe_of(rule, soup, config, control)?;
-        let start = universe.snapshot_under(control)?;
-        let (mut time, mut halfway, mut now) = (0, start.clone(), start.clone());
-        // Each stop is at twice the time of the one before, and the last is at the budget.
-        for stop in (0..=budget.max(1).ilog2()).rev().map(|back| budget >> back) {
-            universe.advance_with(&(stop - time).into(), control)?;
-            (time, halfway, now) = (stop, now, universe.snapshot_under(control)?);
-            if *now.population() > (MAX_POPULATION / 4).into() {
-                break;
-            }
-        }
-        let population = |cells: &Snapshot| cells.population().to_u64().unwrap_or(u64::MAX);
-        let code = trend::of_spreading(population(&halfway), population(&now));
-        if code == PATHOLOGICAL {
-            let identity = start.identify_soup(&options(universe.config(), time), control)?;
-            if !matches!(
-                identity.behaviour,
-                Behaviour::Growing(_) | Behaviour::Unknown
-            ) {
-                return Ok((settled(identity), Vec::new()));
-            }
-        }
-        Ok((Fate::Unsettled(code), leading_ships(&now, control)?))
-    };
-    match follow() {
-        Err(Error::OutOfMemory { .. } | Error::TooLarge { .. }) => {
-            Ok((Fate::Unsettled(EXPLOSIVE), Vec::new()))
-        }
-        outcome => outcome,
+    let outcome = universe_of(rule, soup, config, control)
+        .and_then(|universe| within_budget(universe, budget, control));
+    Ok(if_it_fits(outcome)?.unwrap_or((Fate::Unsettled(EXPLOSIVE), Vec::new())))
+}
+
+/// `None` if the soup has outgrown its [`MEMORY`] or another limit, which is no error of the search.
+fn if_it_fits<T>(outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+    match outcome {
+        Err(Error::OutOfMemory { .. } | Error::TooLarge { .. }) => Ok(None),
+        outcome => outcome.map(Some),
     }
+}
+
+fn within_budget(
+    mut universe: Universe,
+    budget: u64,
+    control: &Control,
+) -> Result<(Fate, Vec<CensusEntry>), Error> {
+    let start = universe.snapshot_under(control)?;
+    let mut time = 0;
+    let mut halfway = start.clone();
+    let mut now = start.clone();
+    // Each stop is at twice the time of the one before, and the last is at the budget.
+    for stop in (0..=budget.max(1).ilog2()).rev().map(|back| budget >> back) {
+        universe.advance_with(&(stop - time).into(), control)?;
+        time = stop;
+        halfway = now;
+        now = universe.snapshot_under(control)?;
+        if *now.population() > (MAX_POPULATION / 4).into() {
+            break;
+        }
+    }
+    let population = |cells: &Snapshot| cells.population().to_u64().unwrap_or(u64::MAX);
+    let code = trend::of_spreading(population(&halfway), population(&now));
+    if code == PATHOLOGICAL {
+        let identity = start.identify_soup(&options(universe.config(), time), control)?;
+        if !matches!(
+            identity.behaviour,
+            Behaviour::Growing(_) | Behaviour::Unknown
+        ) {
+            return Ok((settled(identity), Vec::new()));
+        }
+    }
+    Ok((Fate::Unsettled(code), leading_ships(&now, control)?))
 }
 
 fn leading_ships(now: &Snapshot, control: &Control) -> Result<Vec<CensusEntry>, Error> {
@@ -105,11 +118,10 @@ fn leading_ships(now: &Snapshot, control: &Control) -> Result<Vec<CensusEntry>, 
     let options = options(now.config(), escapes::MAX_PERIOD);
     escapes::leading_ships(&listed.cells, reach(now.rule()), |group| {
         let alone = empty.with_cells_under(&origin, group.iter().copied(), control)?;
-        // Identifying takes long on what explodes.
         let mut scout = Universe::from_snapshot_under(&alone, alone.config(), control)?;
         for _ in 0..escapes::MAX_PERIOD / SCOUT_STRIDE {
             scout.advance_with(&SCOUT_STRIDE.into(), control)?;
-            if *scout.snapshot_under(control)?.population() > MAX_SHIP_PHASE.into() {
+            if *scout.snapshot_under(control)?.population() > MAX_SHIP_CELLS.into() {
                 return Ok(None);
             }
         }
@@ -149,7 +161,8 @@ fn options(config: &Config, generations: u64) -> IdentifyOptions {
     }
 }
 
-/// Identifying takes long on what explodes, so a scout runs ahead of each attempt.
+/// Tries to identify the soup within ever more generations, up to `limit`. Each attempt goes no
+/// further than the scout has.
 fn in_stages(
     mut scout: Universe,
     limit: u64,
@@ -157,15 +170,16 @@ fn in_stages(
     control: &Control,
 ) -> Result<Fate, Error> {
     let start = scout.snapshot_under(control)?;
-    let (mut scouted, mut reach) = if tame {
-        (limit, limit)
+    let mut scouted = if tame { limit } else { 0 };
+    let mut horizon = if tame {
+        limit
     } else {
-        (0, FIRST_REACH.min(limit))
+        FIRST_HORIZON.min(limit)
     };
     let mut has_guessed = false;
     loop {
-        while scouted < reach {
-            let stride = (scouted / 2).max(16);
+        while scouted < horizon {
+            let stride = (scouted / 2).max(SCOUT_STRIDE);
             scout.advance_with(&stride.into(), control)?;
             scouted += stride;
             let most = u64::from(MAX_POPULATION) + MAX_RATE * scouted;
@@ -173,32 +187,33 @@ fn in_stages(
                 return Ok(Fate::Unsettled(EXPLOSIVE));
             }
         }
-        if reach >= trend::FIRST_GUESS && !has_guessed {
+        if horizon >= trend::FIRST_GUESS && !has_guessed {
             has_guessed = true;
             if let Some(code) = trend::guess(&start, limit, control)? {
                 return Ok(Fate::Unsettled(code));
             }
         }
-        let options = options(scout.config(), reach);
+        let options = options(scout.config(), horizon);
         let identity = start.identify_soup(&options, control)?;
         if !identity.sources.is_empty() {
             return growing(&start, &identity, &options, control);
         }
         let code = match identity.behaviour {
-            Behaviour::Growing(Growth::Quadratic) if reach >= LATE => {
+            Behaviour::Growing(Growth::Quadratic) if horizon >= LATE => {
                 return Ok(Fate::Unsettled(QUADRATIC));
             }
             Behaviour::Growing(Growth::Linear) => LINEAR,
             Behaviour::Growing(_) | Behaviour::Unknown => PATHOLOGICAL,
             _ => return Ok(settled(identity)),
         };
-        if reach == limit {
+        if horizon == limit {
             return Ok(Fate::Unsettled(code));
         }
-        reach = limit.min(4 * reach);
+        horizon = limit.min(4 * horizon);
     }
 }
 
+/// The fate of a soup that is proved to have guns, puffers or rakes.
 fn growing(
     start: &Snapshot,
     identity: &Identity,
@@ -222,7 +237,7 @@ fn growing(
     }
     if let Some(ash) = parts.ash {
         let rest = ash.identify_soup(options, control)?;
-        // If it changes once the streams are gone, it was busy with one of them.
+        // Ash that changes once the streams are gone was reacting with one, and is not counted.
         if rest.since() == Some(&identity.generation) {
             objects.extend(rest.census);
         }

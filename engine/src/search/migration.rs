@@ -12,7 +12,7 @@ use crate::objects::{Cell, is_oversized, wechsler};
 use crate::rule::Dynamics;
 use crate::{Budget, Config, Control, Error, Point, Rule, Snapshot, Variant};
 
-/// Renames the objects of a census that has no mark.
+/// Renames the objects of a census whose JSON lacks the field `apgcodes`.
 pub(super) fn rename_objects(census: &mut Census, control: &Control) -> Result<(), Error> {
     let renamer = Renamer::new(&census.rule);
     for find in std::mem::take(&mut census.finds).into_values() {

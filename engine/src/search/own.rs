@@ -10,9 +10,10 @@ use super::settle::MAX_POPULATION;
 use crate::Snapshot;
 use crate::objects::{Cell, aligned};
 
-/// The longest side of a soup, which keeps the arithmetic of courses within 64 bits.
+/// The longest side of a soup, which keeps the arithmetic of ships' paths within 64 bits.
 const MAX_SIDE: i64 = 1 << 20;
-/// RLE has so many capitals for states, and a small letter for each further lot.
+/// RLE writes the first 24 live states as `A` to `X`. Each further *lot* of 24 has a prefix, from
+/// `p` on.
 const CAPITALS: u8 = 24;
 
 /// A pattern for [`Search::run_own`](crate::Search::run_own): its cells, without their rule, place or
@@ -34,7 +35,7 @@ pub struct Soup {
 }
 
 impl Soup {
-    /// The cells of a pattern, which may have 65,536 of them and be 2^20 on a side.
+    /// The cells of a pattern, which may have 65,536 of them and must be under 2^20 on a side.
     pub fn of(pattern: &Snapshot) -> Result<Soup, SearchError> {
         let Some(bounds) = pattern.bounds() else {
             return Ok(Soup::encode(&[]));
@@ -111,7 +112,9 @@ impl Soup {
 /// `None` unless the text is RLE within a soup's limits.
 fn decode(rle: &str, cells: &mut Vec<Cell>) -> Option<()> {
     cells.clear();
-    let (mut x, mut y, mut count, mut lot) = (0, 0, 0, 0_u8);
+    let (mut x, mut y) = (0, 0);
+    let mut count = 0;
+    let mut lot = 0_u8;
     for byte in rle.strip_suffix('!')?.bytes() {
         let state = match byte {
             b'0'..=b'9' => {
@@ -135,7 +138,8 @@ fn decode(rle: &str, cells: &mut Vec<Cell>) -> Option<()> {
             b'$' => (0, y + length),
             _ => (x + length, y),
         };
-        (count, lot) = (0, 0);
+        count = 0;
+        lot = 0;
         if x.max(y) > MAX_SIDE || cells.len() > MAX_POPULATION as usize {
             return None;
         }

@@ -14,9 +14,10 @@ use super::{Census, Find, SearchError, Soup, Symmetry};
 use crate::{Config, Control, Error, Rule};
 
 pub(super) const DEFAULT_MAX_GENERATIONS: u64 = 1 << 18;
-/// With the longest periods, this keeps the arithmetic of courses within 64 bits.
+/// With the longest periods, this keeps the arithmetic of ships' paths within 64 bits.
 const MAX_GENERATIONS: u64 = 1 << 24;
-/// How often a thread reports.
+/// How often a thread sends its part of the census. More often would keep progress and checkpoints
+/// fresher, and spend longer on merging.
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 /// A thread takes about this much work at a time, so none is left with much at the end.
 const BATCH_TIME: Duration = Duration::from_millis(4);
@@ -151,7 +152,8 @@ impl Search {
 
     /// Like [`extend`](Self::extend), for the user's own soups, which are numbered from `first`. They
     /// are taken as the threads need them. One that `census` has counted is skipped, and is an error
-    /// if the census has kept other cells under its number. So is an end before the last that it has counted.
+    /// if the census has kept other cells under its number. It is also an error if `soups` ends before
+    /// the last soup that the census has counted.
     pub fn extend_own(
         &self,
         census: &mut Census,
@@ -164,7 +166,7 @@ impl Search {
         let mut supply = Own {
             soups: (first..u64::MAX).zip(soups.into_iter().fuse()),
             counted: census.clone(),
-            read: first,
+            read_until: first,
             waiting: Default::default(),
             is_refused: false,
             states: self.rule.states(),
@@ -177,7 +179,7 @@ impl Search {
         self.share_out(census, &mut supply, most, control, &mut watch)?;
         control.check()?;
         match census.ranges().last() {
-            Some(last) if supply.read < last.end => {
+            Some(last) if supply.read_until < last.end => {
                 Err(SearchError::OtherSoup { soup: last.end - 1 })
             }
             _ => Ok(()),
@@ -189,6 +191,7 @@ impl Search {
         self.ships_within.unwrap_or(self.max_generations)
     }
 
+    /// Checks that the search can run, and that `census` is of the same search as `empty`.
     fn prepare(
         &self,
         census: &mut Census,
@@ -197,7 +200,8 @@ impl Search {
     ) -> Result<(), SearchError> {
         empty.check_same_search(census)?;
         census.rule_digest.include(self.rule.digest());
-        // A search that has begun may go on, though an earlier release had another trial.
+        // A search that has begun is spared the trial: the release that began it may have had
+        // another.
         if census.soups() > 0 {
             return self.check_settings();
         }
@@ -305,11 +309,13 @@ impl Search {
 
 type Reports = SyncSender<Result<Census, SearchError>>;
 
+/// What the threads of a search have in common.
 struct Shared<'a> {
     search: &'a Search,
     control: &'a Control,
     empty: Census,
     supply: Mutex<&'a mut dyn Supply>,
+    /// [`Census::lifespan_to_beat`] of all that has been reported.
     lifespan_to_beat: AtomicU64,
 }
 
@@ -328,7 +334,9 @@ impl Shared<'_> {
     }
 
     fn count_all(&self, worker: &mut Worker, reports: &Reports) -> Result<(), SearchError> {
-        let (mut batch, mut size, mut reported) = (Vec::new(), 1, Instant::now());
+        let mut batch = Vec::new();
+        let mut size = 1;
+        let mut reported = Instant::now();
         loop {
             let started = Instant::now();
             // A poisoned lock is another thread's panic, which the scope passes on.

@@ -3,6 +3,8 @@
 //! There are two proofs. Nearly always the field falls quiet, so that it has period 4, while no
 //! lifted ship is heading for it. Otherwise a population that repeats suggests a period, and the
 //! soup is over if it consists of objects that each repeat alone and never come near each other.
+//!
+//! Time moves by *epochs* of [`EPOCH`] generations, between which ships are lifted and put back.
 
 use super::escapes::{self, Ship};
 use super::shapes::{NEVER_FAILS, Shapes};
@@ -19,10 +21,12 @@ use crate::{CensusEntry, Control, Kernel, Rule};
 pub(super) const MAX_POPULATION: u32 = 1 << 16;
 /// Generations between counts of the population. The common periods divide it.
 const SAMPLE: i64 = 15 * EPOCH;
-/// The longest period of the population that is noticed, in samples.
+/// The longest period of the population that is noticed, in samples. Each sample tries every period
+/// up to this.
 const MAX_LAG: usize = 128;
-/// So many generations of a list of cells cost less than running a long soup again.
-const SHORT_WAY: i64 = 16;
+/// Up to so many generations are run on a list of cells, which costs less than running a long soup
+/// again from its start.
+const MAX_LIST_RUN: i64 = 16;
 const EPOCH_PASSES: u32 = (EPOCH / PASS) as u32;
 
 /// Why a soup was not followed to its end.
@@ -49,8 +53,9 @@ pub(super) struct Settler {
     /// No soup is run for more than an epoch past this.
     pub cut_off: i64,
     time: i64,
-    /// The field has been quiet since then, or else that is now.
+    /// The generation at which the field fell quiet, or the present if it has not.
     active_until: i64,
+    /// One every [`SAMPLE`] generations, since the last proof that failed.
     populations: Vec<u32>,
     stamps: Vec<(Stamp, (i64, i64))>,
     cells: Vec<Cell>,
@@ -78,12 +83,14 @@ impl Settler {
     pub fn settle(&mut self, soup: &[Cell], limit: i64, control: &Control) -> Result<i64, Stop> {
         self.load(soup)?;
         self.populations.clear();
-        let (mut next_sample, mut next_try, mut failures) = (2 * SAMPLE, 0, 0);
+        let mut next_sample = 2 * SAMPLE;
+        let mut next_try = 0;
+        let mut failures = 0;
         loop {
             if self.field.is_quiet() {
                 match self.ships.next_risk(&self.field, self.time) {
                     Some(time) => self.time = time,
-                    None => return self.count_quiet().map(|()| self.active_until),
+                    None => return self.gather_quiet().map(|()| self.active_until),
                 }
             }
             if self.time >= self.cut_off {
@@ -94,11 +101,13 @@ impl Settler {
                 if let Some(period) = self.sample(limit, control)?
                     && self.time >= next_try
                 {
-                    // The population may repeat sooner than the cells do.
+                    // The population may repeat sooner than the cells do, so 1, 2 and 4 times its
+                    // period are tried in turn.
                     if self.prove((period << (failures % 3)).min(self.time), control)? {
                         return Ok(self.time);
                     }
-                    (next_try, failures) = (self.time + self.time / 8, failures + 1);
+                    next_try = self.time + self.time / 8;
+                    failures += 1;
                     self.populations.clear();
                     next_sample = self.time - self.time % SAMPLE + SAMPLE;
                 }
@@ -107,15 +116,16 @@ impl Settler {
         }
     }
 
-    /// The first generation from which a soup that is known to settle is its ending run backwards.
-    /// `None` if that is before `floor`.
+    /// The generation at which a soup settles: the first whose cells are those of its final
+    /// objects, run backwards, with no interaction from then on. `None` if that is before `floor`.
+    /// The soup must be one that [`settle`](Self::settle) succeeds on.
     pub fn lifespan(&mut self, soup: &[Cell], floor: i64) -> Option<i64> {
         let bound = self.settle(soup, i64::MAX, &Control::default()).ok()?;
         // The latest generation that was found to be still running, and its cells.
         let mut latest: Option<(i64, Vec<Cell>)> = None;
         let mut has_ended = |time: i64| {
             let cells = match &latest {
-                Some((from, cells)) if time - from <= SHORT_WAY => {
+                Some((from, cells)) if time - from <= MAX_LIST_RUN => {
                     self.shapes.run(cells, *from, time)
                 }
                 _ => self.cells_at(soup, time).unwrap_or_default(),
@@ -131,7 +141,8 @@ impl Settler {
             has_ended
         };
         // The bound is seldom more than a few generations late.
-        let (mut ended, mut stride) = (bound, SHORT_WAY);
+        let mut ended = bound;
+        let mut stride = MAX_LIST_RUN;
         let mut running = loop {
             let time = (ended - stride).max(floor - 1);
             if time < 0 || !has_ended(time) {
@@ -139,15 +150,16 @@ impl Settler {
             } else if time < floor {
                 return None;
             }
-            (ended, stride) = (time, 8 * stride);
+            ended = time;
+            stride *= 8;
         };
         while ended - running > 1 {
             let middle = running.midpoint(ended);
-            *(if has_ended(middle) {
-                &mut ended
+            if has_ended(middle) {
+                ended = middle;
             } else {
-                &mut running
-            }) = middle;
+                running = middle;
+            }
         }
         Some(ended)
     }
@@ -254,7 +266,8 @@ impl Settler {
         Ok(lag.map(|lag| lag as i64 * SAMPLE))
     }
 
-    fn count_quiet(&mut self) -> Result<(), Stop> {
+    /// Finds the ending of a field that is quiet.
+    fn gather_quiet(&mut self) -> Result<(), Stop> {
         self.field.wake();
         self.field.trace(1)?;
         self.gather(PASS).then_some(()).ok_or(Stop::Hard)
@@ -277,7 +290,8 @@ impl Settler {
         Ok(self.gather(period) && self.keep_apart(period))
     }
 
-    /// Makes the ending of the lifted ships and the envelope's parts. False if one does not repeat.
+    /// Fills `ending` with the lifted ships, and an object for each part of the field's envelope.
+    /// False if a part does not repeat within `max_period`.
     fn gather(&mut self, max_period: i64) -> bool {
         self.ending.clear();
         self.ending.extend(self.ships.objects().cloned());

@@ -1,12 +1,14 @@
-//! The objects that a thread's soups leave, looked up by their cells or by their stamps.
+//! The objects that a thread's soups leave, looked up by their cells or as a [`Stamp`].
 
 use ahash::AHashMap;
 
 use crate::field::Stamp;
 use crate::objects::{Catalogue, Cell, Lab, Limits, Object, Vector};
 
-/// The tables start afresh when they hold about this many bytes.
+/// The tables start afresh when they hold about this many bytes. With fewer, shapes would be run
+/// again more often.
 pub(super) const MAX_BYTES: u64 = 24 << 20;
+/// About what an entry of `stamps` takes.
 const BYTES_PER_STAMP: u64 = 128;
 /// The most cells, summed over one period, in an object that is followed here.
 const MAX_WORK: u64 = 1 << 19;
@@ -43,7 +45,8 @@ impl Shapes {
         (self.catalogue.object(cells, time, &limits)).expect(NEVER_FAILS)
     }
 
-    /// The same for cells that have been anchored, from `at`.
+    /// The same for cells that [`anchor`](crate::objects::anchor) has moved to the origin from
+    /// `at`.
     pub fn anchored_object(
         &mut self,
         cells: &[Cell],

@@ -10,6 +10,7 @@ use crate::objects::{Area, Cell, Envelope, Object, RANGE_1_REACH, anchor};
 
 /// Generations between checks. More of them need a wider empty zone around a ship.
 pub(super) const EPOCH: i64 = 16;
+/// The width of that zone: no cell outside it can touch the ship within an epoch.
 const MARGIN: i64 = EPOCH - 1 + RANGE_1_REACH;
 /// How often the ships that are far from all cells are excused from their next checks.
 const SURVEY_EVERY: i64 = 4 * EPOCH;

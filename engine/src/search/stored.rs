@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::census::{KEPT, tidy};
+use super::census::{KEPT_SOUPS, sort_and_join};
 use super::migration::rename_objects;
 use super::run::DEFAULT_MAX_GENERATIONS;
 use super::{Census, Find, LongLived, Symmetry};
@@ -59,6 +59,7 @@ struct Span {
     soups: Decimal,
 }
 
+/// A [`LongLived`] soup.
 #[derive(Serialize, Deserialize)]
 struct Life {
     soup: Decimal,
@@ -179,13 +180,13 @@ fn restore(mut stored: Stored) -> Result<Census, Box<dyn std::error::Error>> {
         let end = first.0.checked_add(soups.0);
         (census.ranges).push(first.0..end.ok_or("the soups' numbers pass 2^64")?);
     }
-    tidy(&mut census.ranges)?;
+    sort_and_join(&mut census.ranges)?;
     if (first.0, soups.0) != (census.first(), census.soups()) {
         return Err("`first` and `soups` do not agree with `ranges`".into());
     }
     for (apgcode, count) in stored.census {
         let mut samples = sorted(stored.samples.remove(&apgcode).unwrap_or_default());
-        samples.truncate(KEPT);
+        samples.truncate(KEPT_SOUPS);
         census.add(&Find {
             name: stored.names.remove(&apgcode),
             apgcode,
@@ -198,7 +199,7 @@ fn restore(mut stored: Stored) -> Result<Census, Box<dyn std::error::Error>> {
         census.rank(LongLived { soup, generations });
     }
     if stored.apgcodes.is_none() {
-        // Serde calls this and can pass nothing, so it is a door.
+        // Serde cannot pass a control in, so the thread's own is read, as in a public function.
         rename_objects(&mut census, &Control::current())?;
     }
     Ok(census)

@@ -10,7 +10,7 @@ use super::{Census, SearchError, Soup};
 pub(super) type Numbered = (u64, Option<Soup>);
 
 pub(super) trait Supply: Send {
-    /// Adds up to `count` soups to `batch`, in rising order. None means that there are no more.
+    /// Adds up to `count` soups to `batch`, in rising order. If it adds none, there are no more.
     fn take(&mut self, count: u64, batch: &mut Vec<Numbered>) -> Result<(), SearchError>;
 }
 
@@ -33,21 +33,24 @@ pub(super) struct Own<I> {
     pub soups: Zip<Range<u64>, I>,
     pub counted: Census,
     /// The number after the last soup that has been read.
-    pub read: u64,
+    pub read_until: u64,
+    /// Read, and not yet given to a thread.
     pub waiting: VecDeque<Numbered>,
+    /// Whether a soup has differed from the one that was counted under its number.
     pub is_refused: bool,
+    /// How many states the rule has.
     pub states: u16,
 }
 
 impl<I: Iterator<Item = Soup> + Send> Supply for Own<I> {
-    /// None is given out until all that were counted have been compared, so that the soups of
-    /// another file never get into the census.
+    /// No soup is given out until all that were counted have been compared with the census's, so
+    /// that the soups of another file never get into it.
     fn take(&mut self, count: u64, batch: &mut Vec<Numbered>) -> Result<(), SearchError> {
         if self.is_refused {
             return Ok(());
         }
         let counted = self.counted.ranges().last().map_or(0, |range| range.end);
-        while self.read < counted || (self.waiting.len() as u64) < count {
+        while self.read_until < counted || (self.waiting.len() as u64) < count {
             let Some((number, soup)) = self.soups.next() else {
                 break;
             };
@@ -64,9 +67,9 @@ impl<I: Iterator<Item = Soup> + Send> Supply for Own<I> {
             } else {
                 self.waiting.push_back((number, Some(soup)));
             }
-            self.read = number + 1;
+            self.read_until = number + 1;
         }
-        if self.read >= counted {
+        if self.read_until >= counted {
             batch.extend(self.waiting.drain(..self.waiting.len().min(count as usize)));
         }
         Ok(())

@@ -1,7 +1,8 @@
 //! Catagolue's codes for a soup with no proved end. Each is a guess, from how its population grows.
 //!
 //! The population is taken to be a power of the time, and the *exponent* decides the code. It is 2
-//! for a breeder, and about 0.58 for HighLife's replicator, whose copies keep cancelling:
+//! for a breeder, and about 0.58 for HighLife's replicator. A replicator's copies keep cancelling,
+//! which gives the graph of its population *teeth*, like a saw's:
 //!
 //! ```text
 //!   cells                        /|
@@ -34,7 +35,8 @@ pub(super) const FIRST_GUESS: u64 = 1 << 14;
 /// What shows no trend by then is left to a proof.
 const LAST_GUESS: u64 = 1 << 16;
 
-/// The code of a soup that was stopped while it spread, from its cells at half the time and then.
+/// The code of a soup that was stopped while it spread, from its populations at half the time and
+/// at the end.
 pub(super) fn of_spreading(halfway: u64, at_end: u64) -> &'static str {
     match at_end as f64 / halfway.max(1) as f64 {
         ratio if ratio >= QUADRATIC_FROM.exp2() => QUADRATIC,
@@ -87,7 +89,7 @@ fn code_of(populations: &[f64]) -> Option<&'static str> {
     let count = populations.len();
     let [first, second, third, last] =
         [3, 2, 1, 0].map(|back| Octave::of(&populations[count >> (back + 1)..count >> back]));
-    // Late collisions look like growth, but they come to an end.
+    // Late collisions look like growth, but they come to an end, and the population is then level.
     let latest = &populations[count - count / 8..];
     if latest
         .iter()
@@ -95,7 +97,7 @@ fn code_of(populations: &[f64]) -> Option<&'static str> {
     {
         return None;
     }
-    // The ash near the start is no part of these.
+    // Differences between octaves leave out the constant ash near the start.
     let gains = [
         second.mean - first.mean,
         third.mean - second.mean,

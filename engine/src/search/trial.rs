@@ -9,9 +9,10 @@ use super::{SearchError, Symmetry};
 use crate::{Config, Control, Error, Rule};
 
 const SEED: &str = "trial";
-/// So many soups are run on the field, where that is cheap. A quarter must not explode.
+/// So many soups are run on the field, where that is cheap. The rule fails if a quarter explode.
 const QUICK_SOUPS: usize = 32;
-/// So many of them are followed to the limit, if the verdict needs it. Half must not be unsettled.
+/// The first so many of them are followed to the limit, if the verdict needs it. The rule fails if
+/// half are unsettled.
 const FULL_SOUPS: usize = 8;
 
 /// All that a verdict depends on.
@@ -55,12 +56,13 @@ impl Trial {
         }
 
         let stopped = (0..FULL_SOUPS).filter(|&number| stops[number].is_some());
-        let (mut open, mut failures) = (stopped.clone().count(), 0);
+        let mut undecided = stopped.clone().count();
+        let mut failures = 0;
         for number in stopped {
-            if 2 * (failures + open) < FULL_SOUPS {
+            if 2 * (failures + undecided) < FULL_SOUPS {
                 break;
             }
-            open -= 1;
+            undecided -= 1;
             let fate = match stops[number] {
                 Some(Stop::Explodes) => Fate::Unsettled(EXPLOSIVE),
                 Some(Stop::Cancelled) => return Err(Error::Cancelled.into()),

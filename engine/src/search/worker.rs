@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::census::KEPT;
+use super::census::KEPT_SOUPS;
 use super::hard::{self, Fate};
 use super::settle::{Settler, Stop};
 use super::shapes::{self, NEVER_FAILS};
@@ -28,12 +28,14 @@ pub(super) struct Worker<'a> {
     empty: &'a Census,
     /// The soups since the last report, less `tallies` and `candidates`.
     part: Census,
-    /// By the catalogue's names.
+    /// The objects that the field's soups have left, indexed like the names in the settler's
+    /// catalogue.
     tallies: Vec<Tally>,
     /// Soups that may be among the longest-lived, each with a generation by which it has settled.
     candidates: Vec<LongLived>,
     /// What a soup must reach to be a candidate.
     pub lifespan_to_beat: u64,
+    /// The id of the soup in hand, which is the seed and its number, and its cells.
     id: String,
     soup: Vec<Cell>,
 }
@@ -70,7 +72,7 @@ impl<'a> Worker<'a> {
         if let (Some(kept), Some(soup)) = (&mut self.part.own_soups, own) {
             kept.insert(number, soup);
         }
-        self.make(number);
+        self.make_soup(number);
         let limit = self.search.limit();
         let settled = (self.settler.as_mut()).map_or(Err(Stop::Hard), |settler| {
             settler.settle(&self.soup, limit as i64, self.control)
@@ -126,11 +128,11 @@ impl<'a> Worker<'a> {
                 shapes.clear();
             }
         }
-        self.part.forget_unnamed_soups();
+        self.part.forget_unlisted_soups();
         std::mem::replace(&mut self.part, self.empty.clone())
     }
 
-    fn make(&mut self, number: u64) {
+    fn make_soup(&mut self, number: u64) {
         if let Some(kept) = &self.part.own_soups {
             return kept[&number].fill(&mut self.soup);
         }
@@ -148,7 +150,7 @@ impl<'a> Worker<'a> {
             }
             let tally = &mut self.tallies[name];
             tally.count += 1;
-            if tally.samples.len() < KEPT && tally.samples.last() != Some(&soup) {
+            if tally.samples.len() < KEPT_SOUPS && tally.samples.last() != Some(&soup) {
                 tally.samples.push(soup);
             }
         }
@@ -214,14 +216,14 @@ impl<'a> Worker<'a> {
         candidates.sort_by_key(|soup| std::cmp::Reverse(soup.generations));
         for LongLived { soup, generations } in candidates {
             let mut floor = self.lifespan_to_beat;
-            if let Some(last) = self.part.longest.get(KEPT - 1) {
+            if let Some(last) = self.part.longest.get(KEPT_SOUPS - 1) {
                 // Of two soups that last equally long, the earlier is listed.
                 floor = floor.max(last.generations + u64::from(last.soup < soup));
             }
             if generations < floor {
                 continue;
             }
-            self.make(soup);
+            self.make_soup(soup);
             let settler = self.settler.as_mut().expect("it has settled this soup");
             if let Some(generations) = settler.lifespan(&self.soup, floor as i64) {
                 let generations = generations as u64;
