@@ -119,8 +119,8 @@ impl Budget {
         Ok(Arc::clone(&stores[stores.len() - 1]))
     }
 
-    /// Says that a user of `store` is about to let go of it. If that is the last, and the store's memory
-    /// could not go to others, it is not kept.
+    /// Says that a user of `store` is about to drop it. If that is its last user, and stores cannot
+    /// give memory back while they live, the budget drops it too.
     pub(crate) fn note_leaving(&self, store: &Arc<RuleStore>) {
         if !self.0.account.heaps_can_shrink() && Arc::strong_count(store) == 2 {
             (self.0.stores.lock()).retain(|listed| !Arc::ptr_eq(listed, store));

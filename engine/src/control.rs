@@ -19,7 +19,7 @@ pub struct Control {
     shared: Arc<Shared>,
     /// Whether the call may pass the memory limit. No control that a user holds has this.
     may_overdraw: bool,
-    /// Whether the call is a side job of a longer one, whose progress it must leave alone.
+    /// Whether the call is a small part of a longer one, whose progress it must not overwrite.
     is_muted: bool,
 }
 

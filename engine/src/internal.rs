@@ -70,7 +70,8 @@ pub fn rule_file(rule: &Rule) -> Option<&Path> {
     rule.file()
 }
 
-/// A rule that has just been found, and has no clone, with its text to be saved in its patterns.
+/// Marks a rule so that its file's text is saved inside its patterns. The rule must not have been
+/// cloned.
 pub fn embedded(rule: Rule) -> Rule {
     rule.into_embedded()
 }

@@ -8,7 +8,8 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use crate::tree::can_double;
 use crate::{Control, Error, Reservation};
 
-/// The limit and the system are asked each time that this much more is taken.
+/// The limit and the system are asked each time that this much more is taken. More would ask less
+/// often, and reserve more that is never used.
 const STEP_BYTES: usize = 256 << 10;
 
 /// Bytes that are counted against a limit until this is dropped. The default has no limit.

@@ -115,12 +115,12 @@ pub(crate) struct Request<'a> {
     /// Whether another back end could take over. If so, this one may fail with
     /// [`Error::EngineUnsuited`] as soon as the pattern is not of the kind that it is fast on.
     pub(crate) may_give_up: bool,
-    /// Takes the generations' worth of work that is done so far.
+    /// Is given the generations' worth of work that is done so far.
     pub(crate) report: &'a (dyn Fn(f64) + Sync),
 }
 
 impl<'a> Request<'a> {
-    /// One that nobody watches, and that no other back end could take over.
+    /// A request with no deadline and no reports, which no other back end could take over.
     pub(crate) fn plain(generations: &'a BigUint, odd: bool) -> Request<'a> {
         Request {
             generations,
@@ -148,7 +148,7 @@ pub(crate) enum End {
     Paused,
     /// The request is met, but the state can only be read from now on.
     Spent,
-    /// It can only be read.
+    /// The run has failed, and the state can only be read.
     Failed(Error),
 }
 

@@ -1,8 +1,11 @@
 //! A rule of range 1 whose transitions are filled in as Hashlife comes to need them.
 //!
-//! Hashlife only reads the tables. Where they lack something it leaves a [question](Questions), and
-//! pauses for the rule's owner to answer. Every 2x2 of states that it steps is put to the owner too,
-//! once, but it does not wait for that: the owner must not use a result until it has vouched for them.
+//! The rule's *owner*, the [metacells](super::metacells) back end, writes the tables, and Hashlife
+//! only reads them. Where they lack a transition it leaves a [question](Questions), and pauses for
+//! the owner to answer.
+//!
+//! Hashlife also lists each 2x2 of states that it steps and that the owner has not *vouched* for, that
+//! is, proved. It does not wait for that, so the owner must prove them before it uses a result.
 
 use ahash::{AHashMap, AHashSet};
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};

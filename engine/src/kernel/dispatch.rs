@@ -37,11 +37,11 @@ impl Evolve<'_> {
                 match special {
                     Special::Marked(marks) => {
                         marks.evolve(block, kernel, scratch);
-                        scratch.work += prices::MARKS_IN_LIVES * life;
+                        scratch.work += prices::MARKS_IN_LIFE_STEPS * life;
                     }
                     Special::VonNeumann(author) => {
                         kernel.run(Signals(block, author));
-                        scratch.work += prices::SIGNALS_IN_LIVES * life;
+                        scratch.work += prices::SIGNALS_IN_LIFE_STEPS * life;
                     }
                 }
             }

@@ -10,9 +10,12 @@ pub(super) const ROW: f64 = 0.8;
 pub(super) const TRANSPOSITION: f64 = 40.0;
 /// A generation of a block, where the rule's circuit is interpreted.
 pub(super) const INTERPRETED_GENERATION: f64 = 500.0;
-/// What a generation of a block costs beyond the two-state rule, in generations of Life.
-pub(super) const MARKS_IN_LIVES: f64 = 2.0;
-pub(super) const SIGNALS_IN_LIVES: f64 = 4.0;
+/// What the [marks](super::marked) of a block cost for a generation beyond its two-state rule, in
+/// generations of Life.
+pub(super) const MARKS_IN_LIFE_STEPS: f64 = 2.0;
+/// A generation of a block under one of [von Neumann's rules](super::signals), in generations of
+/// Life.
+pub(super) const SIGNALS_IN_LIFE_STEPS: f64 = 4.0;
 
 /// A compiled rule of so many instructions on one row, where eight rows take so many `vectors`.
 pub(super) fn compiled_row(instructions: usize, vectors: usize) -> f64 {

@@ -19,8 +19,8 @@ pub(crate) const SMALL_LEAF_WORDS: usize = 8;
 
 pub(super) type SmallLeaf = [u32; SMALL_LEAF_WORDS];
 
-/// Which 16 bits of a small leaf are row `y`. Its first half has what goes into the block's first
-/// four values, as two lanes.
+/// Which 16 bits of a small leaf are row `y`. The order is 0-3, 8-11, 4-7, 12-15, so the first half
+/// of the leaf goes into the block's first four values, and the second into the other four.
 #[inline(always)]
 pub(crate) const fn small_leaf_row(y: usize) -> usize {
     y % 8 / 4 * 8 + y / 8 * 4 + y % 4

@@ -16,7 +16,8 @@ pub(crate) fn seconds() -> f64 {
     START.elapsed().as_secs_f64()
 }
 
-/// A place where a long call could let other work run. Here that has threads of its own.
+/// A place where a long call could let other work run. In a process that work has threads of its
+/// own, so this does nothing.
 #[inline(always)]
 pub(crate) fn checkpoint() {}
 

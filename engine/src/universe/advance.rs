@@ -37,8 +37,9 @@ pub(super) fn with_context<T>(
 }
 
 impl Snapshot {
-    /// The pattern at its first return that a search finds within `limit` generations, with those
-    /// generations and its cycle. It is for a giant on the unbounded plane, in a rule that is not ranged.
+    /// Looks for a cycle of the whole pattern within `limit` generations. Gives the pattern where
+    /// it is found to be back, the generations until then, and the cycle. It is for giant patterns
+    /// on the unbounded plane, in a rule that is not ranged.
     pub(crate) fn next_return(
         &self,
         limit: u64,
@@ -114,7 +115,8 @@ impl Universe {
         // Only for its rule and home: the cells must not be kept alive.
         let place = self.present.latest().cleared().with_generation(0_u8);
         place.home().store().account().ask_again();
-        let (clock, engine) = (Arc::clone(&self.clock), self.config.chosen_engine());
+        let clock = Arc::clone(&self.clock);
+        let engine = self.config.chosen_engine();
         with_context(&place, &*clock, control, |context| {
             let context = context.allowing(work);
             let total = approximate(generations);
@@ -187,7 +189,7 @@ impl Universe {
             self.present.convert(&context).cloned()
         });
         match converted {
-            // Whoever did not ask for a card is not troubled with its failures.
+            // A failure of the graphics card is reported only if the user forced that engine.
             Err(Error::Gpu { .. }) if self.config.chosen_engine() == Engine::Auto => {
                 self.replay(self.config.clone(), control)
             }

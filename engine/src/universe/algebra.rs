@@ -13,7 +13,7 @@ use crate::{Config, Control, Error, Point, Rect, Rule};
 /// The cells that are taken from an iterator at a time. Their lists take a few megabytes. With fewer,
 /// cells in no order would have their leaves made more often.
 const BATCH_CELLS: usize = 1 << 16;
-/// What a snapshot takes, apart from its nodes.
+/// The memory of a snapshot, apart from its nodes.
 const SNAPSHOT_BYTES: u64 = 320;
 
 /// Turns every live state into 1.
@@ -261,7 +261,8 @@ impl Snapshot {
         map: impl Fn(u8) -> u8,
         control: &Control,
     ) -> Result<Snapshot, Error> {
-        let (mut table, states) = ([0; 256], rule.states());
+        let states = rule.states();
+        let mut table = [0; 256];
         for state in 1..self.rule().states() {
             table[usize::from(state)] = map(state as u8);
         }
@@ -294,9 +295,10 @@ impl Snapshot {
     }
 
     pub(super) fn within_grid(self, control: &Control) -> Result<Snapshot, Error> {
-        let (tree, Some(grid)) = (self.tree(), self.rule().grid()) else {
+        let Some(grid) = self.rule().grid() else {
             return Ok(self);
         };
+        let tree = self.tree();
         let inside = (self.home().heap())
             .edit(control, |builder| builder.crop_to_grid(tree.square(), grid))?;
         if inside.same_cells(tree) {

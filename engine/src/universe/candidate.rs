@@ -1,19 +1,25 @@
 //! What the selector knows of a back end that could take over.
+//!
+//! A candidate's *debt* is the work of its trials, which the job's other work pays off. The *age* is
+//! the generations since the job began. `docs/architecture.md` defines the other terms.
 
 use super::drive::Drive;
 use super::trial::Trial;
 use crate::Error;
 use crate::backends::{Estimate, Outlook};
 
-/// A candidate's trials take this share of the job, apart from its latest.
+/// A candidate's trials take this share of the job, apart from its latest. More would notice a
+/// faster back end sooner, and waste more where there is none.
 const TRIAL_SHARE: f64 = 1.0 / 64.0;
 /// A race waits while it has taken this share of the current back end's forecast.
-const MOST_RACE: f64 = 1.0 / 4.0;
-/// The cost of a generation grows at most with the pattern's area, which is with the square of its age.
-const MOST_SLOWING: f64 = 2.0;
-/// But much growth stops, so no forecast is over so many times that of the latest pace.
+const MOST_RACE_SHARE: f64 = 1.0 / 4.0;
+/// The highest power of the age with which the cost of a generation is taken to grow. It grows at
+/// most with the pattern's area, and so with the square of the age.
+const MOST_COST_EXPONENT: f64 = 2.0;
+/// Growth often stops, so a forecast is at most so many times what the latest pace would give.
 const MOST_SLOWDOWN: f64 = 4.0;
-/// Two paces tell how it slows down only if one is at so many times the age of the other.
+/// Two paces show how a candidate slows down only if the later is at so many times the age of the
+/// earlier.
 const LEAST_AGE_RATIO: f64 = 1.5;
 
 /// The work of a generation, so many generations into the job.
@@ -34,10 +40,11 @@ pub(super) struct Candidate {
     pub(super) debt: f64,
     /// Whether it has run out of memory or lost its cells.
     has_failed: bool,
+    /// The pace of its latest trial, and an earlier one to compare that with.
     latest: Option<Sample>,
     earlier: Option<Sample>,
     /// The work of a generation has grown with this power of the age.
-    slowing: f64,
+    cost_exponent: f64,
 }
 
 impl Candidate {
@@ -51,10 +58,11 @@ impl Candidate {
 
     /// Forgets its pace, and has it wait for its next trial as if it had just taken so much work.
     pub(super) fn set_aside(&mut self, work: f64) {
-        (self.debt, self.latest) = (work, None);
+        self.debt = work;
+        self.latest = None;
     }
 
-    pub(super) fn earn(&mut self, job_work: f64) {
+    pub(super) fn pay_off_debt(&mut self, job_work: f64) {
         self.debt = (self.debt - TRIAL_SHARE * job_work).max(0.0);
     }
 
@@ -71,12 +79,14 @@ impl Candidate {
         }
         let mut estimate = backend.estimate(&drive.context, outlook)?;
         estimate.run = estimate.run.max(TRIAL_SHARE * outlook.spent);
-        (self.patience, self.margin) = (estimate.patience, estimate.margin);
+        self.patience = estimate.patience;
+        self.margin = estimate.margin;
         self.races = estimate.is_race();
         Some(estimate)
     }
 
-    /// Goes on with its trial, and owes for that. Says whether the back end was able to run.
+    /// Goes on with its trial, and adds the work to its debt. Says whether the back end was able to
+    /// run.
     pub(super) fn run(
         &mut self,
         trial: &mut Trial,
@@ -84,7 +94,7 @@ impl Candidate {
         allowed: f64,
         outlook: &Outlook,
     ) -> Result<bool, Error> {
-        if self.races && trial.spent > MOST_RACE * outlook.forecast {
+        if self.races && trial.spent > MOST_RACE_SHARE * outlook.forecast {
             return Ok(true);
         }
         self.debt -= trial.spent;
@@ -92,8 +102,9 @@ impl Candidate {
         self.debt += trial.spent;
         if let Err(error) = outcome {
             if trial.spent < allowed {
-                // A pattern may change its nature, so a refusal is paid off when the job is ninefold.
-                let loading = trial.spent - trial.has_run;
+                // The back end has refused the pattern, which may yet change its nature. So the
+                // debt for loading is capped at what the job pays off by growing ninefold.
+                let loading = trial.spent - trial.run_work;
                 self.debt -= (loading - 8.0 * TRIAL_SHARE * outlook.spent).max(0.0);
             }
             return self.note_failure(error).map(|()| false);
@@ -112,7 +123,7 @@ impl Candidate {
         let earlier = *self.earlier.get_or_insert(now);
         if now.age > LEAST_AGE_RATIO * earlier.age && now.work.is_finite() {
             let power = (now.work / earlier.work).log(now.age / earlier.age);
-            self.slowing = power.clamp(0.0, MOST_SLOWING);
+            self.cost_exponent = power.clamp(0.0, MOST_COST_EXPONENT);
             self.earlier = Some(now);
         }
         self.latest = Some(now);
@@ -132,7 +143,7 @@ impl Candidate {
         let Some(Sample { age, work }) = self.latest else {
             return f64::INFINITY;
         };
-        let power = 1.0 + self.slowing;
+        let power = 1.0 + self.cost_exponent;
         let work_until = |end: f64| work * age * (end / age).powf(power) / power;
         let rest = work_until(outlook.age + outlook.remaining) - work_until(outlook.age);
         rest.min(MOST_SLOWDOWN * work * outlook.remaining)

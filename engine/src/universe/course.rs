@@ -40,14 +40,14 @@ pub enum SwitchReason {
     /// Its trial was faster than the back end before it.
     #[non_exhaustive]
     Faster {
-        /// The forecast of that one's work for the rest of the job, over its own.
+        /// How many times as fast it was forecast to be, for the rest of the job.
         times: f64,
     },
     /// Its trial reached the end of the job.
     Finished,
     /// Its trial proved a way to skip much of Hashlife's work.
     Shortcut,
-    /// The job has outgrown the share of it that this, the default, has had.
+    /// It is the default, and has had less than its share of the job's work.
     ItsTurn,
     /// The back end before it was not suited to the rest.
     GaveUp,
@@ -186,7 +186,7 @@ impl Course {
             cost: Cost::so_far(drive),
         };
         if let (Some(last), Some(then)) = (self.stretches.back_mut(), self.mark.take()) {
-            // A back end that loses its cells takes the present back.
+            // The generation may have gone down, if a back end has lost its cells.
             let reached = &last.generations + &now.generation;
             last.generations = reached.max(then.generation.clone()) - then.generation;
             last.seconds += now.cost.seconds - then.cost.seconds;

@@ -33,6 +33,7 @@ impl Pace {
     }
 }
 
+/// One advance or one trial in progress. Back ends are named by their places in `backends`.
 pub(super) struct Drive<'a> {
     pub(super) context: Context<'a>,
     pub(super) backends: &'a [&'a dyn Backend],
@@ -42,7 +43,7 @@ pub(super) struct Drive<'a> {
     pub(super) may_give_up: bool,
     pub(super) counts: Counts,
     recurrence: Recurrence,
-    /// A trial has none.
+    /// `None` in a trial.
     pub(super) watch: Option<Watch<'a>>,
 }
 
@@ -69,6 +70,7 @@ impl<'a> Drive<'a> {
         &self.target - self.present.generation()
     }
 
+    /// Whether the present is at the target. An empty pattern is moved there at once.
     pub(super) fn is_done(&mut self) -> bool {
         if let Some(empty) = self.present.as_tree().filter(|now| now.is_empty()) {
             *self.present = Present::new(empty.with_generation(self.target.clone()));
@@ -112,7 +114,7 @@ impl<'a> Drive<'a> {
                 pace.generations += self.run_once(loaded, &context)?;
             }
             pace.work = context.allowance.meter.reading() - started;
-            // A race that is won goes on where it is watched.
+            // A trial ends as soon as it has won its race. The advance itself goes on from there.
             if self.watch.is_none() && self.present.has_shortcut() {
                 break;
             }

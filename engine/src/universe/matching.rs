@@ -33,8 +33,9 @@ const TRANSFORMS: [Transform; 7] = [
 pub struct MatchOptions {
     /// All other cells within this distance of the sought ones must be dead.
     pub halo: u32,
-    /// So must those under the live cells of this mask, which is turned and shifted with the sought
-    /// pattern, and is the same in all its phases. Where both live, the sought pattern holds.
+    /// Cells under the live cells of this mask must be dead too. It is turned and shifted with the
+    /// sought pattern, and is the same in all its phases. Where both live, the sought pattern
+    /// holds.
     pub dead: Option<Snapshot>,
     /// Whether to seek each generation of one period, under the rule of the pattern that is searched.
     pub phases: bool,
@@ -165,11 +166,11 @@ impl Snapshot {
                 let Some(bounds) = cells.bounds() else {
                     continue;
                 };
-                let home = Point::new(-&bounds.x, -&bounds.y);
+                let to_origin = Point::new(-&bounds.x, -&bounds.y);
                 let dead = mask.merged(&cells, Merge::Erase, control)?;
                 if !seen.insert([
-                    cells.shift_under(&home, control)?,
-                    dead.shift_under(&home, control)?,
+                    cells.shift_under(&to_origin, control)?,
+                    dead.shift_under(&to_origin, control)?,
                 ]) {
                     continue;
                 }
@@ -261,8 +262,9 @@ fn sides(bounds: &Rect, halo: u32) -> Result<(usize, usize), Error> {
     Ok((side(&bounds.width)?, side(&bounds.height)?))
 }
 
-/// The cells of `live`, and as dead ones those of `dead` and those within `halo` of the live ones,
-/// from their top left corner.
+/// What a match must look like: the cells of `live`, and in state 0 those of `dead` and those
+/// within `halo` of the live ones. They are counted from their top left corner, which is returned
+/// too.
 fn surroundings(
     live: &Snapshot,
     dead: &Snapshot,

@@ -194,10 +194,8 @@ impl Universe {
         snapshot: &Snapshot,
         control: &Control,
     ) -> Result<(), Error> {
-        let (rule, home) = (
-            snapshot.rule(),
-            self.present.home().for_rule(snapshot.rule())?,
-        );
+        let rule = snapshot.rule();
+        let home = self.present.home().for_rule(rule)?;
         self.set(match Arc::ptr_eq(&home, snapshot.home()) {
             true => snapshot.clone(),
             false => {

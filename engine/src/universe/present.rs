@@ -23,6 +23,7 @@ pub(super) struct Loaded {
     /// Its place in the list of back ends.
     backend: usize,
     pub(super) state: Box<dyn State>,
+    /// False once the state can only be turned into a tree.
     pub(super) can_run: bool,
     /// How many generations' worth of a jump it has done beyond the present.
     pub(super) in_flight: f64,
@@ -41,11 +42,11 @@ impl Loaded {
 
 pub(super) struct Present {
     generation: BigUint,
-    /// The latest generation that has been a tree, or the one before `converted`.
+    /// The latest generation that has been a tree, unless `converted` is set and so is later.
     known: Snapshot,
     /// The present, if it has been made a tree through a shared reference.
     converted: OnceLock<Snapshot>,
-    /// It is at `generation`. There is one, unless that is a tree.
+    /// A back end's state at `generation`. It can be `None` only if that generation is a tree.
     loaded: Mutex<Option<Loaded>>,
 }
 
@@ -98,12 +99,13 @@ impl Present {
         unconverted.map_or(0, |loaded| loaded.state.tree_bytes())
     }
 
-    /// About the work that it takes.
+    /// About the work that `convert` would take now.
     pub(super) fn conversion_work(&self) -> f64 {
         CONVERSION_WORK * self.conversion_bytes() as f64
     }
 
-    /// About the work that it took, if the present is both a tree and a back end's state.
+    /// About the work that `convert` has taken, if the present is both a tree and a back end's
+    /// state.
     pub(super) fn past_conversion_work(&self) -> f64 {
         let loaded = self.loaded.lock();
         let converted = loaded.as_ref().filter(|_| self.as_tree().is_some());

@@ -1,17 +1,17 @@
 //! Choosing among the back ends, by counted work. `docs/architecture.md` has the policy and its bound.
 //!
-//! The *default* back end is the first that can run the rule, as a rule Hashlife. It starts every job.
+//! The *default* back end is the first that can run the rule, usually Hashlife. It starts every job.
 //! Its cost cannot be foreseen: it is slow until it has seen the pattern's parts, and may then be
 //! faster than the others by any factor. The others are [`Candidate`]s, whose cost a [`Trial`] foretells.
 //!
-//! The current back end runs in slices that grow with the job. Between two slices:
+//! The current back end runs in slices that grow with the job. Between two slices comes a *review*:
 //!
 //! 1. The default takes the job back, if it has had much less than its [share](Selector::share).
 //! 2. Each candidate gets a trial, if the job has paid for its last one.
 //! 3. One that was faster takes over, if the default has had its share.
 //!
 //! A candidate that learns as the default does is tried in a [race](Estimate::race). Once it has won, the
-//! two swap parts: the default is then the only candidate, and gets trials.
+//! two swap roles: the default is then the only candidate, and gets trials.
 
 use std::collections::BTreeMap;
 
@@ -30,8 +30,9 @@ const FIRST_SLICE: f64 = 500.0 * MICROSECOND;
 const FIRST_SLICE_PER_BIT: f64 = 10.0 * MICROSECOND;
 /// Each later slice is this share of the work so far. Less reacts sooner, and pauses more often.
 const SLICE_SHARE: f64 = 1.0 / 3.0;
-/// A trial starts when its conversions should take no more than the job's work so far, and this. It
-/// never takes over twice that: it waits for the job to grow, or fails if it is still loading.
+/// Work that is added to the job's own when a trial is budgeted, so that a young job can afford
+/// one. A trial starts when its conversions should take no more than that sum. At twice the sum it
+/// waits for the job to grow, or fails if it is still loading.
 const TRIAL_HEAD_START: f64 = 500.0 * MICROSECOND;
 /// A candidate that looks faster is tried again at once, unless its debt is this share of the job.
 const MOST_DEBT: f64 = 1.0 / 4.0;
@@ -39,12 +40,13 @@ const MOST_DEBT: f64 = 1.0 / 4.0;
 const OVERDUE: f64 = 1.5;
 /// The winner of a race is slow until it has learnt more. The default starts with this share of the
 /// race's work as its debt, and so is first tried when the job is some 8 times as long.
-const WINNERS_PEACE: f64 = 1.0 / 8.0;
-/// Machinery also looks like chaos, until Hashlife has worked about so long on it.
+const DEBT_AFTER_RACE: f64 = 1.0 / 8.0;
+/// Hashlife's share in chaos starts at this. Even a regular machine looks like chaos until Hashlife
+/// has worked about so long on it.
 const LEARNING_WORK: f64 = 100.0 * MILLISECOND;
 /// What an advance remembers of those before it, so that a series of short ones is one job.
 const REMEMBERED_WORK: f64 = SECOND;
-/// The series ends where a snapshot costs this share of the advance before it.
+/// A new job starts if turning the present into a tree cost this share of the advance before it.
 const MOST_CONVERSION: f64 = 1.0 / 2.0;
 
 #[derive(Default)]
@@ -65,6 +67,7 @@ struct Job {
     default: usize,
     /// The candidate that has taken over, if one has.
     chosen: Option<usize>,
+    /// The work of the default back end, and that of all the candidates that have taken over.
     default_work: f64,
     chosen_work: f64,
     /// The work of its latest advance.
@@ -75,7 +78,7 @@ struct Job {
     slice_left: Option<f64>,
     /// What the default back end did in its latest slice.
     counts: Counts,
-    /// The pattern's bounds at the first review.
+    /// The pattern's bounds at the first review. The outer `None` is for before it.
     first_bounds: Option<Option<Rect>>,
 }
 
@@ -96,7 +99,8 @@ impl Selector {
         if drive.is_done() {
             return Ok(());
         }
-        // Hashlife alone needs no conversion for a caller who looks at each short advance.
+        // A caller who takes a snapshot after each short advance pays for a conversion each time,
+        // which only Hashlife does without. So the job starts again with that.
         if let Some(chosen) = self.job.chosen
             && self.race_winner().is_none()
             && drive.present.past_conversion_work() > MOST_CONVERSION * self.job.last_advance
@@ -150,7 +154,7 @@ impl Selector {
             job.counts = drive.counts.since(earlier_counts);
         }
         for candidate in &mut self.candidates {
-            candidate.earn(pace.work);
+            candidate.pay_off_debt(pace.work);
         }
         Ok(())
     }
@@ -213,7 +217,12 @@ impl Selector {
     }
 
     /// The candidate's estimate, if it is due for a trial.
-    fn due(&mut self, drive: &Drive, backend: usize, outlook: &Outlook) -> Option<Estimate> {
+    fn estimate_if_due(
+        &mut self,
+        drive: &Drive,
+        backend: usize,
+        outlook: &Outlook,
+    ) -> Option<Estimate> {
         let estimate = self.candidates[backend].estimate(drive, backend, outlook)?;
         let conversions = estimate.load + drive.present.conversion_work();
         let is_affordable =
@@ -235,14 +244,14 @@ impl Selector {
         let allowed = 2.0 * (outlook.spent + TRIAL_HEAD_START);
         let mut trial = match self.trials.remove(&backend) {
             Some(trial) => trial,
-            None if self.due(drive, backend, outlook).is_none() => return Ok(false),
+            None if self.estimate_if_due(drive, backend, outlook).is_none() => return Ok(false),
             None => {
                 let allowance = drive.context.allowance.meter.allow(allowed);
                 let cells = latest_cells(drive, self.job.default, allowed)?;
                 // The pattern may have outgrown the first estimate.
                 outlook.squares = cells.tree().occupied_squares();
                 outlook.tree = cells.tree().clone();
-                let estimate = (self.due(drive, backend, outlook))
+                let estimate = (self.estimate_if_due(drive, backend, outlook))
                     .filter(|_| drive.backends[backend].confirms_hope(&drive.context, outlook));
                 let work = allowed - allowance.left();
                 self.candidates[backend].debt += work;
@@ -265,14 +274,14 @@ impl Selector {
         Ok(true)
     }
 
-    /// Goes on from a trial's cells, and with its back end unless that has only finished a short
-    /// advance, and slowly.
+    /// Goes on from a trial's cells. Its back end becomes the current one only if it looks faster:
+    /// a slower one may have won just by finishing a short advance.
     fn take_over(&mut self, drive: &mut Drive, backend: usize, trial: Trial, outlook: &Outlook) {
         let is_faster = self.candidates[backend].looks_faster(outlook);
         if let Some(beaten) = self.race_winner() {
             self.candidates[beaten].set_aside(self.job.chosen_work);
         } else if self.candidates[backend].races {
-            self.candidates[self.job.default].set_aside(WINNERS_PEACE * trial.spent);
+            self.candidates[self.job.default].set_aside(DEBT_AFTER_RACE * trial.spent);
         }
         if is_faster {
             self.candidates[backend].debt = 0.0;

@@ -54,13 +54,17 @@ impl Snapshot {
     }
 
     fn squares_after(&self, generations: u32) -> Option<Vec<Square>> {
-        let (tree, store) = (self.tree(), self.home().store());
+        let tree = self.tree();
+        let store = self.home().store();
         let is_suited = (1..=MOST_GENERATIONS).contains(&generations)
             && tree.level() <= MOST_LEVEL
             && store.is_life()
             && self.rule().grid().is_none()
             && self.config().chosen_engine() == Engine::Auto;
-        let (true, Dynamics::Bits { tables, states }) = (is_suited, self.rule().dynamics()) else {
+        if !is_suited {
+            return None;
+        }
+        let Dynamics::Bits { tables, states } = self.rule().dynamics() else {
             return None;
         };
         FIELD.with_borrow_mut(|field| {

@@ -14,22 +14,26 @@ use crate::meter::{Allowance, MILLISECOND};
 const LEAST_KEPT_GENERATIONS: f64 = 32.0;
 /// The share of a trial's allowance that may go to catching up with a paused jump.
 const CATCH_UP_SHARE: f64 = 1.0 / 16.0;
-/// Catching up seldom takes more than this, unless a collection has dropped the results that it needs.
-/// So beyond this it gets only an eighth of its share.
+/// Catching up seldom takes more than this, unless a collection has dropped the results that it
+/// needs. So it gets at most this and an eighth of its share.
 const USUAL_CATCH_UP: f64 = 4.0 * MILLISECOND;
 
 pub(super) struct Trial {
     backend: usize,
+    /// The cells that it began with, and those that it has come to.
     pub(super) start: Snapshot,
     pub(super) copy: Present,
-    /// The work of its warm-up, and as much again over which its `pace` is measured.
+    /// Half of the work that it is to run for. The first half is a warm-up, and `pace` is measured
+    /// over the second.
     half: f64,
     /// A race has no warm-up and no end.
     is_race: bool,
-    pub(super) has_run: f64,
+    /// The work of running, without that of loading.
+    pub(super) run_work: f64,
     pub(super) pace: Pace,
     /// All of its work, conversions included.
     pub(super) spent: f64,
+    /// Its time and counted work, for the record of stretches.
     pub(super) cost: Cost,
     /// Generations from the copy to the target.
     pub(super) remaining: f64,
@@ -44,7 +48,7 @@ impl Trial {
             start,
             half: estimate.run / 2.0,
             is_race: estimate.is_race(),
-            has_run: 0.0,
+            run_work: 0.0,
             pace: Pace::default(),
             spent,
             cost: Cost::default(),
@@ -70,15 +74,15 @@ impl Trial {
             if copy.present.has_shortcut() {
                 break;
             }
-            let is_warm = self.has_run >= self.half;
+            let is_warm = self.run_work >= self.half;
             let done = if is_warm {
                 self.pace.work
             } else {
-                self.has_run
+                self.run_work
             };
             let left = allowance.left();
             let pace = copy.run(self.backend, (self.half - done).min(left));
-            self.has_run += left - allowance.left();
+            self.run_work += left - allowance.left();
             let pace = pace?;
             if is_warm || self.is_race {
                 self.pace.add(1.0, pace);
@@ -96,7 +100,8 @@ impl Trial {
         self.has_finished() || self.copy.has_shortcut() || self.pace.work >= self.half
     }
 
-    /// The candidate's work for the rest of the job, at the pace that it has shown, or as it has taken.
+    /// The candidate's work for the rest of the job at the pace that it has shown, or all that it
+    /// has spent if it has finished the job.
     pub(super) fn forecast(&self) -> f64 {
         let running = match self.has_finished() {
             true => self.spent,
@@ -106,8 +111,9 @@ impl Trial {
     }
 }
 
-/// The cells that the job has come to. A paused jump of the `default` back
-/// end has memoized most of a shorter one, which is made now if a trial of `allowed` can afford it.
+/// The cells that the job has come to, for a trial to start from. A paused jump of the `default`
+/// back end has memoized most of a shorter one. That is made now, to *catch up*, if a trial of
+/// `allowed` can afford it.
 pub(super) fn latest_cells(
     drive: &mut Drive,
     default: usize,
@@ -116,7 +122,8 @@ pub(super) fn latest_cells(
     let mut cells = drive.snapshot()?;
     let in_flight = drive.present.in_flight();
     if drive.present.backend() == Some(default) && in_flight >= LEAST_KEPT_GENERATIONS {
-        // Three binary digits lose at most a fifth, and each further one costs a descent.
+        // The jump is rounded down to three binary digits. That loses at most a fifth, and each
+        // further digit would cost a descent of the tree.
         let shift = in_flight.log2() as i32 - 2;
         let jump = BigUint::from((in_flight / 2_f64.powi(shift)) as u8) << shift;
         let target = (cells.generation() + jump).min(drive.target.clone());

@@ -9,9 +9,9 @@ const LEAST_LOSS: f64 = 0.15;
 const LOSS_SHARE: f64 = 1.0 / 8.0;
 
 pub(super) struct Watch<'a> {
-    /// Takes about the generation that it has come to, and the generations that are left.
+    /// Is given the approximate generation that the advance has come to, and the generations left.
     pub(super) progress: &'a (dyn Fn(f64, f64) + Sync),
-    /// Takes the present `every` so many seconds, which may be infinite.
+    /// Is given the present `every` so many seconds, which may be infinite.
     pub(super) see: &'a mut dyn FnMut(&Snapshot),
     pub(super) every: f64,
     pub(super) clock: &'a dyn Clock,

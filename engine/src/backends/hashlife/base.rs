@@ -48,12 +48,13 @@ impl VectorWork for Cases<'_> {
 
     #[inline(always)]
     fn run<V: Lanes>(mut self) -> Result<f64, Full> {
-        let (store, generations) = (self.heap.store(), self.generations);
+        let store = self.heap.store();
+        let generations = self.generations;
         let results = std::mem::take(&mut self.results);
         let mut work = 0.0;
         for (keys, results) in self.keys.chunks(GROUP).zip(results.chunks_mut(GROUP)) {
             let steps = keys.len() as f64 * f64::from(generations);
-            // Each has its own copy of the loops, in which the size of a leaf is mostly a constant.
+            // Each arm has its own copy of the loops, in which the size of a leaf is mostly a constant.
             match (&self.rule.stepper, store.layout()) {
                 (Stepper::Table(table), _) => {
                     let new_leaves = self.scratch.leaves.as_chunks_mut::<16>().0;
@@ -116,13 +117,11 @@ impl Cases<'_> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn step_quarters<V: Lanes>(&mut self, rule: &BitRule, depth: usize, keys: &[Key]) -> f64 {
-        let (
-            store,
-            Scratch {
-                planes,
-                leaves: new,
-            },
-        ) = (self.heap.store(), &mut *self.scratch);
+        let store = self.heap.store();
+        let Scratch {
+            planes,
+            leaves: new,
+        } = &mut *self.scratch;
         let together = 4 * (MAX_PLANES / depth);
         let new = new.as_chunks_mut().0.chunks_mut(together * depth);
         let mut work = 0.0;
@@ -160,7 +159,8 @@ impl Cases<'_> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn intern(&mut self, words: usize, results: &mut [NodeId]) -> Result<(), Full> {
-        let (leaves, mut hashes) = (self.scratch.leaves.chunks_exact(words), [0; GROUP]);
+        let leaves = self.scratch.leaves.chunks_exact(words);
+        let mut hashes = [0; GROUP];
         let hashes = &mut hashes[..results.len()];
         for (hash, leaf) in hashes.iter_mut().zip(leaves.clone()) {
             *hash = self.heap.announce_leaf(leaf);

@@ -1,9 +1,10 @@
 //! How far a jump has got, when several threads work on it.
 
 /// The generation that each *branch* has reached: the first thread's work, and each part that another
-/// thread has stolen. The jump is only as far as the last of them.
+/// thread has stolen. The jump is only as far as the slowest of them.
 pub(super) struct Branches {
-    /// A free place is infinite.
+    /// By the number of the branch. It is infinite for one that is finished, whose number is free
+    /// again.
     places: Vec<f64>,
     reached: f64,
 }

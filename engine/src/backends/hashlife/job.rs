@@ -16,8 +16,8 @@ use crate::tree::{Full, Heap, Level, NodeId, Store};
 /// The work of the look-ups for a node above the base case, and of storing a base case's leaf.
 const NODE_WORK: f64 = 125.0;
 const LEAF_WORK: f64 = 105.0;
-/// More of them miss the processor's cache as the heap grows. Each doubling beyond these bytes adds
-/// this share to their price.
+/// Those look-ups miss the processor's cache more often as the heap grows. Each doubling of the
+/// heap beyond `CACHED_BYTES` adds `MISS_SHARE` to their prices.
 const CACHED_BYTES: usize = 4 << 20;
 const MISS_SHARE: f64 = 0.13;
 
@@ -57,7 +57,8 @@ pub(super) struct Job<'a> {
     pub(super) task: Task<'a>,
     pub(super) heap: &'a Heap,
     pub(super) store: &'a Store,
-    /// Whether uses of records are counted, and the heap's size from which they will be.
+    /// Whether uses of records are counted for the collector. That starts once the heap has
+    /// `warm_bytes` in use, and so is near a collection.
     is_warm: AtomicBool,
     warm_bytes: usize,
     pub(super) is_memory_scarce: bool,
@@ -83,7 +84,7 @@ impl Progress {
         share: 1.0,
     };
 
-    /// What follows a step of this batch's nodes.
+    /// Where the jump is once this batch has been advanced by so many generations.
     #[inline(always)]
     pub(super) fn after(self, generations: f64) -> Progress {
         Progress {
@@ -125,6 +126,7 @@ impl<'a> Job<'a> {
         Halted
     }
 
+    /// Reports a branch's progress, and halts the job if it must pause or let another thread in.
     #[cold]
     pub(super) fn check_in(&self, branch: usize, progress: Progress) -> Result<(), Halted> {
         let reached = self.branches.lock().check_in(branch, progress.start);
@@ -150,7 +152,8 @@ impl<'a> Job<'a> {
         places: &[u16],
         claimed: &mut [NodeId],
     ) -> usize {
-        let (records, mut claims) = (self.store.records(), 0);
+        let records = self.store.records();
+        let mut claims = 0;
         for node in places.iter().map(|&place| nodes[usize::from(place)]) {
             let record = records.get(node);
             let result = record.result();

@@ -24,7 +24,7 @@ const SERIAL_TIME: f64 = 0.005;
 /// each level that it must then go down again.
 const TURN: f64 = 0.005;
 const TURN_PER_LEVEL: f64 = 10e-6;
-/// Threads are timed for so many turns.
+/// The length in turns of a spell, for which [`Teamwork`] times all threads or one.
 const TURNS_PER_SPELL: f64 = 2.0;
 /// A jump that collects this often is short of memory.
 const THRASHING: u32 = 10;
@@ -55,9 +55,9 @@ pub(crate) struct Jump {
     batch: usize,
     counts: Counts,
     collections: u32,
-    /// How many in a row have been futile.
+    /// How many collections in a row have been [futile](FUTILE).
     futile_collections: u32,
-    /// What the last one left in use.
+    /// The bytes that the last collection left in use.
     kept_bytes: usize,
     /// While it is paused, what it was in the middle of. A collection spares that.
     busy: Option<Arc<Vec<NodeId>>>,
@@ -152,7 +152,8 @@ impl Jump {
         generations: u64,
         odd: bool,
     ) -> Result<Tree, Error> {
-        let (terms, counts) = (&Terms::until(Deadline::NEVER), &mut Counts::default());
+        let terms = &Terms::until(Deadline::NEVER);
+        let counts = &mut Counts::default();
         while generations > 0 && !tree.is_empty() {
             context.spend(0.0)?;
             let mut jump = Jump::begin(context, tree, &generations.into(), odd)?;
@@ -163,7 +164,8 @@ impl Jump {
         Ok(tree.clone())
     }
 
-    /// For one of a long series, which is worth threads however short it is.
+    /// Uses all threads from the start. That is for a jump in a long series, which is worth them
+    /// however short it is.
     pub(crate) fn share_at_once(&mut self) {
         self.serial_time = 0.0;
     }
@@ -176,7 +178,7 @@ impl Jump {
         self.spent
     }
 
-    /// How many it has computed.
+    /// How many results it has computed.
     pub(super) fn results(&self) -> u64 {
         self.counts.nodes
     }
@@ -194,7 +196,7 @@ impl Jump {
     ) -> Result<Reached, Error> {
         let top = self.top.clone();
         let solve = |job: &Job, kits: &Kits| worker::solve(job, kits, &top);
-        self.persist(context, terms, counts, solve, |heap, result| {
+        self.run_attempts(context, terms, counts, solve, |heap, result| {
             let result = heap.pin((result, top.level() - 1));
             heap.edit(|_| Ok(result.square()))
         })
@@ -202,7 +204,7 @@ impl Jump {
 
     /// Makes one `attempt` after another, with more room each time, until one gets to its end. Its
     /// nodes go to `keep` before anything can collect them.
-    pub(super) fn persist<Nodes: Send, T>(
+    pub(super) fn run_attempts<Nodes: Send, T>(
         &mut self,
         context: &Context,
         terms: &Terms,
@@ -210,16 +212,12 @@ impl Jump {
         attempt: impl Fn(&Job, &Kits) -> Result<Nodes, Stop> + Sync,
         keep: impl FnOnce(&mut Heap, Nodes) -> Result<T, Error>,
     ) -> Result<Reached<T>, Error> {
-        let (shared, rule) = (
-            context.store.compiled(Shared::default),
-            CompiledRule::of(context),
-        );
+        let shared = context.store.compiled(Shared::default);
+        let rule = CompiledRule::of(context);
         let mut heap = context.store.heap().lock(context.control)?;
         self.busy = None;
-        let (clock, turn) = (
-            context.clock,
-            TURN + TURN_PER_LEVEL * f64::from(self.top.level()),
-        );
+        let clock = context.clock;
+        let turn = TURN + TURN_PER_LEVEL * f64::from(self.top.level());
         let started = clock.now() - self.spent;
         let mut turn_end = Deadline::at(clock, started + self.spent + turn);
         while shared.tags.lock().still_name(&self.plan) {
@@ -227,7 +225,8 @@ impl Jump {
             let is_large = threaded && self.spent >= self.serial_time;
             let pool = is_large.then(|| context.threads.pool()).flatten();
             heap.settle(pool)?;
-            let (mut teamwork, spell) = (shared.teamwork.lock(), TURNS_PER_SPELL * turn);
+            let mut teamwork = shared.teamwork.lock();
+            let spell = TURNS_PER_SPELL * turn;
             let before = pool.map(|_| (heap.used_bytes(), clock.now()));
             let until = match before {
                 Some((_, now)) => now + teamwork.seconds_left(spell),
@@ -325,7 +324,8 @@ impl Jump {
         } else if self.batch == 1 {
             return Err(heap.account().out_of_memory());
         }
-        (self.batch, self.futile_collections) = (1, 0);
+        self.batch = 1;
+        self.futile_collections = 0;
         heap.collect(&[], Keep::Little)
     }
 }

@@ -7,13 +7,16 @@ use super::base::Scratch;
 use crate::backends::backend::Counts;
 use crate::tree::{Answers, Cursors, Heap, Key, NodeId};
 
+/// The most buffers that a kit keeps between jobs. A deeper recursion must allocate the rest again.
+const KEPT_BUFFERS: usize = 128;
+
 /// What one thread needs of its own.
 pub(super) struct Kit {
     pub(super) cursors: Cursors,
     pub(super) scratch: Scratch,
     /// The keys of the round in hand.
     pub(super) keys: [Key; 9 * MAX_BATCH],
-    /// One for each level that has been in progress at once, and is not now.
+    /// Spare buffers. Each level of the recursion takes one, and puts it back when it returns.
     pub(super) buffers: Vec<Buffer>,
     /// What the interrupted calls had in hand, for the collector to spare.
     pub(super) busy: Vec<NodeId>,
@@ -41,7 +44,7 @@ impl Kits {
         for kit in self.0.lock().iter_mut() {
             heap.give_back(&mut kit.cursors);
             busy.append(&mut kit.busy);
-            kit.buffers.truncate(128);
+            kit.buffers.truncate(KEPT_BUFFERS);
             counts += std::mem::take(&mut kit.counts);
         }
         (busy, counts)
@@ -80,8 +83,9 @@ pub(super) struct Rounds<'a> {
 }
 
 impl Buffer {
-    /// The answers for each node, and what it takes of `nodes`.
+    /// The searches for each node of a batch.
     const ANSWERS: usize = 9 + 4 + 1;
+    /// The ids for each node of a batch: a record and a result for each search, and nine claims.
     const SLOTS: usize = 2 * Self::ANSWERS + 9;
 
     /// For one list of so many searches: their answers, and room for those that lack their results.

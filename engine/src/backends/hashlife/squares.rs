@@ -48,7 +48,8 @@ pub(super) fn nine(records: Records, nodes: &[NodeId], keys: &mut [Key]) {
 
 #[inline(always)]
 fn children(records: Records, key: Key) -> [Key; 4] {
-    let ([nw, ne, sw, se], key_of) = (key.quad(), |child| records.get(child).key());
+    let [nw, ne, sw, se] = key.quad();
+    let key_of = |child| records.get(child).key();
     [key_of(nw), key_of(ne), key_of(sw), key_of(se)]
 }
 
@@ -64,7 +65,8 @@ pub(super) fn four(nine: &[NodeId], keys: &mut [Key]) {
     let (corners, seams) = nine.split_at(keys.len());
     let grids = corners.as_chunks().0.iter().zip(seams.as_chunks().0);
     for (keys, (&corners, &seams)) in keys.as_chunks_mut().0.iter_mut().zip(grids) {
-        let ([nw, ne, sw, se], [north, west, middle, east, south]): (Quad, _) = (corners, seams);
+        let [nw, ne, sw, se]: Quad = corners;
+        let [north, west, middle, east, south] = seams;
         *keys = [
             Key::new([nw, north, west, middle]),
             Key::new([north, ne, middle, east]),

@@ -59,7 +59,7 @@ struct Started {
     asked: BigUint,
     generations: BigUint,
     /// It is not given up before it has run for so many seconds.
-    reprieve: f64,
+    least_seconds: f64,
 }
 
 impl State for Jumps {
@@ -104,11 +104,11 @@ impl Jumps {
         let Started {
             jump,
             generations,
-            reprieve,
+            least_seconds,
             ..
         } = &mut started;
         let allowed = self.stride.time_allowed(generations, request.exact_every);
-        let allowed = allowed.max(*reprieve);
+        let allowed = allowed.max(*least_seconds);
         let terms = Terms {
             deadline: match allowed.is_finite() {
                 true => {
@@ -130,15 +130,17 @@ impl Jumps {
                 self.tree = tree;
                 (self.stride).adapt(
                     generations,
-                    (jump.spent(), jump.collections()),
+                    jump.spent(),
+                    jump.collections(),
                     request.exact_every,
                 );
                 return Ok(started.generations);
             }
             Reached::Pause if jump.spent() >= allowed => {
+                // On a tree this large for the work done, shorter jumps would be no quicker.
                 let nodes = jump.results() / LEAST_RESULTS_PER_NODE;
                 if self.tree.has_more_nodes_than(nodes, context.control)? {
-                    *reprieve = 1.5 * jump.spent();
+                    *least_seconds = 1.5 * jump.spent();
                     self.paused = Some(started);
                 } else {
                     self.stride.split_for_time(generations, jump.reached());
@@ -173,7 +175,7 @@ impl Jumps {
             jump: Jump::begin(context, &hop.start, &hop.generations, odd)?,
             asked: request.generations.clone(),
             generations: hop.generations,
-            reprieve: 0.0,
+            least_seconds: 0.0,
         })
     }
 }

@@ -10,8 +10,9 @@ const AFTER_CHAOS: u64 = 6;
 /// Where exact generations are wanted every so often, a jump that takes this many times as long is
 /// given up for shorter ones. They find most of its work memoized.
 const OVERDUE: f64 = 2.0;
-/// Even one generation takes about four results for each node of a tree. So a jump is not split for
-/// time before it has made this many for each: every part of it would take nearly as long.
+/// A jump is not split for time before it has computed this many results for each node of its tree.
+/// Even one generation takes about four for each, so until then every part would take nearly as
+/// long as the whole.
 pub(super) const LEAST_RESULTS_PER_NODE: u64 = 32;
 /// A jump twice as long as the last that takes less than this many times as long is mostly the cost
 /// of starting one.
@@ -22,7 +23,7 @@ const OVERHEAD: f64 = 1.3;
 pub(super) struct Stride {
     /// None while there is no reason for a limit.
     exponent: Option<u64>,
-    /// Whether it follows what the memory holds.
+    /// Whether the limit was set for lack of memory, and not of time.
     for_memory: bool,
     /// The generations since it was set. Jumps start at multiples of their length, as the parts of
     /// one long jump do, so they find each other's results.
@@ -66,17 +67,20 @@ impl Stride {
     }
 
     fn set(&mut self, exponent: u64) {
-        (self.exponent, self.done, self.half_time) = (Some(exponent), BigUint::ZERO, None);
+        self.exponent = Some(exponent);
+        self.done = BigUint::ZERO;
+        self.half_time = None;
     }
 
     /// Takes note of a finished jump.
     pub(super) fn adapt(
         &mut self,
         generations: &BigUint,
-        cost: (f64, u32),
+        seconds: f64,
+        collections: u32,
         exact_every: Option<f64>,
     ) {
-        let (Some(exponent), (seconds, collections)) = (self.exponent, cost) else {
+        let Some(exponent) = self.exponent else {
             return;
         };
         self.done += generations;
@@ -86,11 +90,13 @@ impl Stride {
             || self.half_time.is_some_and(|half| seconds < OVERHEAD * half);
         let fits = !self.for_memory || collections <= 1;
         if collections >= 8 && self.for_memory && exponent > AFTER_CHAOS {
-            (self.exponent, self.half_time) = (Some(exponent - 1), None);
+            self.exponent = Some(exponent - 1);
+            self.half_time = None;
         } else if self.done.bit(exponent) {
             // Not yet at a multiple of twice the length.
         } else if is_quick && fits && generations.bits() > exponent {
-            (self.exponent, self.half_time) = (Some(exponent + 1), Some(seconds));
+            self.exponent = Some(exponent + 1);
+            self.half_time = Some(seconds);
         } else {
             self.half_time = None;
         }
@@ -107,7 +113,7 @@ mod tests {
         stride.split_for_time(&asked, 0.0);
         let lengths = [(); 6].map(|()| {
             let length = stride.limit(&asked);
-            stride.adapt(&length, (1.0, 0), Some(0.15));
+            stride.adapt(&length, 1.0, 0, Some(0.15));
             length
         });
         assert_eq!(lengths, [1_u8, 1, 2, 4, 8, 16].map(BigUint::from));

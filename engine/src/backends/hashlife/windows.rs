@@ -6,7 +6,7 @@ use super::jump::{Jump, Reached, Terms};
 use super::kit::Kits;
 use super::plan::Step;
 use super::squares;
-use super::worker::{Worker, employ};
+use super::worker::{Worker, with_worker};
 use crate::Error;
 use crate::backends::backend::{Context, Counts};
 use crate::clock::Deadline;
@@ -34,7 +34,7 @@ impl Steps {
     }
 
     /// Runs `work`, and keeps the squares that it gives. It is run again whenever the heap has had
-    /// to make room. `None` says that the context must pause; what was done stays memoized.
+    /// to make room. `None` says that it was paused before its end; what was done stays memoized.
     pub(crate) fn run<T: Send>(
         self,
         context: &Context,
@@ -52,14 +52,15 @@ impl Steps {
         let terms = Terms::until(deadline);
         let attempt = |job: &Job, kits: &Kits| {
             let steps = self;
-            employ(job, kits, 0, |worker| {
+            with_worker(job, kits, 0, |worker| {
                 work(&mut Windows { worker, job, steps })
             })
             .map_err(|Halted| *job.stop.wait())
         };
-        let reached = jump.persist(context, &terms, counts, attempt, |heap, (value, kept)| {
-            Ok((value, kept.into_iter().map(|it| heap.pin(it)).collect()))
-        })?;
+        let reached =
+            jump.run_attempts(context, &terms, counts, attempt, |heap, (value, kept)| {
+                Ok((value, kept.into_iter().map(|it| heap.pin(it)).collect()))
+            })?;
         Ok(match reached {
             Reached::End(outcome) => Some(outcome),
             Reached::Pause | Reached::TooLong | Reached::Stale => None,

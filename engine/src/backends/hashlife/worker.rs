@@ -17,7 +17,8 @@ use crate::meter::BETWEEN_CHECKS;
 use crate::platform::MAX_THREADS;
 use crate::tree::{Answers, Key, Level, Lookups, NodeId, Sampler, Tag, Tree, deeper};
 
-/// Base cases that a thread computes before it publishes them.
+/// Base cases that a thread computes before it publishes them. With more, other threads would
+/// repeat more of them; with fewer, fewer cache misses would overlap.
 const SHARED_PIECE: usize = 16;
 /// The seconds that a thread waits for another's result before it computes it too. Two threads that
 /// follow each other down the tree only slow each other.
@@ -38,7 +39,7 @@ pub(super) fn solve(job: &Job, kits: &Kits, top: &Tree) -> Result<NodeId, Stop> 
     let record = job.store.record(top.root());
     if !record.result().is_known() {
         let step = Step::Remainder(job.task.plan.top_tag());
-        employ(job, kits, 0, |worker| {
+        with_worker(job, kits, 0, |worker| {
             worker.solve(top.level(), step, &[top.root()], Progress::WHOLE)
         })
         .map_err(|Halted| *job.stop.wait())?;
@@ -46,7 +47,8 @@ pub(super) fn solve(job: &Job, kits: &Kits, top: &Tree) -> Result<NodeId, Stop> 
     Ok(record.result())
 }
 
-pub(super) fn employ<R>(
+/// Runs `work` on this thread, with a kit borrowed for it, as this `branch` of the job.
+pub(super) fn with_worker<R>(
     job: &Job,
     kits: &Kits,
     branch: usize,
@@ -88,7 +90,8 @@ impl Worker<'_> {
         self.job.task.allowance.meter.charge(work);
     }
 
-    /// The records of at most nine batches of `keys`, which are of `level`. With a step, their results.
+    /// Appends to `found` the record of each of `keys`, which are of `level`, or with a `step` its
+    /// result. There may be up to `9 * MAX_BATCH` keys.
     pub(super) fn find_all(
         &mut self,
         level: Level,
@@ -178,7 +181,8 @@ impl Worker<'_> {
             claimed,
         } = rounds;
         let job = self.job;
-        let (records, count) = (job.store.records(), nodes.len());
+        let records = job.store.records();
+        let count = nodes.len();
         let (first, second) = job.task.plan.rounds(level, step);
         self.uncharged += job.node_work * count as f64;
 
@@ -256,7 +260,8 @@ impl Worker<'_> {
         progress: Progress,
     ) -> Result<(), Halted> {
         let job = self.job;
-        let (records, (nodes, results, lacking)) = (job.store.records(), answers.parts());
+        let records = job.store.records();
+        let (nodes, results, lacking) = answers.parts();
         if job.is_warm() {
             job.store
                 .heat()
@@ -377,7 +382,7 @@ impl Worker<'_> {
                     .then(|| job.branches.lock().add(progress.start))?;
                 Some((
                     branch,
-                    employ(job, kits, branch, |worker| solve(worker, back)),
+                    with_worker(job, kits, branch, |worker| solve(worker, back)),
                 ))
             },
         );
@@ -392,7 +397,8 @@ impl Worker<'_> {
     #[inline(never)]
     fn solve_base(&mut self, step: Step, nodes: &[NodeId]) -> Result<(), Halted> {
         let job = self.job;
-        let (mut unsolved, mut count) = ([NodeId::EMPTY; MAX_BATCH], 0);
+        let mut unsolved = [NodeId::EMPTY; MAX_BATCH];
+        let mut count = 0;
         for (&node, record) in nodes.iter().map(|node| (node, job.store.record(*node))) {
             if !record.result().is_known() {
                 self.kit.keys[count] = record.key();
@@ -401,10 +407,8 @@ impl Worker<'_> {
             }
         }
         let mut results = [NodeId::PENDING; MAX_BATCH];
-        let (results, generations) = (
-            &mut results[..count],
-            job.task.plan.base_generations(job.base_level, step),
-        );
+        let results = &mut results[..count];
+        let generations = job.task.plan.base_generations(job.base_level, step);
         let outcome = self.step_leaves(generations, job.task.plan.odd, results);
         for (&node, &result) in unsolved.iter().zip(&*results) {
             if result.is_known() {
@@ -423,7 +427,8 @@ impl Worker<'_> {
         odd: bool,
         results: &mut [NodeId],
     ) -> Result<(), Halted> {
-        let (job, count) = (self.job, results.len());
+        let job = self.job;
+        let count = results.len();
         let cases = Cases {
             rule: job.task.rule,
             heap: job.heap,

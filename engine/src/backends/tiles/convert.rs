@@ -24,7 +24,8 @@ impl Tiles {
     pub(crate) fn from_tree(tree: &Tree, context: &Context, odd: bool) -> Result<Tiles, Error> {
         let rule = context.rule;
         let (origin, window) = frame(tree, rule.grid())?;
-        let (store, corner) = (tree.store(), -(1 << (WIDTH_BITS + 1)));
+        let store = tree.store();
+        let corner = -(1 << (WIDTH_BITS + 1));
         let mut map = TileMap::new(store.planes(), context.store.account().open());
         let mut room = [0; Layout::MAX_WORDS];
         let mut add_leaf = |x: i64, y: i64, leaf| {

@@ -42,10 +42,11 @@ const HALO: i64 = 8;
 /// With fewer tiles awake, a pass is over before another thread could join it.
 const PARALLEL_TILES: usize = 256;
 
-/// The work of a pass whatever its size, for each tile that it looks past, and for each plane of a
-/// tile that it loads and stores.
+/// The work of a pass, whatever its size.
 const PASS_WORK: f64 = 100.0;
+/// The work of looking whether a tile is awake.
 const SLEEPING_WORK: f64 = 0.1;
+/// The work of loading and storing one plane of a tile that is.
 const AWAKE_WORK: f64 = 50.0;
 /// What a tile by the edge of a bounded grid costs beyond that, for each plane.
 const EDGE_WORK: f64 = 500.0;

@@ -16,15 +16,18 @@ use crate::meter::MICROSECOND;
 use crate::tree::Tree;
 use crate::{Engine, Error};
 
-/// Generations after which the tiles that are at rest have gone to sleep, and as many again.
+/// The length of a trial. In its first half the tiles that are at rest go to sleep, and the second
+/// half is measured.
 const TRIAL_GENERATIONS: f64 = 48.0;
 const LEAST_TRIAL: f64 = 200.0 * MICROSECOND;
 /// The share of the job that loading may take, for a trial that has little promise.
 const CHEAP_LOAD_SHARE: f64 = 1.0 / 16.0;
-/// Where a smaller share of the tiles is awake, Hashlife does as well.
+/// Tiles are not tried if they could win only with less than this share of them awake. On such a
+/// pattern Hashlife does as well.
 const LEAST_AWAKE: f64 = 1.0 / 256.0;
-/// Hashlife seldom takes more than three times as long as tiles, so it gets much patience. But it
-/// has the less to gain, the less repeats. It gets all of it from this share of repeats on.
+/// The range of [`Estimate::patience`]. Hashlife seldom takes more than three times as long as
+/// tiles, so waiting for it costs little. But the less repeats, the less it can gain. So the
+/// patience grows with the share of repeats, and is at its most from `MANY_REPEATS` on.
 const PATIENCE: RangeInclusive<f64> = 0.03..=0.4;
 const MANY_REPEATS: f64 = 0.1;
 /// On a bounded grid Hashlife's jumps are short, so it gains less from repeats.
@@ -82,7 +85,8 @@ impl Backend for Tiling {
     }
 
     fn load(&self, context: &Context, tree: &Tree, odd: bool) -> Result<Box<dyn State>, Error> {
-        // The count may be out by a few times. Nearer the limit, trying tells.
+        // The estimate may be out by a few times, so only a pattern far over the limit is refused
+        // without trying.
         if size(context, tree.occupied_squares()).1 > 5.0 {
             return Err(Error::EngineUnsuited {
                 reason: "its cells do not fit in the memory limit",
@@ -97,11 +101,10 @@ impl State for Tiles {
         if let Err(error) = self.map.keep_room_for_tree(true, context.control) {
             return Outcome::new(0_u8, End::Failed(error));
         }
-        let (compiled, asked) = (CompiledRule::of(context), request.generations);
-        let (rule, mut done) = (
-            compiled.bit_rule().expect("`can_run` has checked"),
-            BigUint::ZERO,
-        );
+        let compiled = CompiledRule::of(context);
+        let asked = request.generations;
+        let rule = compiled.bit_rule().expect("`can_run` has checked");
+        let mut done = BigUint::ZERO;
         let end = loop {
             let before = approximate(&done);
             let setting = Setting {

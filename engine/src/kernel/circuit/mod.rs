@@ -21,8 +21,9 @@ pub(super) use lowering::{Gates, Instruction};
 pub(super) use network::Kind;
 use synthesis::synthesize;
 
-/// After so many uses, a circuit is worth so much effort. The first takes a fraction of a
-/// millisecond, and the others a few percent of the time that the uses took.
+/// Pairs of a count of uses, and the effort with which the circuit is synthesized again after so
+/// many. The first takes a fraction of a millisecond, and the others a few percent of the time that
+/// the uses took.
 const TIERS: [(u32, usize); 3] = [(0, 0), (1 << 15, 200_000), (1 << 20, 4_000_000)];
 
 /// The most instructions for eight rows in a short circuit. Totalistic rules are within it on AVX-512.
@@ -109,7 +110,8 @@ impl Circuit {
         .as_ref()
     }
 
-    /// Apart, so that the web's build can say that it never suspends: see `docs/architecture.md`.
+    /// A function of its own, so that the web's build can list it among those that never suspend:
+    /// see "In a browser" in `docs/architecture.md`.
     #[cold]
     #[inline(never)]
     fn compile<'a, V: Lanes>(
@@ -117,7 +119,7 @@ impl Circuit {
         native: &'a OnceLock<Option<Native>>,
         effort: usize,
     ) -> &'a Option<Native> {
-        // Its gates, its registers, and how many of those hold eight rows.
+        // The instruction set's gates, its registers, and how many registers eight rows take.
         let (gates, registers, vectors) = match V::KERNEL {
             Kernel::Avx512 => (Gates::ThreeInputs, 32, 1),
             Kernel::Avx2 => (Gates::TwoInputs, 16, 2),

@@ -62,7 +62,7 @@ impl Code {
     }
 
     /// Asyncify takes any indirect call for one that may suspend, and slows all its callers down. This
-    /// one is apart so that the build can name it as an exception.
+    /// call has a function of its own, so that the build can name it as an exception.
     ///
     /// # Safety
     /// `due` must not be zero, and each pointer must be valid at the pairs of rows that [`assemble`] names.

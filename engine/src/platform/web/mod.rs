@@ -2,7 +2,7 @@
 //!
 //! The script that starts the module is its [`host`]. It can *suspend* a call: take the call's frames
 //! off the browser's stack, and later put them back and go on. (`wasm-opt --asyncify` rewrites a
-//! module so that it can.) That one means serves twice:
+//! module so that it can.) That has two uses:
 //!
 //! - A long call runs in [`slices`]. Between two, the worker takes input and draws.
 //! - A deep recursion goes on from an empty [`stack`], while its upper part is suspended.

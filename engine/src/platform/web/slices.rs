@@ -44,8 +44,8 @@ thread_local! {
     static PAUSED: Cell<f64> = const { Cell::new(0.0) };
 }
 
-/// Seconds since some fixed moment, less the pauses. A jump that counted them would take itself for
-/// slow, and start over in shorter parts.
+/// Seconds since some fixed moment, less the pauses. If they counted, a jump would seem slow, and
+/// be started again in shorter parts.
 pub(crate) fn seconds() -> f64 {
     host::seconds() - PAUSED.get()
 }

@@ -190,6 +190,8 @@ impl Assembler {
             Kind::Copy if to < self.registers => self.encode(LOAD, to, 0, self.place(a)?),
             Kind::Copy => self.encode(STORE, a, 0, self.place(to)?),
             Kind::West | Kind::East => {
+                // The `reg` field extends this opcode: 6 shifts left, and 2 right. The count
+                // follows.
                 let direction = if gate.kind == Kind::West { 6 } else { 2 };
                 self.encode(SHIFT, direction, to, Vector(a));
                 self.bytes.push(1);
@@ -211,6 +213,8 @@ impl Assembler {
                     });
                 let [b, c] = [1, 2].map(|next| gate.wires[(first + next) % 3]);
                 self.encode(TERNARY, to, b, Vector(c));
+                // The inputs have been rotated, so the bits of each index into the truth table are
+                // too.
                 let old = |index: u8| (index * 0o11) >> first & 7;
                 self.bytes
                     .push((0..8).map(|index| (table >> old(index) & 1) << index).sum());
