@@ -19,14 +19,15 @@ from hashlife._core import Pattern
 
 _Path = str | PathLike[str]
 _Settings = tuple[str, str | None, str, str, int, int | None]
-# The number of its first soup, and how many of the seed's it has or else the user's own. Those are
-# one string, a soup to a line, since Dask would look into every item of a list.
+# The number of a task's first soup, and then either a count of the seed's soups or the user's own
+# soups. Those are one string, a soup to a line, since Dask would look into every item of a list.
 _Task = tuple[int, int | str]
 
 # A search is cut into about so many tasks, within these sizes. A task's start costs as much as a
 # few thousand soups of Life, and a task is what is lost with a worker.
 _TASKS = 64
 _TASK_SOUPS = (500, 500_000)
+# The tasks that an executor is given at a time, unless `max_pending` says.
 _MAX_PENDING = 4096
 # The user's own soups take memory while they wait: about 250 bytes for 16x16 random cells.
 _OWN_TASK_SOUPS = (500, 20_000)
@@ -71,7 +72,8 @@ class Census:
         self.first, self.soups = int(data["first"]), int(data["soups"])
         spans = ((int(span["first"]), int(span["soups"])) for span in data["ranges"])
         self.ranges = [range(first, first + soups) for first, soups in spans]
-        self.census, self.names = data["census"], data["names"]
+        self.census = data["census"]
+        self.names = data["names"]
         self.samples = {code: list(map(int, soups)) for code, soups in data["samples"].items()}
         self.longest = [(int(life["soup"]), int(life["generations"])) for life in data["longest"]]
         self.unsettled = list(map(int, data["unsettled"]))
@@ -170,7 +172,7 @@ def search(
     call resumes from a `checkpoint`. `progress` gets the soups done and wanted, after each task;
     for an iterable that has no length, wanted is 0.
     """
-    # A NumPy array passes for a number too.
+    # A NumPy array has `__index__` too, and would be taken for a count.
     if isinstance(soups, SupportsIndex) and isinstance(soups, Iterable):
         soups = iter(soups)
     start = _whole(first, "first")
@@ -191,16 +193,18 @@ def search(
         if seed is None:
             seed = saved.seed if saved else f"h{secrets.token_hex(6)}_"
         settings, total = _core._plan_search(rule, symmetry, seed, limit, budget, has_begun)
-        tasks = _seeded_tasks(total, start, end, size or _within(count // _TASKS, _TASK_SOUPS))
+        tasks = _seeded_tasks(total, start, end, size or _clamp(count // _TASKS, _TASK_SOUPS))
         most = most or _MAX_PENDING
     else:
         if seed is not None or symmetry != "C1":
             raise ValueError("seed and symmetry are for random soups, not for your own")
         if isinstance(soups, Pattern | str) or not isinstance(soups, Iterable):
             raise TypeError("soups must be a whole number, or an iterable of patterns")
-        count, end = max(operator.length_hint(soups) - start, 0), 2**64
+        count = max(operator.length_hint(soups) - start, 0)
+        end = 2**64
         patterns = map(_pattern, islice(soups, start, None))
         head = list(islice(patterns, 1))
+        # Unless a rule is given, every soup must have that of the first.
         like = head[0] if head and rule is None else None
         settings, total = _core._plan_search(
             rule if like is None else like, symmetry, None, limit, budget, has_begun
@@ -255,13 +259,13 @@ def _own_tasks(
 ) -> Iterator[_Task]:
     """Takes patterns only as tasks are asked for. With no `size`, tasks grow as the soups go on.
 
-    None is given until the soups below `counted` have been compared with the checkpoint's.
+    No task is given until the soups below `counted` have been compared with the checkpoint's.
     """
     at = start
     waiting: list[_Task] = []
     while True:
         share = islice(
-            patterns, size or _within(max(count // _TASKS, (at - start) // 8), _OWN_TASK_SOUPS)
+            patterns, size or _clamp(max(count // _TASKS, (at - start) // 8), _OWN_TASK_SOUPS)
         )
         packed: list[str] = []
         while some := list(islice(share, _PACKED_AT_ONCE)):
@@ -289,7 +293,7 @@ def _pattern(soup: object) -> Pattern:
     return soup
 
 
-def _within(size: int, sizes: tuple[int, int]) -> int:
+def _clamp(size: int, sizes: tuple[int, int]) -> int:
     return min(max(size, sizes[0]), sizes[1])
 
 

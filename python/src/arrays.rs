@@ -12,7 +12,7 @@ use crate::session::Session;
 
 /// The cells of an array that are drawn between looks at Ctrl-C.
 const BAND_CELLS: usize = 1 << 24;
-/// The most bytes of coordinates beyond 62 bits in a batch.
+/// A batch ends early once its huge coordinates, those of 62 bits or more, take so many bytes.
 const FAR_BYTES: u64 = 1 << 20;
 
 type Cell = (i64, i64, u8);

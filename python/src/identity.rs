@@ -8,7 +8,7 @@ use crate::numbers::{bounds, int};
 use crate::pattern::Pattern;
 use crate::session::Session;
 
-/// What an object takes, in the engine's list and then in Python's.
+/// The memory of an object, in the engine's list and then in Python's.
 pub const OBJECT_BYTES: u64 = 1024 + Pattern::LISTED_BYTES;
 
 /// `is_period_given` says that the identity is the answer to a test of one period.

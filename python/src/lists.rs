@@ -8,7 +8,7 @@ use pyo3::types::{PyList, PyString};
 use crate::error::Result;
 use crate::session::Session;
 
-/// What a small item takes in a list of ours and one of Python's, both with room to grow.
+/// The memory of a small item in a `Vec` and in a Python list, both with room to grow.
 pub const ITEM_BYTES: u64 = 128;
 /// Items are counted about so many bytes at a time, since the GIL must be released for it.
 const STEP_BYTES: u64 = 1 << 20;

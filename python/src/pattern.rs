@@ -44,7 +44,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// What one takes in a list, apart from its nodes and its comments.
+    /// The memory of a pattern in a list, apart from its nodes and its comments.
     pub const LISTED_BYTES: u64 = 320 + lists::ITEM_BYTES;
 
     pub fn new(session: &Session, cells: Snapshot) -> Pattern {
@@ -71,7 +71,8 @@ impl Pattern {
         self.cells.get(py, &Session::current(py))
     }
 
-    /// Something about the cells that is usually quick to find.
+    /// Runs work on the cells that is usually quick. If it is not, it is [started
+    /// again](Session::quick).
     fn read<T: Send>(&self, py: Python, work: impl Fn(&Snapshot) -> Result<T> + Sync) -> Result<T> {
         let session = Session::current(py);
         let cells = self.cells.get(py, &session)?;

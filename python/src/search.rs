@@ -29,7 +29,7 @@ impl From<SearchError> for Failure {
 }
 
 /// What another machine needs to run a share of a search: the rule's name and the text of its file
-/// if it has one, the symmetry, the seed, the limit on generations, and the budget for ships.
+/// if it has one, the symmetry, the seed, `max_gens` and `ships_within`.
 type Settings = (String, Option<String>, String, String, u64, Option<u64>);
 
 #[derive(FromPyObject)]

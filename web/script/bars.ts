@@ -5,7 +5,7 @@ import type { Command, Controls, Send } from "./messages";
 
 /** The groups whose buttons stand above the picture. */
 const TOOL_GROUPS = ["File", "Edit", "View", "Show"];
-/** A viewer with no room for those has these beside the buttons of time. */
+/** A viewer with no room for those groups shows these actions beside the playback buttons. */
 const ESSENTIALS = ["fit", "dive", "palette"];
 const TIMELINE_NOTCHES = 1000;
 

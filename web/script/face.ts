@@ -8,7 +8,7 @@ import { Panels } from "./panels";
 import { Pointers, scaleOf } from "./pointers";
 import style from "./style.css";
 
-/** The browser's own event brings the clipboard's text with these, and needs no permission. */
+/** This key is left to the browser, whose paste event brings the text and needs no permission. */
 const PASTE_KEY = "Control+v";
 const ARIA_LABEL = "The pattern. Enter runs it, and ? lists the keys";
 
@@ -49,7 +49,7 @@ export class Face {
     root.adoptedStyleSheets = [sheet];
     root.append(this.#frame);
 
-    // A viewer among other things leaves the wheel to the page until it is clicked.
+    // An embedded viewer leaves the wheel to the page until it is clicked.
     new Pointers(this.#surface, send, () => isPage() || root.activeElement !== null);
     new ResizeObserver(() => this.#resize()).observe(this.#surface);
     this.#darkness.onchange = () => this.#setTheme();
@@ -84,7 +84,7 @@ export class Face {
     return canvas;
   }
 
-  /** Tells a new explorer of its surroundings. */
+  /** Sends a new explorer its size and theme. */
   introduce(): void {
     this.#resize();
     this.#setTheme();
@@ -94,13 +94,19 @@ export class Face {
     return this.#panels.hasTypedComments;
   }
 
-  /** Takes all touches, as a viewer among other things does only once it has the focus. */
+  /**
+   * For a viewer that has the page to itself. It takes all touches, which an embedded one does only
+   * while it has the focus.
+   */
   fillPage(): void {
     this.#frame.classList.add("page");
     this.focus();
   }
 
-  /** In the place of a picture that has no explorer any more. */
+  /**
+   * Replaces the picture of an explorer that has stopped with buttons to restart it or save its
+   * pattern.
+   */
   offerRescue(kept: Bytes | undefined, restart: () => void): void {
     const buttons = [element("button", { onclick: restart }, "Try again")];
     // A file's format is told by its content.
@@ -164,7 +170,7 @@ export class Face {
     }
   }
 
-  /** False if the browser refuses, which it says. */
+  /** If the browser refuses, this tells the user and returns false. */
   async copy(text: string): Promise<boolean> {
     try {
       await navigator.clipboard.writeText(text);

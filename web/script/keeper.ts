@@ -34,7 +34,7 @@ export class Keeper {
     this.#tab = noted
       ? (JSON.parse(noted) as { id: string; place: Place | null })
       : { id: "", place: null };
-    // A tab that was duplicated has a copy of the note, and must not write over the other's entry.
+    // A duplicate of this tab would get a copy of the note, and then write over this tab's entry.
     sessionStorage.removeItem(this.#tabKey);
   }
 

@@ -10,7 +10,7 @@ import type { Bytes, Controls, ExplorerEvent, Place } from "./messages";
 const FIRST_PATTERN = "breeder";
 /** Chat and mail programs may cut a longer link short. */
 const SAFE_LINK_LENGTH = 8000;
-/** An explorer that fails again within so many milliseconds is not started a third time. */
+/** An explorer that fails twice within so many milliseconds is not restarted until the user asks. */
 const PROBATION = 60_000;
 const NO_BYTES = new Uint8Array();
 
@@ -93,7 +93,10 @@ export class Viewer extends HTMLElement {
     return this.hasAttribute("page") && window === top;
   }
 
-  /** What the page has been asked to open. The end of a `data:` address holds its checksum. */
+  /**
+   * Identifies what the page has been asked to open. The end of a long `src` is enough: a `data:`
+   * address of a gzip file ends in its checksum.
+   */
   get #source(): string {
     return `${location.hash} ${(this.getAttribute("src") ?? this.textContent).slice(-200)}`;
   }
@@ -101,7 +104,7 @@ export class Viewer extends HTMLElement {
   #see(isInSight: boolean): void {
     this.#isInSight = isInSight;
     this.#connection?.setInSight(isInSight);
-    // The user has been shown any failure.
+    // `#start` has already shown the user any failure.
     if (isInSight) this.ready.catch(() => undefined);
   }
 

@@ -18,7 +18,7 @@ pub struct Canvas {
 
 #[derive(Default, Serialize)]
 pub struct Painted {
-    /// Of rows of red, green, blue and alpha in the module's memory.
+    /// Where the pixels are in the module's memory: rows of red, green, blue and alpha bytes.
     address: usize,
     width: u32,
     height: u32,
@@ -133,7 +133,7 @@ impl Canvas {
     }
 }
 
-/// Apart, so that the browser need optimise no more than this loop.
+/// A function of its own, so that the browser need optimise no more than this loop.
 #[inline(never)]
 fn to_rgba(pixels: &mut [Color]) {
     for pixel in pixels {

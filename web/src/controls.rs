@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::keys;
 use crate::messages::{Event, Place};
 
-/// The pixels along a line's picture.
+/// The side in pixels of the picture beside a line of a list.
 const PICTURE_SIDE: u32 = 48;
 /// Of a longer list, only the first lines are shown until it is searched.
 const MAX_ROWS: usize = 200;
@@ -23,7 +23,7 @@ pub struct Command {
     label: &'static str,
     group: String,
     icon: Option<String>,
-    /// As they are shown, and as the browser names them.
+    /// Each key as it is shown, and as the browser names it.
     keys: Vec<(String, String)>,
 }
 
@@ -51,7 +51,7 @@ pub fn commands(explorer: &Explorer) -> Event {
 pub struct Controls {
     name: String,
     is_unsaved: bool,
-    /// Whether what is shown follows from what the page has been given to keep.
+    /// Whether the cells that are shown can be had again from the file of the last [`Event::Keep`].
     is_kept: bool,
     is_dark: bool,
     generation: String,
@@ -64,14 +64,15 @@ pub struct Controls {
     /// The actions that are switched on, and those that have nothing to work on.
     on: Vec<&'static str>,
     idle: Vec<&'static str>,
+    /// Whether a drag moves the view.
     pans: bool,
     /// The state that is drawn, and the highest.
     pen: [u16; 2],
     /// From 0 to 1, if there is any history to go through.
     timeline: Option<f64>,
-    /// With whether it is an error.
+    /// Its text, and whether it is an error.
     notice: Option<(String, bool)>,
-    /// With the hundredths that are done.
+    /// What is being done, and the percentage that is done.
     progress: Option<(String, Option<u8>)>,
 }
 

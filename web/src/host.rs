@@ -26,7 +26,8 @@ thread_local! {
     static CLIPBOARD: RefCell<String> = RefCell::default();
 }
 
-/// It borrows nothing for long, since the page hands things in while it reads and writes.
+/// The page hands things in during the pauses of a read or a write, so no method may keep the
+/// thread-locals above borrowed while it works.
 pub struct Browser;
 
 impl Browser {
@@ -54,7 +55,7 @@ impl Browser {
         CLIPBOARD.set(text);
     }
 
-    /// Of the rule files that have been opened.
+    /// The names of the rule files that have been opened.
     pub fn rule_names() -> Vec<String> {
         let name = |path: &PathBuf| Some(path.file_stem()?.to_str()?.into());
         RULES.with_borrow(|rules| rules.keys().filter_map(name).collect())
@@ -79,7 +80,7 @@ pub fn file_of(path: &Path, cells: &Snapshot, metadata: &Metadata) -> Result<Vec
     Ok(bytes.0)
 }
 
-/// A file's bytes. Too many are an error, where a plain vector would end the explorer.
+/// A file's bytes. Too many are an error, where a plain vector would abort the module.
 #[derive(Default)]
 struct Download(Vec<u8>);
 

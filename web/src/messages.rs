@@ -22,7 +22,7 @@ extern "C" {
 #[serde(rename_all = "camelCase")]
 pub struct Options {
     pub mebibytes: u32,
-    /// Whether it has the page to itself, and so its address.
+    /// Whether the viewer fills its page, and so may use the page's address for links.
     pub is_page: bool,
     /// Whether a drag draws at first, rather than moving the view.
     pub draws: bool,
@@ -105,7 +105,7 @@ pub enum Input {
         shift: bool,
     },
     Leave,
-    /// As `MouseEvent` numbers them.
+    /// `button` is numbered as in `MouseEvent`.
     Button {
         button: u8,
         is_down: bool,
@@ -143,7 +143,8 @@ pub enum Input {
         text: String,
         is_error: bool,
     },
-    /// With the file's bytes. If it `opens`, it asks about any unsaved edits. A rule is kept for later.
+    /// Comes with the file's bytes. If it `opens`, the user is first asked about any unsaved edits.
+    /// A rule file is kept for later patterns.
     File {
         name: String,
         opens: bool,
@@ -157,7 +158,7 @@ pub enum Input {
         /// Whether a pattern that asks to start by itself does.
         may_start: bool,
     },
-    /// With the bytes of edits that were left behind.
+    /// Offers to recover unsaved edits that a closed tab left behind. Comes with their bytes.
     Offer {
         name: String,
         age: String,
@@ -207,7 +208,8 @@ pub enum Event {
     Download {
         name: String,
     },
-    /// With a file from which the present cells follow, for starting again.
+    /// Comes with a file from which the present cells follow. The page keeps it, to start again
+    /// from after a reload or a crash.
     Keep {
         name: String,
     },

@@ -1,4 +1,7 @@
 //! The explorer joined to the page: its input, its orders, and what the page is told.
+//!
+//! A *call* is an input that the page awaits an answer to. After each edit the page is given a file
+//! of the pattern to *keep*, from which it can start again after a reload or a crash.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -48,7 +51,8 @@ const ABSENT: &[Action] = {
 };
 /// The file that the page keeps, or puts into a link.
 const PACKED: &str = "packed.mc.gz";
-/// A pattern that takes long to write waits this many times as long before it is kept again.
+/// After writing a file to keep, an idle session waits this many times as long as that took before
+/// it writes another. Less would lose fewer edits, and slow the editing of a large pattern.
 const REST_SHARE: u32 = 10;
 /// For the pictures of the built-in patterns. A job may be using the explorer's own store meanwhile.
 const GALLERY_BYTES: u64 = 64 << 20;
@@ -91,7 +95,7 @@ pub struct Session {
     queue: Queue,
     gauge: Gauge,
     calls: Vec<Call>,
-    /// They come after the orders that have been given.
+    /// Files that wait to be written, after the orders that have been given.
     writings: VecDeque<(PathBuf, Purpose)>,
     /// Cancels the file that is being written, unless that is for keeping.
     writing: Control,
@@ -106,12 +110,13 @@ pub struct Session {
 
 /// The edits that the page is given to keep.
 struct Keeping {
+    /// The latest edits whose file has been started, and the latest that the page has been given.
     begun: Revisions,
     handed_over: Revisions,
     rests_until: Duration,
 }
 
-/// Of the last edit, and of the notes.
+/// The revision of the last edit, and that of the notes.
 type Revisions = [u64; 2];
 
 fn revisions(frame: &Frame) -> Revisions {
@@ -303,7 +308,7 @@ impl Session {
         } else {
             self.writings.pop_front()?
         };
-        // The last edit is smaller than what has grown from it.
+        // A link holds the last edit if the present follows from it, since that is usually smaller.
         let has_grown = frame.last_edit.generation() <= frame.snapshot.generation();
         let cells = match purpose {
             Purpose::Keep => &frame.last_edit,
@@ -427,13 +432,13 @@ impl Session {
         self.explorer.replace(source);
     }
 
-    /// Has the last order that the explorer has given answer a call.
+    /// Arranges for call `id` to be answered by the reply to the explorer's latest order.
     fn await_reply(&mut self, id: u32, then: Sequel) {
         let gesture = self.exchange().expect("an order has been given");
         self.calls.push(Call { id, gesture, then });
     }
 
-    /// The page gets the figures first, so that it has them when its call returns.
+    /// The page gets the state of the controls first, so that it has them when its call returns.
     fn answer(&mut self, call: u32, error: Option<String>, bytes: &[u8]) {
         self.report();
         Event::Done { call, error }.emit_with(bytes);

@@ -17,8 +17,8 @@ let mayHaveWork = false;
 let nextFrame: number | undefined;
 
 /**
- * The page sends one move of the pointer a frame, which comes now before this worker's frame and now
- * after it. Taken as they come, some frames would show two moves and others none.
+ * Moves of the pointer that wait for a frame. The page sends one a frame, sometimes just before this
+ * worker's frame and sometimes after it. Taken as they come, some frames would show two and others none.
  */
 const moves: Input[] = [];
 

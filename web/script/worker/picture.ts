@@ -65,7 +65,7 @@ export function show(
   }
 }
 
-/** Takes up a colour, if there is one. */
+/** Sets the colour, opacity and line width to draw with. False if there is no colour. */
 function use(
   context: OffscreenCanvasRenderingContext2D,
   color: string | null,
