@@ -31,7 +31,7 @@ pub fn counts(universe: &Universe) -> Counts {
     universe.counts()
 }
 
-/// As [`Snapshot::advance`], if that needs no universe and takes about a millisecond at worst.
+/// As [`Snapshot::advance`], if that needs no universe and takes a few milliseconds at worst.
 pub fn advance_if_small(
     cells: &Snapshot,
     generations: &BigUint,

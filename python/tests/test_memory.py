@@ -126,3 +126,21 @@ def test_ctrl_c_stops_an_iterable_that_runs_no_python_code(tmp_path):
             print(next(xs, 10**7) < 10**5)
     """
     assert run(script, tmp_path) == "True"
+
+
+def test_threads_that_advance_small_patterns_take_little_memory(tmp_path):
+    script = """
+        from concurrent.futures import ThreadPoolExecutor
+        from threading import Barrier
+        glider, all_there = hl.load("glider"), Barrier(32)
+        def work(_):
+            glider.advance(4)
+            all_there.wait()
+        before = megabytes("VmRSS")
+        # An allocator may treat large blocks otherwise once some have been freed.
+        for _ in range(4):
+            with ThreadPoolExecutor(32) as threads:
+                list(threads.map(work, range(32)))
+        print(megabytes("VmHWM") - before)
+    """
+    assert int(run(script, tmp_path)) < 32

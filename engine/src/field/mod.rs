@@ -24,6 +24,7 @@
 //! parts tell which cells belong to one object.
 
 mod marks;
+mod pages;
 mod portable;
 mod read;
 mod rows;
@@ -35,6 +36,7 @@ mod survey;
 mod x86;
 
 use marks::Marks;
+use pages::SheetPages;
 use portable::Portable;
 use rows::RowsWork;
 pub(crate) use squares::Square;
@@ -81,8 +83,8 @@ type Sheet = [u32; 2 * ODD];
 
 /// One bit of the states, now and four generations ago or ahead.
 struct Layer {
-    now: Box<Sheet>,
-    next: Box<Sheet>,
+    now: SheetPages,
+    next: SheetPages,
 }
 
 /// The pattern has come too near the edge of the field.
@@ -94,7 +96,7 @@ pub(crate) struct Field {
     kernel: Kernel,
     layers: Vec<Layer>,
     /// Where cells have lived while they were traced. Empty between uses.
-    envelope: Box<Sheet>,
+    envelope: SheetPages,
     due: Box<Marks>,
     due_next: Box<Marks>,
     /// All that has been due. No cell lies outside it.
@@ -113,12 +115,6 @@ fn run_on<W: RowsWork>(kernel: Kernel, work: W) -> W::Output {
     }
 }
 
-/// The system backs only the pages that a pattern reaches.
-fn sheet() -> Box<Sheet> {
-    let words = vec![0; 2 * ODD].into_boxed_slice();
-    words.try_into().expect("the length of a sheet")
-}
-
 /// The place of row `y` of a strip in a sheet.
 fn place(strip: i64, y: i64) -> usize {
     strip as usize * PAIRS + y as usize / 2 + y as usize % 2 * ODD
@@ -131,8 +127,8 @@ fn even_row(strip: i64, pair: usize) -> i64 {
 impl Field {
     pub fn new(rule: BitRule, kernel: Kernel) -> Field {
         let layer = |_| Layer {
-            now: sheet(),
-            next: sheet(),
+            now: SheetPages::new(),
+            next: SheetPages::new(),
         };
         Field {
             is_life: rule.is_life(),
@@ -140,7 +136,7 @@ impl Field {
             block: vec![Plane::default(); rule.planes()],
             rule,
             kernel,
-            envelope: sheet(),
+            envelope: SheetPages::new(),
             due: Marks::new(),
             due_next: Marks::new(),
             touched: Marks::new(),

@@ -46,7 +46,7 @@ impl Field {
 
     /// The squares that are not empty, in no order.
     pub fn squares(&self) -> Vec<Square> {
-        let sheet = &self.layers[0].now;
+        let sheet = &*self.layers[0].now;
         let mut squares = Vec::with_capacity(8);
         for (word, pairs) in self.touched.words() {
             let strip = word / WORDS_PER_STRIP;

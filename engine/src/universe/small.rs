@@ -15,7 +15,7 @@ use crate::tree::{Block, Layout, Level, NodeId, Store};
 use crate::{Control, Engine, Error};
 
 /// The field's time grows with the generations and with the squares, and Hashlife's need not. Within
-/// these it is about a millisecond at worst, so it need not be cancellable either.
+/// these it is a few milliseconds at worst, so it need not be cancellable either.
 const MOST_GENERATIONS: u32 = 1024;
 const MOST_SQUARES: usize = 16;
 /// A larger tree may have cells that would reach the field's edge.
