@@ -66,10 +66,13 @@ impl<'a> Outputs<'a> {
         })
     }
 
+    pub fn would_replace(&self, other: &Path) -> bool {
+        (self.file).is_some_and(|(path, _)| paths::are_one_file(path, other))
+    }
+
     /// Whether the output is the file `other`, and would fill it with something else than JSON.
     pub fn would_spoil(&self, other: &Path) -> bool {
-        let spoils = |(path, form)| form != Form::Json && paths::are_one_file(path, other);
-        self.file.is_some_and(spoils)
+        self.would_replace(other) && self.file.is_some_and(|(_, form)| form != Form::Json)
     }
 
     /// If the file cannot be written, the whole census is printed, and kept as JSON elsewhere.

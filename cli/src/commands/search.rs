@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
     if args
         .soups_from
         .as_deref()
-        .is_some_and(|path| path != "-" && outputs.would_spoil(path))
+        .is_some_and(|path| path != "-" && outputs.would_replace(path))
     {
         return Err(usage_error("--out would replace the soups of --soups-from"));
     }

@@ -274,5 +274,10 @@ fn other_soups_or_too_few_leave_a_checkpoint_as_it_was() {
         assert!(folder.fails(&line, 1).contains("other soups"));
         assert_eq!(folder.read("c.json"), before);
     }
-    folder.fails("search --soups-from own.rle --out own.rle", 2);
+    folder.write("own.json", rows(&[3]));
+    for file in ["own.rle", "own.json"] {
+        folder.fails(&format!("search --soups-from {file} --out {file}"), 2);
+    }
+    folder.fails("search --soups-from own.json --checkpoint own.json", 1);
+    assert_eq!(folder.read("own.json"), rows(&[3]));
 }

@@ -67,6 +67,11 @@ impl Soup {
         decode(&self.rle, cells).expect("it was checked when the soup was made");
     }
 
+    /// About what its text takes from the allocator.
+    pub(super) fn bytes(&self) -> usize {
+        self.rle.len() + 16
+    }
+
     pub(super) fn highest_state(&self) -> u8 {
         self.highest_state
     }

@@ -168,7 +168,8 @@ impl Search {
             counted: census.clone(),
             read_until: first,
             waiting: Default::default(),
-            is_refused: false,
+            memory: self.config.empty_reservation(),
+            control,
             states: self.rule.states(),
         };
         let most = supply
@@ -224,7 +225,7 @@ impl Search {
                 true => self.empty_own_census(),
                 false => self.empty_census(),
             },
-            supply: Mutex::new(supply),
+            supply: Mutex::new(Some(supply)),
             lifespan_to_beat: census.lifespan_to_beat().into(),
         };
         // Fewer threads run if the memory does not serve them all.
@@ -314,7 +315,8 @@ struct Shared<'a> {
     search: &'a Search,
     control: &'a Control,
     empty: Census,
-    supply: Mutex<&'a mut dyn Supply>,
+    /// None after it has failed, so that no other thread reads on.
+    supply: Mutex<Option<&'a mut dyn Supply>>,
     /// [`Census::lifespan_to_beat`] of all that has been reported.
     lifespan_to_beat: AtomicU64,
 }
@@ -340,8 +342,11 @@ impl Shared<'_> {
         loop {
             let started = Instant::now();
             // A poisoned lock is another thread's panic, which the scope passes on.
-            if let Ok(mut supply) = self.supply.lock() {
+            if let Ok(mut shared) = self.supply.lock()
+                && let Some(supply) = shared.take()
+            {
                 supply.take(size, &mut batch)?;
+                *shared = Some(supply);
             }
             if batch.is_empty() {
                 return Ok(());

@@ -5,6 +5,10 @@ use std::iter::Zip;
 use std::ops::Range;
 
 use super::{Census, SearchError, Soup};
+use crate::{Control, Reservation};
+
+/// So many bytes of waiting soups are not counted, so that a search resumes in the memory that it ran in.
+const FREE_BYTES: u64 = 8 << 20;
 
 /// A soup's number, with its cells unless they follow from the seed.
 pub(super) type Numbered = (u64, Option<Soup>);
@@ -29,31 +33,31 @@ impl Supply for Seeded {
 }
 
 /// The user's soups, less those that a census has counted already.
-pub(super) struct Own<I> {
+pub(super) struct Own<'a, I> {
     pub soups: Zip<Range<u64>, I>,
     pub counted: Census,
     /// The number after the last soup that has been read.
     pub read_until: u64,
     /// Read, and not yet given to a thread.
     pub waiting: VecDeque<Numbered>,
-    /// Whether a soup has differed from the one that was counted under its number.
-    pub is_refused: bool,
+    /// For the soups that wait until the counted ones have been compared.
+    pub memory: Reservation,
+    pub control: &'a Control,
     /// How many states the rule has.
     pub states: u16,
 }
 
-impl<I: Iterator<Item = Soup> + Send> Supply for Own<I> {
+impl<I: Iterator<Item = Soup> + Send> Supply for Own<'_, I> {
     /// No soup is given out until all that were counted have been compared with the census's, so
     /// that the soups of another file never get into it.
     fn take(&mut self, count: u64, batch: &mut Vec<Numbered>) -> Result<(), SearchError> {
-        if self.is_refused {
-            return Ok(());
-        }
         let counted = self.counted.ranges().last().map_or(0, |range| range.end);
+        let mut held_bytes = 0;
         while self.read_until < counted || (self.waiting.len() as u64) < count {
             let Some((number, soup)) = self.soups.next() else {
                 break;
             };
+            self.control.check()?;
             let state = soup.highest_state();
             if u16::from(state) >= self.states {
                 return Err(SearchError::UnknownState {
@@ -61,10 +65,14 @@ impl<I: Iterator<Item = Soup> + Send> Supply for Own<I> {
                     state,
                 });
             } else if self.counted.counts(number) {
-                // The other threads must not read on after a refusal.
-                (self.counted.check_own_soup(number, &soup))
-                    .inspect_err(|_| self.is_refused = true)?;
+                self.counted.check_own_soup(number, &soup)?;
             } else {
+                if number < counted {
+                    // The queue may have twice the room that it uses.
+                    held_bytes += (2 * size_of::<Numbered>() + soup.bytes()) as u64;
+                    (self.memory)
+                        .resize_under(held_bytes.saturating_sub(FREE_BYTES), self.control)?;
+                }
                 self.waiting.push_back((number, Some(soup)));
             }
             self.read_until = number + 1;

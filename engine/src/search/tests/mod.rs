@@ -336,3 +336,23 @@ fn a_rule_that_the_field_cannot_run_is_searched_all_the_same() {
     assert_eq!(objects(&census), objects(&expected));
     assert_eq!(census.longest(), expected.longest());
 }
+
+#[test]
+fn soups_that_wait_for_a_census_to_be_compared_count_against_the_limit() {
+    let mut search = Search::default();
+    search.config = Config::default()
+        .threads(1)
+        .memory(worker::Worker::bytes(&search) + (1 << 20));
+    let blinker: Soup = "3o!".parse().unwrap();
+    let mut census = search.empty_own_census();
+    let last = 1_000_000;
+    (search.extend_own(&mut census, last, [blinker.clone()], |_, _| ())).unwrap();
+    let before = census.clone();
+    let all = std::iter::repeat_n(blinker, last as usize + 1);
+    let outcome = search.extend_own(&mut census, 0, all, |_, _| ());
+    assert!(matches!(
+        outcome,
+        Err(SearchError::Engine(crate::Error::OutOfMemory { .. }))
+    ));
+    assert_eq!(census, before);
+}
