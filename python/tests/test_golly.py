@@ -176,7 +176,7 @@ def test_a_patterns_own_rule_and_margins_with_no_header(golly, tmp_path):
         g.select(g.getrect()); g.copy(); g.paste(5, 0, "or")
         g.setrule(g.getrule() + ":T20,20"); g.run(1)
         assert g.getcells(g.getrect()) == [0, 0, 2, 5, 0, 2, 0]
-        for text in ("2$2b3o!", ".....\\n.....\\n..OOO"):
+        for text in ("2$2b3o!", ".....\\n.....\\n..OOO", ".....\\n!note\\n.....\\n..OOO"):
             g.setclipstr(text)
             assert g.getclip() == [5, 3, 2, 2, 3, 2, 4, 2], text
         g.setrule("B3/S23"); g.setalgo("QuickLife"); g.setrule("B36/S23History")

@@ -95,7 +95,7 @@ impl Workspace {
             }
             match failure.cause() {
                 Some(Error::Cancelled) => return Outcome::Cancelled,
-                Some(cause) if cause.is_lack_of_memory() && self.shed() && may_repeat => {}
+                Some(cause) if cause.is_lack_of_memory() && may_repeat && self.shed() => {}
                 _ => return Outcome::Failed(words::sentence(&failure.to_string())),
             }
         }

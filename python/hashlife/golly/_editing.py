@@ -227,7 +227,8 @@ def _clip() -> tuple[Pattern, int, int]:
         raise GollyError("the clipboard is empty")
     text = re.sub(r"(?m)^#.*", "", state.clipboard).strip()
     rle = re.match(r"(?:x *= *(\d+), *y *= *(\d+).*)?([\s\d$.bop-yA-X]*!)", text)
-    if not rle or not text[0].strip("!"):
+    # In plaintext, a "!" that starts a line begins a comment.
+    if not rle or re.match(r"([.O\s]*\n)?!", text):
         cells = Pattern(state.clipboard)
         x, y, width, height = cells.bounds or (0, 0, 0, 0)
         # Only plaintext draws its margins.

@@ -66,7 +66,7 @@ impl Files for MemoryFiles {
     fn run_script(&mut self, job: &ScriptJob, _: &Control) -> Result<ScriptResult, Failure> {
         self.scripts_run += 1;
         if job.script == Path::new("greedy.py") {
-            job.cells.config().reserve(1 << 40)?;
+            drop(job.cells.config().reserve(1 << 40)?);
         }
         Ok(ScriptResult {
             cells: job.cells.clone(),
