@@ -11,7 +11,7 @@ use super::supply::{Own, Seeded, Supply};
 use super::trial::{Passed, Trial};
 use super::worker::Worker;
 use super::{Census, Find, SearchError, Soup, Symmetry};
-use crate::{Config, Control, Error, Rule};
+use crate::{Budget, Config, Control, Error, Rule};
 
 pub(super) const DEFAULT_MAX_GENERATIONS: u64 = 1 << 18;
 /// With the longest periods, this keeps the arithmetic of ships' paths within 64 bits.
@@ -136,6 +136,7 @@ impl Search {
             census,
             &mut Seeded(missing),
             left,
+            &self.config.chosen_budget(),
             control,
             &mut |census, news| {
                 let left = wanted - census.soups();
@@ -163,12 +164,13 @@ impl Search {
     ) -> Result<(), SearchError> {
         let control = &Control::current();
         self.prepare(census, &self.empty_own_census(), control)?;
+        let budget = &self.config.chosen_budget();
         let mut supply = Own {
             soups: (first..u64::MAX).zip(soups.into_iter().fuse()),
             counted: census.clone(),
             read_until: first,
             waiting: Default::default(),
-            memory: self.config.empty_reservation(),
+            memory: budget.account().open(),
             control,
             states: self.rule.states(),
         };
@@ -177,7 +179,7 @@ impl Search {
             .size_hint()
             .1
             .map_or(u64::MAX, |most| most as u64);
-        self.share_out(census, &mut supply, most, control, &mut watch)?;
+        self.share_out(census, &mut supply, most, budget, control, &mut watch)?;
         control.check()?;
         match census.ranges().last() {
             Some(last) if supply.read_until < last.end => {
@@ -215,6 +217,7 @@ impl Search {
         census: &mut Census,
         supply: &mut dyn Supply,
         left: u64,
+        budget: &Budget,
         control: &Control,
         watch: &mut dyn FnMut(&Census, &[&Find]),
     ) -> Result<(), SearchError> {
@@ -229,7 +232,6 @@ impl Search {
             lifespan_to_beat: census.lifespan_to_beat().into(),
         };
         // Fewer threads run if the memory does not serve them all.
-        let budget = self.config.chosen_budget();
         let reserve_for_worker = || budget.account().reserve(Worker::bytes(self), control);
         let mut reservations = vec![reserve_for_worker()?];
         let most = (self.config.thread_count() as u64).min(left);
