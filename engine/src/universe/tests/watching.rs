@@ -97,10 +97,10 @@ fn a_jump_is_not_split_where_single_generations_would_take_as_long() {
         &Config::default().engine(Engine::Hash).threads(1),
     )
     .unwrap();
-    (universe.fill_random(&Rect::new(0, 0, 1000_u32, 1000_u32), 0.5, 1)).unwrap();
+    (universe.fill_random(&Rect::new(0, 0, 2000_u32, 2000_u32), 0.5, 1)).unwrap();
     let start = universe.snapshot();
-    // By this clock the jump is overdue almost at once.
-    observe(&mut universe, &[&Hashlife], [0.02]);
+    // By this clock the jump is overdue almost at once. Its control is not the one in use.
+    universe.clock = Arc::new(CancellingClock::default());
     let mut seen = 0;
     let every = Duration::from_millis(300);
     (universe.advance_watched(&8_u8.into(), &Control::default(), every, |_| seen += 1)).unwrap();
