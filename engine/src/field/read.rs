@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::survey::strips;
 use super::{Field, Layer, ODD, PAIRS, WIDTH, WORDS_PER_STRIP, even_row, place};
 use crate::objects::{Area, Cell};
+use crate::tree::ones;
 
 /// The cells from the first to the last of these pairs of a word of marks.
 pub(super) fn area_of(word: usize, pairs: u64) -> Area {
@@ -16,15 +17,6 @@ pub(super) fn area_of(word: usize, pairs: u64) -> Area {
         right: left + WIDTH - 1,
         bottom: top + 127 - 2 * i64::from(pairs.leading_zeros()),
     }
-}
-
-/// The positions of the ones, from the lowest.
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        position
-    })
 }
 
 /// The places in a sheet of the even rows from the first to the last of these pairs.

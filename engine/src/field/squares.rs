@@ -1,7 +1,7 @@
 //! Two-state cells on and off the field as squares of 32x32, which is how a tree has them.
 
 use super::read::span;
-use super::{CENTRE, COLUMNS, Field, ODD, Outgrown, PAIRS, SAFE, WIDTH, WORDS_PER_STRIP, place};
+use super::{CENTRE, COLUMNS, Field, ODD, Outgrown, SAFE, WIDTH, WORDS_PER_STRIP, even_row, place};
 use crate::objects::Area;
 
 const SIDE: i64 = 32;
@@ -49,10 +49,10 @@ impl Field {
         let sheet = &*self.layers[0].now;
         let mut squares = Vec::with_capacity(8);
         for (word, pairs) in self.touched.words() {
-            let strip = word / WORDS_PER_STRIP;
-            let x = strip as i64 * WIDTH - CENTRE.0;
+            let strip = (word / WORDS_PER_STRIP) as i64;
+            let x = strip * WIDTH - CENTRE.0;
             for pair in span(word, pairs).filter(|&pair| sheet[pair] | sheet[pair + ODD] != 0) {
-                let even = 2 * (pair - strip * PAIRS) as i64 - CENTRE.1;
+                let even = even_row(strip, pair) - CENTRE.1;
                 for (y, row) in [(even, sheet[pair]), (even + 1, sheet[pair + ODD])] {
                     // A strip may lie across two squares.
                     let cells = u64::from(row >> 4) << x.rem_euclid(SIDE);

@@ -90,6 +90,17 @@ impl Tree {
         ControlFlow::Continue(())
     }
 
+    /// Visits each occupied node of level `bottom` in a tree of under [`VISIT_BITS`](Self::VISIT_BITS)
+    /// levels, with its position relative to the root's top left cell. It needs no big numbers.
+    pub(crate) fn visit_all<B>(
+        &self,
+        bottom: Level,
+        mut visit: impl FnMut(i64, i64, NodeId) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let size = [1 << self.level(); 2];
+        (self.store()).visit(self.square(), bottom, [0, 0], size, &mut visit)
+    }
+
     /// Visits the live cells of `rect`, relative to it, leaf by leaf.
     pub(crate) fn visit_cells<B>(
         &self,

@@ -4,6 +4,7 @@
 //! of its time on storing results that nothing asks for again.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
@@ -11,7 +12,7 @@ use super::Snapshot;
 use crate::field::{Field, Outgrown, Square};
 use crate::kernel::{BitRule, LEAF_WORDS, leaf_word};
 use crate::rule::Dynamics;
-use crate::tree::{Block, Layout, Level, NodeId, Store};
+use crate::tree::{Block, Layout, Level, Tree};
 use crate::{Control, Engine, Error};
 
 /// The field's time grows with the generations and with the squares, and Hashlife's need not. Within
@@ -72,50 +73,31 @@ impl Snapshot {
             let field = field
                 .get_or_insert_with(|| Field::new(BitRule::new(tables, *states), store.kernel()));
             field.clear();
-            let mut loader = Loader {
-                store: tree.store(),
-                field,
-                squares: 0,
-                room: [0; _],
-            };
-            let corner = -(1 << (tree.level() - Block::LEVEL - 1));
-            loader
-                .add(tree.root(), tree.level(), (corner, corner))
-                .ok()?;
+            load(tree, field).continue_value()?;
             field.finish_after(generations).ok()?;
             Some(field.squares())
         })
     }
 }
 
-/// Puts a tree on the field.
-struct Loader<'a> {
-    store: &'a Store,
-    field: &'a mut Field,
-    /// How many it has put there.
-    squares: usize,
-    room: [u32; Layout::MAX_WORDS],
-}
-
-impl Loader<'_> {
-    /// Adds a node whose top left square is `at` this row and column.
-    fn add(&mut self, node: NodeId, level: Level, at: (i64, i64)) -> Result<(), Outgrown> {
-        if node.is_empty() {
-            return Ok(());
-        } else if level > Block::LEVEL {
-            let half = 1 << (level - 1 - Block::LEVEL);
-            for (corner, child) in (0..).zip(self.store.children(node)) {
-                let at = (at.0 + corner / 2 * half, at.1 + corner % 2 * half);
-                self.add(child, level - 1, at)?;
-            }
-            return Ok(());
+/// Puts a tree on the field. It breaks off if the squares are too many, or do not fit.
+fn load(tree: &Tree, field: &mut Field) -> ControlFlow<()> {
+    let half = 1 << (tree.level() - 1);
+    let mut room = [0; Layout::MAX_WORDS];
+    let mut squares = 0;
+    tree.visit_all(Block::LEVEL, |x, y, node| {
+        squares += 1;
+        if squares > MOST_SQUARES {
+            return ControlFlow::Break(());
         }
-        self.squares += 1;
-        if self.squares > MOST_SQUARES {
-            return Err(Outgrown);
+        let words = tree.store().packed_block(node, &mut room);
+        let square = Square {
+            at: ((y - half) >> Block::LEVEL, (x - half) >> Block::LEVEL),
+            rows: std::array::from_fn(|y| words[leaf_word(y)]),
+        };
+        match field.add_square(&square) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(Outgrown) => ControlFlow::Break(()),
         }
-        let words = self.store.packed_block(node, &mut self.room);
-        let rows = std::array::from_fn(|y| words[leaf_word(y)]);
-        self.field.add_square(&Square { at, rows })
-    }
+    })
 }
