@@ -152,7 +152,6 @@ impl Film {
         let painter_bytes = Painter::bytes(&self.screen, &self.style);
         let _memory = reserve(&config, (width, height), GIF_BYTES_A_PIXEL, painter_bytes)?;
         let mut turning_memory = config.reserve(0)?;
-        let mut most_turning_bytes = 0;
         let mut image = Image::new(width, height)?;
         let mut reel = Reel::new(container, out, &image, Duration::from_secs(1) / self.rate)?;
         let mut painter = Painter::default();
@@ -174,9 +173,8 @@ impl Film {
                 let (width, height) = upright.size();
                 4 * u64::from(width) * u64::from(height) + Painter::bytes(&upright, &self.style)
             });
-            if turning_bytes > most_turning_bytes {
+            if turning_bytes > turning_memory.bytes() {
                 turning_memory.resize(turning_bytes)?;
-                most_turning_bytes = turning_bytes;
             }
             turner.paint(&shot.camera, image.pixels_mut(), |camera, pixels| {
                 let painted = painter.try_paint(&shot.cells, camera, &self.style, pixels);
