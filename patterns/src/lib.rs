@@ -25,6 +25,13 @@ pub struct Builtin {
     pub rle: &'static str,
 }
 
+impl Builtin {
+    /// What it is and who found it, for a list of patterns.
+    pub fn description(&self) -> String {
+        format!("{} Discoverer: {}.", self.about, self.discoverer)
+    }
+}
+
 /// Every built-in pattern, by kind, the simplest first.
 pub fn all() -> &'static [Builtin] {
     INDEX

@@ -73,7 +73,7 @@ impl Explorer {
             picture: read(it.rle),
             ..Row::new(
                 it.title,
-                &format!("{} Discoverer: {}.", it.about, it.discoverer),
+                &it.description(),
                 Pick::Open(Source::Builtin(it.name)),
             )
         });

@@ -115,10 +115,9 @@ impl Shelf {
     /// Life Lexicon. One of the user's folders may be that of a Golly in an unusual place.
     pub fn standard(folders: &[PathBuf]) -> Vec<Shelf> {
         let builtins = hashlife_patterns::all().iter().map(|builtin| {
-            let about = format!("{} Discoverer: {}.", builtin.about, builtin.discoverer);
             Arc::new(Item::new(
                 builtin.title.into(),
-                about,
+                builtin.description(),
                 Source::Builtin(builtin.name),
             ))
         });
